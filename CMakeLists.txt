@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(hetra VERSION 0.1.0 LANGUAGES CXX)
+
+option(HETRA_PYTHON "Build the Python extension" ${SKBUILD})
+option(HETRA_TESTS "Build the C++ tests" OFF)
+option(HETRA_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+include(cmake/Dependencies.cmake)
+
+add_library(hetra_warnings INTERFACE)
+target_compile_options(hetra_warnings INTERFACE -Wall -Wextra -Wno-unused-parameter
+                       $<$<BOOL:${HETRA_WARNINGS_AS_ERRORS}>:-Werror>)
+
+add_subdirectory(src)
+if(HETRA_PYTHON)
+  add_subdirectory(python)
+endif()
+if(HETRA_TESTS)
+  enable_testing()
+  add_subdirectory(tests/cpp)
+endif()

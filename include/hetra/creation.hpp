@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "hetra/array.hpp"
+
+namespace hetra {
+
+/// What a new array should be like. What is left out follows the function's input array, or else
+/// defaults to the device's widest fitting type, the default device's cached queue, device memory
+/// and C order.
+struct ArrayOptions {
+  std::optional<DType> dtype = std::nullopt;
+  std::optional<Queue> queue = std::nullopt;
+  std::optional<UsmKind> usm_kind = std::nullopt;
+  Order order = Order::keep;
+};
+
+enum class Copy : std::uint8_t { if_needed, always, never };
+
+/// `x` with the given options: `x` itself or a view where that will do, otherwise a copy.
+HETRA_API Array asarray(const Array& x, const ArrayOptions& options = {},
+                        Copy copy = Copy::if_needed);
+
+HETRA_API Array empty(const Dims& shape, const ArrayOptions& options = {});
+/// Allocates just enough for these strides, which may be negative or leave gaps.
+HETRA_API Array empty_strided(const Dims& shape, const Dims& strides, const ArrayOptions& options = {});
+HETRA_API Array zeros(const Dims& shape, const ArrayOptions& options = {});
+HETRA_API Array ones(const Dims& shape, const ArrayOptions& options = {});
+/// An array `value` is broadcast to `shape`.
+HETRA_API Array full(const Dims& shape, const Operand& value, const ArrayOptions& options = {});
+
+HETRA_API Array empty_like(const Array& x, const ArrayOptions& options = {});
+HETRA_API Array zeros_like(const Array& x, const ArrayOptions& options = {});
+HETRA_API Array ones_like(const Array& x, const ArrayOptions& options = {});
+HETRA_API Array full_like(const Array& x, const Operand& value, const ArrayOptions& options = {});
+
+/// `start`, `start + step`, ... up to but not including `stop`.
+HETRA_API Array arange(const Scalar& start, const Scalar& stop, const Scalar& step = 1,
+                       const ArrayOptions& options = {});
+/// `count` evenly spaced numbers from `start` to `stop`.
+HETRA_API Array linspace(const Scalar& start, const Scalar& stop, std::int64_t count,
+                         bool endpoint = true, const ArrayOptions& options = {});
+/// Ones on diagonal `k`, which is above the main one if positive, and zeros elsewhere.
+HETRA_API Array eye(std::int64_t rows, std::int64_t columns, std::int64_t k = 0,
+                    const ArrayOptions& options = {});
+
+/// A copy of each matrix in `x` with zeros above diagonal `k`.
+HETRA_API Array tril(const Array& x, std::int64_t k = 0);
+/// A copy of each matrix in `x` with zeros below diagonal `k`.
+HETRA_API Array triu(const Array& x, std::int64_t k = 0);
+
+/// `xy` swaps the first two axes of a grid, as plots want it.
+enum class GridIndexing : std::uint8_t { xy, ij };
+
+/// One coordinate array over the whole grid for each vector.
+HETRA_API std::vector<Array> meshgrid(std::span<const Array> vectors,
+                                      GridIndexing indexing = GridIndexing::xy);
+
+}  // namespace hetra

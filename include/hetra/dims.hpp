@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "hetra/small_vector.hpp"
+
+namespace hetra {
+
+/// A shape, a list of axes, or strides (which count elements, not bytes).
+using Dims = SmallVector<std::int64_t, 6>;
+
+/// The most axes that an array can have.
+inline constexpr std::size_t kMaxRank = 64;
+
+}  // namespace hetra

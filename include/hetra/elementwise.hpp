@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "hetra/array.hpp"
+
+namespace hetra {
+
+/// The element-wise operations; `ops.def` describes them. The numeric values are not stable.
+enum class Op : std::uint8_t {
+#define HETRA_OP(name, arity, types, rule, description) name,
+#include "hetra/ops.def"
+#undef HETRA_OP
+};
+
+struct ElementwiseOptions {
+  /// Receives the result, whose shape and type it must have. It may overlap the inputs.
+  const Array* out = nullptr;
+  Order order = Order::keep;
+};
+
+/// Runs `op` over the broadcast operands, at least one of which must be an array.
+HETRA_API Array apply(Op op, std::span<const Operand> operands,
+                      const ElementwiseOptions& options = {});
+
+/// `target op= other`. The result is converted to the type of `target`, within its kind.
+HETRA_API void apply_in_place(Op op, const Array& target, const Operand& other);
+
+/// `if_true` where `condition` is not zero, `if_false` elsewhere.
+HETRA_API Array where(const Array& condition, const Operand& if_true, const Operand& if_false,
+                      const ElementwiseOptions& options = {});
+
+// One function for each row of ops.def: add(x1, x2), sqrt(x), ...
+#define HETRA_FUNCTION_1(name)                                                  \
+  inline Array name(const Array& x, const ElementwiseOptions& options = {}) {   \
+    return hetra::apply(Op::name, std::array{Operand(x)}, options);             \
+  }
+#define HETRA_FUNCTION_2(name)                                                  \
+  inline Array name(const Operand& x1, const Operand& x2,                       \
+                    const ElementwiseOptions& options = {}) {                   \
+    return hetra::apply(Op::name, std::array{x1, x2}, options);                 \
+  }
+#define HETRA_OP(name, arity, types, rule, description) HETRA_FUNCTION_##arity(name)
+#include "hetra/ops.def"
+#undef HETRA_OP
+#undef HETRA_FUNCTION_1
+#undef HETRA_FUNCTION_2
+
+#define HETRA_OPERATOR(symbol, name)                                                         \
+  inline Array operator symbol(const Array& x1, const Array& x2) { return name(x1, x2); }    \
+  inline Array operator symbol(const Array& x1, const Scalar& x2) { return name(x1, x2); }   \
+  inline Array operator symbol(const Scalar& x1, const Array& x2) { return name(x1, x2); }
+#define HETRA_ASSIGNING_OPERATOR(symbol, assigning, name)                   \
+  HETRA_OPERATOR(symbol, name)                                              \
+  inline const Array& operator assigning(const Array& x1, const Operand& x2) { \
+    apply_in_place(Op::name, x1, x2);                                       \
+    return x1; /* NOLINT(bugprone-return-const-ref-from-parameter) */       \
+  }
+HETRA_ASSIGNING_OPERATOR(+, +=, add)
+HETRA_ASSIGNING_OPERATOR(-, -=, subtract)
+HETRA_ASSIGNING_OPERATOR(*, *=, multiply)
+HETRA_ASSIGNING_OPERATOR(/, /=, divide)
+HETRA_ASSIGNING_OPERATOR(%, %=, remainder)
+HETRA_ASSIGNING_OPERATOR(&, &=, bitwise_and)
+HETRA_ASSIGNING_OPERATOR(|, |=, bitwise_or)
+HETRA_ASSIGNING_OPERATOR(^, ^=, bitwise_xor)
+HETRA_ASSIGNING_OPERATOR(<<, <<=, bitwise_left_shift)
+HETRA_ASSIGNING_OPERATOR(>>, >>=, bitwise_right_shift)
+HETRA_OPERATOR(==, equal)
+HETRA_OPERATOR(!=, not_equal)
+HETRA_OPERATOR(<, less)
+HETRA_OPERATOR(<=, less_equal)
+HETRA_OPERATOR(>, greater)
+HETRA_OPERATOR(>=, greater_equal)
+#undef HETRA_ASSIGNING_OPERATOR
+#undef HETRA_OPERATOR
+
+inline Array operator-(const Array& x) { return negative(x); }
+inline Array operator+(const Array& x) { return positive(x); }
+inline Array operator~(const Array& x) { return bitwise_invert(x); }
+
+}  // namespace hetra

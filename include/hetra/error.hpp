@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+#include "hetra/export.hpp"
+
+namespace hetra {
+
+/// What went wrong. The Python package has one exception class for each.
+enum class Errc : std::uint8_t {
+  value,             ///< An argument has a value that cannot be used.
+  type,              ///< An argument is the wrong kind of thing.
+  dtype,             ///< The operation is not defined for these data types.
+  index,             ///< An index is out of range.
+  axis,              ///< An axis is out of range.
+  overflow,          ///< A number does not fit its data type.
+  placement,         ///< The inputs are on different queues.
+  allocation,        ///< Memory could not be allocated.
+  device_creation,   ///< No device matches.
+  context_creation,  ///< The devices cannot form a context.
+  queue_creation,    ///< The queue could not be made.
+  driver,            ///< A driver or its compiler is missing, or reported a failure.
+};
+
+/// The one exception that hetra throws. `what()` names the cause and the way out.
+class HETRA_API Error : public std::runtime_error {
+ public:
+  Error(Errc code, const std::string& message);
+
+  Errc code() const noexcept { return code_; }
+
+ private:
+  Errc code_;
+};
+
+}  // namespace hetra

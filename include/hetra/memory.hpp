@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "hetra/enums.hpp"
+#include "hetra/export.hpp"
+#include "hetra/queue.hpp"
+
+namespace hetra {
+namespace runtime {
+struct Block;
+}
+
+/// A block of unified shared memory. Copies share it, and the last one returns it to the pool.
+class HETRA_API Memory {
+ public:
+  /// Allocates `bytes` uninitialised bytes, aligned to 64, for use on `queue`.
+  Memory(const Queue& queue, UsmKind kind, std::size_t bytes);
+  /// Stands for the caller's host memory, which must outlive every copy.
+  static Memory borrow_host(void* data, std::size_t bytes);
+
+  Memory(const Memory& other) noexcept;
+  Memory(Memory&& other) noexcept : block_(std::exchange(other.block_, nullptr)) {}
+  Memory& operator=(Memory other) noexcept {
+    std::swap(block_, other.block_);
+    return *this;
+  }
+  ~Memory();
+
+  /// The address, for use outside hetra. hetra cannot see such uses, so from now on the block is
+  /// reused only after all queues of its context have drained.
+  std::byte* data() const;
+  std::size_t size() const;
+  UsmKind kind() const;
+
+  runtime::Block& impl() const { return *block_; }
+  friend bool operator==(const Memory&, const Memory&) = default;
+
+ private:
+  explicit Memory(runtime::Block* block) : block_(block) {}
+
+  runtime::Block* block_;
+};
+
+}  // namespace hetra

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "hetra/array.hpp"
+
+namespace hetra {
+
+struct ReduceOptions {
+  /// The axes to reduce; all of them if left out. Negative ones count from the end.
+  std::optional<Dims> axes = std::nullopt;
+  /// Keeps each reduced axis with length one.
+  bool keepdims = false;
+  /// Receives the result, whose shape and type it must have.
+  const Array* out = nullptr;
+};
+
+/// Elements are converted to `dtype` first. By default integers widen to 64 bits.
+HETRA_API Array sum(const Array& x, const ReduceOptions& options = {},
+                    std::optional<DType> dtype = {});
+HETRA_API Array prod(const Array& x, const ReduceOptions& options = {},
+                     std::optional<DType> dtype = {});
+
+/// NaN if any element is NaN. The reduced axes must not be empty.
+HETRA_API Array min(const Array& x, const ReduceOptions& options = {});
+HETRA_API Array max(const Array& x, const ReduceOptions& options = {});
+
+/// The first position of the extreme, or of NaN, counting the reduced axes in C order.
+HETRA_API Array argmin(const Array& x, const ReduceOptions& options = {});
+HETRA_API Array argmax(const Array& x, const ReduceOptions& options = {});
+
+/// Whether every element is non-zero.
+HETRA_API Array all(const Array& x, const ReduceOptions& options = {});
+/// Whether some element is non-zero.
+HETRA_API Array any(const Array& x, const ReduceOptions& options = {});
+
+HETRA_API Array mean(const Array& x, const ReduceOptions& options = {});
+/// The squared deviations from the mean over `n - correction`; NaN unless that is positive.
+HETRA_API Array var(const Array& x, const ReduceOptions& options = {}, double correction = 0);
+/// The square root of `var`: the standard's `std`.
+HETRA_API Array stddev(const Array& x, const ReduceOptions& options = {}, double correction = 0);
+
+}  // namespace hetra

@@ -1,0 +1,25 @@
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+                OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
+nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN hetra ${sources})
+target_link_libraries(_core PRIVATE hetra hetra_warnings)
+target_compile_definitions(_core PRIVATE HETRA_VERSION="${PROJECT_VERSION}")
+target_compile_options(_core PRIVATE -fno-plt)
+set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
+set_target_properties(hetra PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+# The stubs come from importing the extension, in an otherwise empty package that hides any installed one.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/hetra)
+file(WRITE ${package}/__init__.py "")
+set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+nanobind_add_stub(_core_stubs MODULE hetra._core RECURSIVE INCLUDE_PRIVATE
+                  PYTHON_PATH ${CMAKE_CURRENT_BINARY_DIR} DEPENDS _core
+                  PATTERN_FILE ${CMAKE_CURRENT_SOURCE_DIR}/stub_patterns.txt
+                  OUTPUT_PATH ${package} OUTPUT ${package}/_core/__init__.pyi)
+
+install(TARGETS _core LIBRARY DESTINATION hetra)
+install(TARGETS hetra LIBRARY DESTINATION hetra/lib)
+install(DIRECTORY ${package}/_core DESTINATION hetra)
+install(DIRECTORY hetra DESTINATION . PATTERN __pycache__ EXCLUDE)

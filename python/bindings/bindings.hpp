@@ -1,0 +1,76 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/complex.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include <string>
+
+#include "hetra/hetra.hpp"
+
+namespace hetra::python {
+
+namespace nb = nanobind;
+using namespace nb::literals;  // NOLINT(google-build-using-namespace)
+
+/// An argument that may be any object, None too. The function converts it itself, so that an error
+/// can say more than that the signature does not match.
+struct Any : nb::handle {};
+
+using ArrayClass = nb::class_<Array>;
+
+void bind_errors(nb::module_& module);
+void bind_devices(nb::module_& module);
+void bind_queues(nb::module_& module);
+void bind_placement(nb::module_& module);
+ArrayClass bind_array(nb::module_& module);
+void bind_indexing(ArrayClass& array);
+void bind_elementwise(nb::module_& module, ArrayClass& array);
+void bind_creation(nb::module_& module);
+void bind_manipulation(nb::module_& module);
+void bind_reductions(nb::module_& module);
+
+/// Throws a TypeError: "`name` must be `wanted`, not" the type of `given`.
+[[noreturn]] void wrong_type(const char* name, const char* wanted, nb::handle given);
+
+/// The C++ value of an instance of a bound class; null for any other object.
+template <class T>
+T* instance(nb::handle object) {
+  static auto* const type = reinterpret_cast<PyTypeObject*>(nb::type<T>().ptr());
+  const bool is_one = PyObject_TypeCheck(object.ptr(), type) != 0 && nb::inst_ready(object);
+  return is_one ? nb::inst_ptr<T>(object) : nullptr;
+}
+
+/// Defines `==` and `hash` by `identity(object)`, an address.
+template <class T, class Identity>
+void def_identity(nb::class_<T>& bound, Identity identity) {
+  bound.def("__eq__", [identity](const T& self, Any other) {
+    const T* that = instance<T>(other);
+    return that != nullptr && identity(*that) == identity(self);
+  });
+  bound.def("__hash__", [identity](const T& self) {
+    return reinterpret_cast<std::uintptr_t>(identity(self)) / alignof(void*);
+  });
+}
+
+}  // namespace hetra::python
+
+namespace nanobind::detail {
+
+template <>
+struct has_arg_defaults<hetra::python::Any> : std::true_type {};
+
+template <>
+struct type_caster<hetra::python::Any> {
+  NB_TYPE_CASTER(hetra::python::Any, const_name("object"))
+
+  bool from_python(handle source, std::uint32_t, cleanup_list*) noexcept {
+    value = {source};
+    return true;
+  }
+};
+
+}  // namespace nanobind::detail

@@ -1,0 +1,63 @@
+// Turns hetra::Error into Python's exceptions.
+
+#include <cstring>
+
+#include "bindings.hpp"
+
+namespace hetra::python {
+namespace {
+
+nb::object exception_class(Errc code) {
+  const auto from = [](const char* module, const char* name) -> nb::object {
+    return nb::module_::import_(module).attr(name);
+  };
+  switch (code) {
+    case Errc::value:
+      return nb::borrow(PyExc_ValueError);
+    case Errc::type:
+      return nb::borrow(PyExc_TypeError);
+    case Errc::index:
+      return nb::borrow(PyExc_IndexError);
+    case Errc::overflow:
+      return nb::borrow(PyExc_OverflowError);
+    case Errc::axis:
+      return from("numpy.exceptions", "AxisError");
+    case Errc::dtype:
+      return from("hetra._errors", "DTypeError");
+    case Errc::placement:
+      return from("hetra._errors", "ExecutionPlacementError");
+    case Errc::allocation:
+      return from("hetra._errors", "USMAllocationError");
+    case Errc::device_creation:
+      return from("hetra._errors", "SyclDeviceCreationError");
+    case Errc::context_creation:
+      return from("hetra._errors", "SyclContextCreationError");
+    case Errc::queue_creation:
+      return from("hetra._errors", "SyclQueueCreationError");
+    case Errc::driver:
+      break;
+  }
+  return nb::borrow(PyExc_RuntimeError);
+}
+
+void translate(const std::exception_ptr& thrown, void*) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    // A driver's log, or an environment variable, need not be UTF-8.
+    const auto message = nb::steal(PyUnicode_DecodeUTF8(
+        error.what(), static_cast<Py_ssize_t>(std::strlen(error.what())), "replace"));
+    PyErr_SetObject(exception_class(error.code()).ptr(), message.ptr());
+  }
+}
+
+}  // namespace
+
+void wrong_type(const char* name, const char* wanted, nb::handle given) {
+  throw Error(Errc::type,
+              std::string(name) + " must be " + wanted + ", not " + nb::inst_name(given).c_str());
+}
+
+void bind_errors(nb::module_&) { nb::register_exception_translator(translate); }
+
+}  // namespace hetra::python

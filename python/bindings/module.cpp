@@ -1,0 +1,53 @@
+#include <unistd.h>
+
+#include "bindings.hpp"
+#include "hetra/embedding.hpp"
+
+namespace hetra::python {
+namespace {
+
+void* release_gil() noexcept {
+  return Py_IsInitialized() != 0 && PyGILState_Check() != 0 ? PyEval_SaveThread() : nullptr;
+}
+
+/// Before 3.14, Python ends a daemon thread that asks for the GIL during shutdown by unwinding it,
+/// which aborts the process at the first noexcept frame. This parks the thread instead.
+struct ParkIfUnwound {
+  ~ParkIfUnwound() {
+    while (armed) pause();
+  }
+  bool armed = true;
+};
+
+[[gnu::noinline]] void restore_thread(void* state) {
+  ParkIfUnwound guard;
+  PyEval_RestoreThread(static_cast<PyThreadState*>(state));
+  guard.armed = false;
+}
+
+void acquire_gil(void* state) noexcept {
+  if (state != nullptr) restore_thread(state);
+}
+
+}  // namespace
+}  // namespace hetra::python
+
+NB_MODULE(_core, module) {
+  using namespace hetra::python;  // NOLINT(google-build-using-namespace)
+  nb::set_leak_warnings(false);   // Other libraries' caches may hold arrays until after exit.
+  hetra::set_blocking_hooks({release_gil, acquire_gil});
+
+  module.attr("__version__") = HETRA_VERSION;
+  module.def("add_library_folder", hetra::add_library_folder);
+  module.def("wait_for_all_queues", hetra::wait_for_all_queues);
+  bind_errors(module);
+  bind_devices(module);
+  bind_queues(module);
+  bind_placement(module);
+  ArrayClass array = bind_array(module);
+  bind_indexing(array);
+  bind_elementwise(module, array);
+  bind_creation(module);
+  bind_manipulation(module);
+  bind_reductions(module);
+}

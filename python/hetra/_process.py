@@ -1,0 +1,27 @@
+"""What the core needs to know about this Python process."""
+
+import atexit
+import os
+import sys
+
+from hetra import _core
+
+# Where NVIDIA's wheels for CUDA 13 and 12 put NVRTC.
+_WHEEL_FOLDERS = ("nvidia/cu13/lib", "nvidia/cuda_nvrtc/lib")
+
+
+def prepare() -> None:
+    """Point the core at libraries that pip installed, and let queued work end before exit."""
+    for entry in sys.path:
+        for relative in _WHEEL_FOLDERS:
+            folder = os.path.abspath(os.path.join(entry, relative))
+            if os.path.isdir(folder):
+                _core.add_library_folder(folder)
+
+    process = os.getpid()
+
+    @atexit.register
+    def finish() -> None:
+        # A forked child has the parent's queues, but not the driver's threads that serve them.
+        if os.getpid() == process:
+            _core.wait_for_all_queues()

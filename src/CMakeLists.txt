@@ -1,0 +1,32 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+
+# The kernel generator reads the same text that the host's loops include.
+file(GLOB bodies CONFIGURE_DEPENDS expr/bodies/*.inc)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${bodies})
+set(bodies_text)
+foreach(path IN LISTS bodies)
+  file(READ ${path} text)
+  string(APPEND bodies_text "${text}")
+endforeach()
+configure_file(engine/device/bodies_text.cpp.in bodies_text.cpp @ONLY)
+
+# The tests link these objects, to reach what the library hides.
+add_library(hetra_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/bodies_text.cpp)
+target_include_directories(hetra_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
+target_compile_definitions(hetra_objects PRIVATE HETRA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(hetra_objects PUBLIC hetra_dependencies PRIVATE hetra_warnings)
+# No contraction, so that a result does not depend on the instruction set.
+target_compile_options(hetra_objects PRIVATE -ffp-contract=off -fno-semantic-interposition -fno-plt)
+
+# These flags let the scalar bodies vectorise; none changes a result.
+file(GLOB loops engine/host/*_loops.cpp)
+set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS
+                            "-O3;-fno-math-errno;-fno-trapping-math;-fno-strict-aliasing")
+
+add_library(hetra SHARED)
+add_library(hetra::hetra ALIAS hetra)
+target_link_libraries(hetra PRIVATE hetra_objects)
+target_include_directories(hetra PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(hetra PUBLIC cxx_std_20)
+# The worker threads run its code until the process ends.
+target_link_options(hetra PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete LINKER:--no-undefined)

@@ -1,0 +1,80 @@
+#include "array/computation.hpp"
+
+#include <vector>
+
+#include "engine/engine.hpp"
+#include "hetra/creation.hpp"
+
+namespace hetra {
+namespace {
+
+plan::Stream stream_of(const Array& x) {
+  // A graph loads bools as bytes.
+  const DType type = x.dtype() == DType::boolean ? DType::uint8 : x.dtype();
+  return {x.memory().impl().data, x.layout().offset, type};
+}
+
+}  // namespace
+
+std::size_t Computation::add_stream(const Array& x) {
+  arrays_.push_back(&x);
+  blocks_.push_back(&x.memory().impl());
+  if (x.shape() == space_.extents()) return space_.add(stream_of(x), x.strides());
+  return space_.add(stream_of(x), broadcast_strides(x.shape(), x.strides(), space_.extents()));
+}
+
+expr::Value Computation::read(const Array& x) { return graph_.load(x.dtype(), add_stream(x)); }
+
+expr::Value Computation::read(const Operand& operand, DType type) {
+  if (operand.array() == nullptr) return graph_.constant(operand.scalar(), type);
+  return graph_.cast(read(*operand.array()), type);
+}
+
+expr::Value Computation::count(std::int64_t start, const Dims& steps) {
+  arrays_.push_back(nullptr);
+  return graph_.position(space_.add({nullptr, start, DType::int64}, steps));
+}
+
+void Computation::write(const Array& target, expr::Value value) {
+  if (target.size() == 0) return;
+  const std::size_t output = add_stream(target);
+  graph_.store(graph_.cast(value, target.dtype()), output);
+
+  std::vector<Array> snapshots;
+  for (std::size_t slot = 0; slot < output; ++slot) {
+    const Array* input = arrays_[slot];
+    if (input == nullptr || !input->memory().impl().may_overlap(target.memory().impl()) ||
+        !plan::may_clobber(space_, output, slot)) {
+      continue;
+    }
+    const Array& copy = snapshots.emplace_back(asarray(*input, {}, Copy::always));
+    space_.replace(slot, stream_of(copy),
+                   broadcast_strides(copy.shape(), copy.strides(), space_.extents()));
+  }
+
+  const plan::MapPlan plan = plan::plan_map(std::move(space_), output);
+  runtime::use_blocks(queue_.impl(), blocks_,
+                      [&] { engine::engine_for(queue_).map(queue_, graph_, plan); });
+}
+
+Array Computation::reduce(expr::Reducer reducer, AxisSet axes, UsmKind kind, const Scalar& divisor) {
+  const DType type = graph_.nodes().back().type;
+  const plan::ReducePlan plan = plan::plan_reduce(space_, axes, expr::gives_position(reducer));
+
+  Dims shape = space_.extents();
+  Dims order = plan.result_order;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (!axes[axis]) continue;
+    shape[axis] = 1;
+    order.push_back(static_cast<std::int64_t>(axis));
+  }
+  Array result = allocate(queue_, kind, expr::result_of(reducer, type), shape, order);
+  if (plan.results == 0) return result;
+
+  const engine::Reduction reduction{reducer, divisor.to(real_type(type)), address_of(result)};
+  runtime::use_blocks(queue_.impl(), blocks_,
+                      [&] { engine::engine_for(queue_).reduce(queue_, graph_, plan, reduction); });
+  return result;
+}
+
+}  // namespace hetra

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+
+#include "array/access.hpp"
+#include "base/pinned.hpp"
+#include "base/shape.hpp"
+#include "expr/graph.hpp"
+#include "expr/reducers.hpp"
+#include "plan/space.hpp"
+
+namespace hetra {
+
+/// One pass over a shape: the step from arrays to a graph, a plan and an engine. Every array function
+/// builds one, and ends it with `write` or `reduce`. The arrays that it reads must outlive it.
+class Computation : Pinned {
+ public:
+  Computation(const Queue& queue, const Dims& shape) : queue_(queue), space_(shape) {}
+
+  expr::Graph& graph() { return graph_; }
+
+  /// The elements of `x`, broadcast to the shape.
+  expr::Value read(const Array& x);
+  /// An array's elements, or a scalar, converted to `type`.
+  expr::Value read(const Operand& operand, DType type);
+  /// For each element, `start` plus its indices times `steps`.
+  expr::Value count(std::int64_t start, const Dims& steps);
+
+  /// The axes, from the slowest, in the order that best suits the arrays read so far.
+  Dims memory_order() const { return space_.memory_order(); }
+
+  /// Stores `value`, converted, in `target`, which has the shape and may overlap what was read.
+  void write(const Array& target, expr::Value value);
+
+  /// Reduces the last value that was built over `axes`, none of which is empty. The result has those
+  /// axes with length one. `divisor` is for the reducer's last step.
+  Array reduce(expr::Reducer reducer, AxisSet axes, UsmKind kind, const Scalar& divisor);
+
+ private:
+  std::size_t add_stream(const Array& x);
+
+  const Queue& queue_;
+  plan::Space space_;
+  expr::Graph graph_;
+  /// By slot; null for a count.
+  SmallVector<const Array*, 4> arrays_;
+  SmallVector<runtime::Block*, 8> blocks_;
+};
+
+}  // namespace hetra

@@ -1,0 +1,19 @@
+#pragma once
+
+// The environment variables. docs/settings.md describes each; an empty one counts as unset.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace hetra {
+
+std::optional<std::string> text_setting(const char* name);
+/// Throws unless the value is a whole number of at least `least`.
+std::optional<std::int64_t> number_setting(const char* name, std::int64_t least);
+
+/// Nothing unless all of `text` is one decimal integer.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+}  // namespace hetra

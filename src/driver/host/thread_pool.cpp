@@ -1,0 +1,139 @@
+#include "driver/host/thread_pool.hpp"
+
+#include <hwy/cache_control.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <exception>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "base/blocking.hpp"
+#include "base/settings.hpp"
+#include "driver/host/machine.hpp"
+
+namespace hetra::driver::host {
+namespace {
+
+constexpr std::int64_t kMaxThreads = 1024;
+/// Long enough to bridge the gap between two operations of a program; waking costs about as much.
+constexpr std::chrono::microseconds kSpinTime{100};
+
+void await_change(const std::atomic<std::uint32_t>& value, std::uint32_t old) {
+  const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
+  while (value.load(std::memory_order_acquire) == old) {
+    if (std::chrono::steady_clock::now() < deadline) {
+      hwy::Pause();
+    } else {
+      value.wait(old, std::memory_order_acquire);
+    }
+  }
+}
+
+/// Workers join a job only while it is open, so the caller never waits for one that wakes late.
+class ThreadPool : Pinned {
+ public:
+  /// Returns false, having done nothing, if another job is running.
+  bool try_run(std::int64_t count, Task task) {
+    const std::unique_lock lock(busy_, std::try_to_lock);
+    if (!lock) return false;
+    start_workers(std::min<std::int64_t>(count, thread_count()) - 1);
+
+    task_ = task;
+    count_ = count;
+    next_.store(0, std::memory_order_relaxed);
+    members_.store(kOpen, std::memory_order_release);
+    job_number_.fetch_add(1);
+    job_number_.notify_all();
+
+    work();
+    members_.fetch_and(~kOpen);
+    while (const std::uint32_t left = members_.load(std::memory_order_acquire)) {
+      await_change(members_, left);
+    }
+    if (failed_.exchange(false)) std::rethrow_exception(std::exchange(failure_, nullptr));
+    return true;
+  }
+
+ private:
+  static constexpr std::uint32_t kOpen = 1U << 31;
+
+  void start_workers(std::int64_t wanted) {
+    for (; workers_ < wanted; ++workers_) {
+      try {
+        std::thread([this, seen = job_number_.load()] { serve(seen); }).detach();
+      } catch (const std::system_error&) {
+        return;  // The process may have no more threads; those it has can do the work.
+      }
+    }
+  }
+
+  [[noreturn]] void serve(std::uint32_t seen) {
+    pthread_setname_np(pthread_self(), "hetra-worker");
+    for (;;) {
+      await_change(job_number_, seen);
+      seen = job_number_.load();
+      if (!join()) continue;
+      work();
+      if (members_.fetch_sub(1) == 1) members_.notify_one();
+    }
+  }
+
+  bool join() {
+    std::uint32_t members = members_.load();
+    while ((members & kOpen) != 0) {
+      if (members_.compare_exchange_weak(members, members + 1)) return true;
+    }
+    return false;
+  }
+
+  void work() noexcept {
+    try {
+      for (std::int64_t i = next_.fetch_add(1); i < count_; i = next_.fetch_add(1)) {
+        task_.run(task_.state, i);
+      }
+    } catch (...) {
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
+    }
+  }
+
+  std::mutex busy_;
+  std::int64_t workers_ = 0;
+  Task task_{};
+  std::int64_t count_ = 0;
+  std::exception_ptr failure_;
+  std::atomic<bool> failed_ = false;
+  alignas(64) std::atomic<std::int64_t> next_ = 0;
+  alignas(64) std::atomic<std::uint32_t> job_number_ = 0;
+  alignas(64) std::atomic<std::uint32_t> members_ = 0;
+};
+
+/// Never destroyed, since its threads run until exit. A forked child has none of them, so it
+/// abandons the parent's pool.
+ThreadPool& pool() {
+  static ThreadPool* current = [] {
+    pthread_atfork(nullptr, nullptr, [] { current = new ThreadPool; });
+    return new ThreadPool;
+  }();
+  return *current;
+}
+
+}  // namespace
+
+unsigned thread_count() {
+  static const unsigned count =
+      std::min(number_setting("HETRA_NUM_THREADS", 1).value_or(usable_cores()), kMaxThreads);
+  return count;
+}
+
+void run_on_pool(std::int64_t count, Task task) {
+  const BlockingScope blocking;
+  if (thread_count() > 1 && pool().try_run(count, task)) return;
+  for (std::int64_t i = 0; i < count; ++i) task.run(task.state, i);
+}
+
+}  // namespace hetra::driver::host

@@ -1,0 +1,53 @@
+#include "driver/opencl/api.hpp"
+
+#include "base/shared_library.hpp"
+#include "base/text.hpp"
+
+namespace hetra::driver::opencl {
+namespace {
+
+/// The errors that a correct caller can meet.
+const char* meaning(cl_int result) {
+  switch (result) {
+    case CL_DEVICE_NOT_AVAILABLE:
+      return "the device is not available";
+    case CL_COMPILER_NOT_AVAILABLE:
+      return "the driver has no compiler";
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+      return "the device is out of memory";
+    case CL_OUT_OF_RESOURCES:
+      return "the device is out of resources, or a kernel faulted";
+    case CL_OUT_OF_HOST_MEMORY:
+      return "the host is out of memory";
+    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
+      return "an earlier command failed";
+    case CL_INVALID_BINARY:
+      return "the driver refuses the binary";
+    default:
+      return "the driver refuses the call";
+  }
+}
+
+}  // namespace
+
+Api::Api() {
+  const SharedLibrary library({"libOpenCL.so.1"}, {},
+                              "install a driver, for a CPU with: apt install pocl-opencl-icd");
+#define HETRA_LOAD(name) library.require(#name, name);
+  HETRA_OPENCL_FUNCTIONS(HETRA_LOAD)
+#undef HETRA_LOAD
+}
+
+const Api& api() {
+  static const Api instance;
+  return instance;
+}
+
+void report(cl_int result, const char* action) {
+  const bool exhausted =
+      result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY;
+  fail(exhausted ? Errc::allocation : Errc::driver, "OpenCL could not ", action, ": ",
+       meaning(result), " (error ", result, ")");
+}
+
+}  // namespace hetra::driver::opencl

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+
+#include "driver/opencl/api.hpp"
+#include "hetra/device_info.hpp"
+
+namespace hetra::driver::opencl {
+
+/// A platform's pointer-based memory: Intel's USM extension where its devices have it, else SVM.
+/// Coarse-grained SVM gives device memory only; fine-grained SVM gives all three kinds.
+class Usm {
+ public:
+  Usm(cl_platform_id platform, bool has_extension);
+
+  /// Sets the `has_aspect_usm_...` fields.
+  void describe(cl_device_id device, DeviceInfo& info) const;
+  bool is_svm() const { return device_alloc_ == nullptr; }
+
+  /// Null if there is no memory left.
+  void* allocate(cl_context context, cl_device_id device, UsmKind kind, std::size_t bytes) const;
+  void free(cl_context context, void* pointer) const noexcept;
+  void copy(cl_command_queue queue, void* target, const void* source, std::size_t bytes) const;
+  cl_int set_argument(cl_kernel kernel, cl_uint index, const void* pointer) const {
+    return set_argument_(kernel, index, pointer);
+  }
+
+ private:
+  // Spelled out because the names of these types differ between releases of the headers.
+  using Allocate = void* (*)(cl_context, cl_device_id, const cl_ulong*, std::size_t, cl_uint,
+                             cl_int*);
+  Allocate device_alloc_ = nullptr;
+  Allocate shared_alloc_ = nullptr;
+  void* (*host_alloc_)(cl_context, const cl_ulong*, std::size_t, cl_uint, cl_int*) = nullptr;
+  cl_int (*free_)(cl_context, void*) = nullptr;
+  // The extension's versions of these two have the same signatures as SVM's.
+  decltype(&clEnqueueSVMMemcpy) copy_ = api().clEnqueueSVMMemcpy;
+  decltype(&clSetKernelArgSVMPointer) set_argument_ = api().clSetKernelArgSVMPointer;
+};
+
+}  // namespace hetra::driver::opencl

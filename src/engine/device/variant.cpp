@@ -1,0 +1,62 @@
+#include "engine/device/variant.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/arithmetic.hpp"
+#include "base/shape.hpp"
+
+namespace hetra::engine::device {
+namespace {
+
+constexpr std::int64_t kPackBytes = 16;
+constexpr std::size_t kGroupSize = 256;
+/// Leaves room for the work-items that a grid has beyond the last element.
+constexpr std::int64_t kNarrowLimit = (std::int64_t{1} << 31) - (1 << 24);
+
+bool can_pack(const plan::Space& space, std::size_t slot, std::int64_t width) {
+  const plan::Stream& stream = space.streams()[slot];
+  const auto strides = space.strides(slot);
+  return stream.has_memory() && strides.back() == 1 &&
+         is_aligned(stream.first(), width * size_of(stream.type)) &&
+         std::ranges::all_of(strides.first(strides.size() - 1),
+                             [&](std::int64_t stride) { return (stride & (width - 1)) == 0; });
+}
+
+}  // namespace
+
+Variant::Variant(Device device, const plan::Space& space, std::size_t lead, std::int64_t max_width)
+    : rank(space.rank()),
+      group_size(static_cast<std::int64_t>(
+          std::bit_floor(std::min(kGroupSize, device.info().max_work_group_size)))),
+      wide(element_count(space.extents()) > kNarrowLimit) {
+  const auto streams = space.streams();
+  std::int64_t widest = 1;
+  for (std::size_t slot = 0; slot < streams.size(); ++slot) {
+    if (streams[slot].has_memory()) widest = std::max(widest, size_of(streams[slot].type));
+    const Reach ends = reach(space.extents(), space.strides(slot));
+    wide |= ends.high > kNarrowLimit || ends.low < -kNarrowLimit;
+  }
+
+  const std::int64_t full_width = std::min(kPackBytes / widest, max_width);
+  if (can_pack(space, lead, full_width)) width = full_width;
+  for (std::size_t slot = 0; slot < streams.size(); ++slot) {
+    if (width > 1 && can_pack(space, slot, width)) {
+      access.push_back(Access::packed);
+    } else {
+      access.push_back(width > 1 && space.strides(slot).back() == 0 ? Access::uniform
+                                                                    : Access::strided);
+    }
+  }
+}
+
+runtime::KernelKey Variant::key(const expr::Graph& graph,
+                                std::initializer_list<std::uint64_t> details) const {
+  runtime::KernelKey words(details);
+  words.push_back(rank | width << 8 | std::uint64_t{wide} << 16 | access.size() << 32);
+  for (const Access one : access) words.push_back(static_cast<std::uint64_t>(one));
+  for (const expr::Node& node : graph.nodes()) words.push_back(node.key());
+  return words;
+}
+
+}  // namespace hetra::engine::device

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "expr/graph.hpp"
+#include "hetra/device.hpp"
+#include "plan/space.hpp"
+#include "runtime/kernel_cache.hpp"
+
+namespace hetra::engine::device {
+
+/// How a work-item reaches a stream's elements along the last axis.
+enum class Access : std::uint8_t {
+  strided,  ///< One by one.
+  packed,   ///< A whole pack at once.
+  uniform,  ///< They are all the same element.
+};
+
+/// What a kernel is specialised on, besides its graph. Extents, strides and scalars are arguments.
+///
+/// A work-item handles packs of `width` neighbours along the last axis. A row's last pack may be
+/// short; reading it whole is safe, as an aligned pack never leaves its allocation.
+struct Variant {
+  /// Packs only if the stream `lead` can be moved that way, and no wider than `max_width`.
+  Variant(Device device, const plan::Space& space, std::size_t lead, std::int64_t max_width);
+
+  /// `details` are a kind of kernel's own choices, and tell the kinds apart.
+  runtime::KernelKey key(const expr::Graph& graph, std::initializer_list<std::uint64_t> details) const;
+
+  std::size_t rank;
+  std::int64_t group_size;
+  /// Whether indices need 64 bits, which cost registers and make division slow.
+  bool wide = false;
+  std::int64_t width = 1;
+  /// By slot.
+  SmallVector<Access, 8> access;
+};
+
+}  // namespace hetra::engine::device

@@ -1,0 +1,86 @@
+#pragma once
+
+// The innermost loops, compiled for each instruction set and picked for this CPU on first use. All
+// but `Copy` work on contiguous runs, so their number grows with ops times types and no faster.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "expr/ops.hpp"
+#include "expr/reducers.hpp"
+
+namespace hetra::engine::host {
+
+template <class T>
+using PerType = std::array<T, kDTypes.size()>;
+
+/// By the base-two logarithm of the element size.
+template <class T>
+using PerSize = std::array<T, 5>;
+
+/// Computes `count` elements from up to three runs. The output may be exactly one of the inputs.
+using Loop = void (*)(void* output, const void* a, const void* b, const void* c, std::size_t count);
+
+struct OpLoops {
+  /// By op and by the type of the inputs.
+  std::array<PerType<Loop>, expr::kOps.size()> apply;
+  /// By the type of the result.
+  PerType<Loop> compose;
+};
+const OpLoops& op_loops();
+
+/// A matrix of elements, with strides in elements.
+struct Patch {
+  void* data;
+  std::int64_t row_stride;
+  std::int64_t stride;
+};
+using Copy = void (*)(Patch target, Patch source, std::int64_t rows, std::int64_t columns);
+
+struct MoveLoops {
+  /// By source type and target type.
+  PerType<PerType<Loop>> cast;
+  PerSize<Loop> select;
+  PerSize<Copy> copy;
+  /// Copies past the caches. `fence` must follow before another thread reads the target.
+  void (*stream)(void* target, const void* source, std::size_t bytes);
+  void (*fence)();
+};
+const MoveLoops& move_loops();
+
+/// A reducer for one type. `values` is a matrix in C order, and `position` that of its first element
+/// along the reduced direction.
+struct ReduceLoop {
+  using Gather = void (*)(void* states, const void* values, std::int64_t rows,
+                          std::int64_t columns, std::int64_t position);
+
+  std::int64_t state_size;
+  void (*start)(void* states, std::int64_t count);
+  /// Sets one state from each row.
+  Gather fold;
+  /// Merges each value into a state of its own. Positions go up by row.
+  Gather accumulate;
+  void (*merge)(void* states, const void* others, std::int64_t count);
+  void (*finish)(void* results, const void* states, std::int64_t count, const void* divisor);
+};
+using ReduceLoops = std::array<PerType<ReduceLoop>, expr::kReducers.size()>;
+const ReduceLoops& reduce_loops();
+
+/// Limits Highway's choice of instruction set to `HETRA_HOST_ISA`. Call it before dispatching.
+void apply_isa_setting();
+
+}  // namespace hetra::engine::host
+
+/// Defines `name()`, which gives the table that `fill` makes for this CPU's instruction set.
+#define HETRA_DISPATCHED_TABLE(Table, name, fill) \
+  HWY_EXPORT(fill);                               \
+  const Table& name() {                           \
+    static const Table table = [] {               \
+      apply_isa_setting();                        \
+      Table filled{};                             \
+      HWY_DYNAMIC_DISPATCH(fill)(filled);         \
+      return filled;                              \
+    }();                                          \
+    return table;                                 \
+  }

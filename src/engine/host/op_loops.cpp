@@ -1,0 +1,72 @@
+// One loop for each row of the op table and each of its types.
+
+#include "engine/host/loops.hpp"
+#include "engine/host/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/host/op_loops.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/host/bodies-inl.hpp"
+#include "engine/host/vector_math-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace hetra::engine::host::HWY_NAMESPACE {
+namespace {
+
+template <class Result, class T, Result (*Body)(T)>
+void unary_loop(void* output, const void* a, const void*, const void*, std::size_t count) {
+  HETRA_INDEPENDENT
+  for (std::size_t i = 0; i < count; ++i) {
+    static_cast<Result*>(output)[i] = Body(static_cast<const T*>(a)[i]);
+  }
+}
+
+template <class Result, class T, Result (*Body)(T, T)>
+void binary_loop(void* output, const void* a, const void* b, const void*, std::size_t count) {
+  HETRA_INDEPENDENT
+  for (std::size_t i = 0; i < count; ++i) {
+    static_cast<Result*>(output)[i] = Body(static_cast<const T*>(a)[i], static_cast<const T*>(b)[i]);
+  }
+}
+
+template <class T>
+constexpr void add_loops(OpLoops& loops) {
+  constexpr DType kType = dtype_of<T>();
+#define HETRA_LOOP_1 unary_loop
+#define HETRA_LOOP_2 binary_loop
+#define HETRA_OP(name, arity, types, rule, description)                        \
+  if constexpr (contains(types, kType)) {                                      \
+    loops.apply[static_cast<std::size_t>(Op::name)][index_of(kType)] =         \
+        HETRA_LOOP_##arity<TypeOf<result_of(Op::name, kType)>, T, op_##name<T>>; \
+  }
+#include "hetra/ops.def"
+#undef HETRA_OP
+  if constexpr (is_complex(kType)) {
+    loops.compose[index_of(kType)] = binary_loop<T, PartOf<T>, compose<T>>;
+  }
+}
+
+constexpr OpLoops kScalarLoops = [] {
+  OpLoops loops{};
+  for_each_type([&]<class T>() { add_loops<T>(loops); });
+  return loops;
+}();
+
+}  // namespace
+
+void list_op_loops(OpLoops& loops) {
+  loops = kScalarLoops;
+  use_vector_math(loops);
+}
+
+}  // namespace hetra::engine::host::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hetra::engine::host {
+
+HETRA_DISPATCHED_TABLE(OpLoops, op_loops, list_op_loops)
+
+}  // namespace hetra::engine::host
+#endif

@@ -1,0 +1,177 @@
+// Reductions on the host. The work is cut by its shape alone and the pieces are merged pairwise in a
+// fixed order, so the result does not depend on the number of threads.
+
+#include <cstring>
+#include <optional>
+
+#include "base/settings.hpp"
+#include "engine/engine.hpp"
+#include "engine/host/evaluator.hpp"
+#include "engine/host/scratch.hpp"
+#include "engine/host/tasks.hpp"
+#include "hetra/memory.hpp"
+#include "runtime/block.hpp"
+
+namespace hetra::engine::host {
+namespace {
+
+const std::int64_t kTileBytes = number_setting("T_RTILE", 0).value_or(8192);
+/// The tiles of one long row that one thread folds at a go.
+constexpr std::int64_t kFoldsPerSegment = 32;
+/// Down a column, values are merged one after another in runs of this many, and so are the runs.
+constexpr std::int64_t kRun = 16;
+
+class Reducer {
+ public:
+  Reducer(const Queue& queue, const expr::Graph& graph, const plan::ReducePlan& plan,
+          const Reduction& reduction)
+      : queue_(queue),
+        graph_(graph),
+        plan_(plan),
+        reduction_(reduction),
+        type_(graph.nodes().back().type),
+        loop_(reduce_loops()[static_cast<std::size_t>(reduction.reducer)][index_of(type_)]),
+        tiling_(Tiling::runs(plan.space, kTileBytes / widest_element(graph))),
+        tile_cost_(tiling_.capacity() * widest_element(graph) * relative_cost(graph)) {}
+
+  void run() {
+    if (!plan_.reduces_last) {
+      reduce_columns();
+    } else if (tiling_.size() > plan_.results) {
+      reduce_long_rows();
+    } else {
+      reduce_short_rows();
+    }
+  }
+
+ private:
+  /// Each tile holds whole rows.
+  void reduce_short_rows() const {
+    for_ranges(tiling_.size(), tile_cost_, [&](std::int64_t begin, std::int64_t end) {
+      Evaluator evaluator(graph_, tiling_);
+      std::byte* states = scratch<Reducer>(bytes(tiling_.capacity() / plan_.length));
+      for (std::int64_t number = begin; number < end; ++number) {
+        const void* values = evaluator.run(number);
+        const std::int64_t rows = evaluator.tile().count / plan_.length;
+        loop_.fold(states, values, rows, plan_.length, 0);
+        finish(evaluator.tile().position / plan_.length, states, rows);
+      }
+    });
+  }
+
+  /// Each row is several tiles.
+  void reduce_long_rows() {
+    const std::int64_t tiles_per_row = tiling_.size() / plan_.results;
+    by_segments(plan_.results, tiles_per_row, kFoldsPerSegment,
+                [&](Evaluator& evaluator, std::int64_t row, std::int64_t begin, std::int64_t end) {
+                  std::byte* states = scratch<Reducer>(bytes(kFoldsPerSegment));
+                  for (std::int64_t step = begin; step < end; ++step) {
+                    const void* values = evaluator.run(row * tiles_per_row + step);
+                    const Tile& tile = evaluator.tile();
+                    loop_.fold(states + bytes(step - begin), values, 1, tile.count,
+                               tile.position - row * plan_.length);
+                  }
+                  merge_rows(states, end - begin, 1);
+                  return Partial{states, row, 1};
+                });
+  }
+
+  /// The results lie along the last axes. A tile is a strip of one row, or several whole rows.
+  void reduce_columns() {
+    const std::int64_t strips = std::max<std::int64_t>(tiling_.size() / plan_.length, 1);
+    const std::int64_t capacity = tiling_.capacity();
+    by_segments(
+        strips, tiling_.size() / strips, kRun * kRun,
+        [&](Evaluator& evaluator, std::int64_t strip, std::int64_t begin, std::int64_t end) {
+          std::byte* total = scratch<Reducer>(2 * bytes(capacity));
+          for (std::int64_t first = begin; first < end; first += kRun) {
+            std::byte* run = first == begin ? total : total + bytes(capacity);
+            loop_.start(run, capacity);
+            for (std::int64_t step = first; step < std::min(first + kRun, end); ++step) {
+              const void* values = evaluator.run(step * strips + strip);
+              const Tile& tile = evaluator.tile();
+              const std::int64_t columns = std::min(tile.count, plan_.results);
+              loop_.accumulate(run, values, tile.count / columns, columns,
+                               tile.position / plan_.results);
+            }
+            if (run != total) loop_.merge(total, run, capacity);
+          }
+          const std::int64_t columns = std::min(evaluator.tile().count, plan_.results);
+          merge_rows(total, capacity / plan_.results, columns);
+          return Partial{total, evaluator.tile().position % plan_.results, columns};
+        });
+  }
+
+  /// The states of `count` results from `first` on, over one segment of their elements.
+  struct Partial {
+    const std::byte* states;
+    std::int64_t first;
+    std::int64_t count;
+  };
+
+  /// Each of `groups` groups of results takes `steps` tiles. Runs `reduce_segment` on each stretch of
+  /// `segment_steps` of them, and merges what it gives.
+  template <class ReduceSegment>
+  void by_segments(std::int64_t groups, std::int64_t steps, std::int64_t segment_steps,
+                   const ReduceSegment& reduce_segment) const {
+    const std::int64_t segments = ceil_div(steps, segment_steps);
+    std::optional<Memory> memory;
+    std::byte* partials = nullptr;
+    if (segments > 1) {
+      partials = memory.emplace(queue_, UsmKind::device, bytes(segments * plan_.results)).impl().data;
+    }
+    const std::int64_t segment_cost = std::min(steps, segment_steps) * tile_cost_;
+    for_ranges(groups * segments, segment_cost, [&](std::int64_t begin, std::int64_t end) {
+      Evaluator evaluator(graph_, tiling_);
+      for (std::int64_t item = begin; item < end; ++item) {
+        const std::int64_t segment = item % segments;
+        const std::int64_t first_step = segment * segment_steps;
+        const Partial partial = reduce_segment(evaluator, item / segments, first_step,
+                                               std::min(first_step + segment_steps, steps));
+        if (partials == nullptr) {
+          finish(partial.first, partial.states, partial.count);
+        } else {
+          std::memcpy(partials + bytes(segment * plan_.results + partial.first), partial.states,
+                      bytes(partial.count));
+        }
+      }
+    });
+    if (partials == nullptr) return;
+    merge_rows(partials, segments, plan_.results);
+    finish(0, partials, plan_.results);
+  }
+
+  /// Merges a matrix of states pairwise into its first row.
+  void merge_rows(std::byte* states, std::int64_t rows, std::int64_t columns) const {
+    while (rows > 1) {
+      const std::int64_t pairs = rows / 2;
+      rows -= pairs;
+      loop_.merge(states, states + bytes(rows * columns), pairs * columns);
+    }
+  }
+
+  void finish(std::int64_t first, const std::byte* states, std::int64_t count) const {
+    const std::int64_t size = size_of(expr::result_of(reduction_.reducer, type_));
+    loop_.finish(reduction_.results + first * size, states, count, &reduction_.divisor);
+  }
+
+  std::int64_t bytes(std::int64_t states) const { return states * loop_.state_size; }
+
+  const Queue& queue_;
+  const expr::Graph& graph_;
+  const plan::ReducePlan& plan_;
+  const Reduction& reduction_;
+  const DType type_;
+  const ReduceLoop& loop_;
+  const Tiling tiling_;
+  const std::int64_t tile_cost_;
+};
+
+}  // namespace
+
+void reduce(const Queue& queue, const expr::Graph& graph, const plan::ReducePlan& plan,
+            const Reduction& reduction) {
+  Reducer(queue, graph, plan, reduction).run();
+}
+
+}  // namespace hetra::engine::host

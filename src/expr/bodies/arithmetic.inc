@@ -1,0 +1,124 @@
+// Arithmetic. Integers wrap and never trap.
+
+FOR(kBool)
+T op_add(T a, T b) { return (T)(a | b); }
+FOR(kInteger)
+T op_add(T a, T b) { return (T)((U)a + (U)b); }
+FOR(kReal)
+T op_add(T a, T b) { return a + b; }
+FOR(kComplex)
+T op_add(T a, T b) { return compose<T>(a.re + b.re, a.im + b.im); }
+
+FOR(kInteger)
+T op_subtract(T a, T b) { return (T)((U)a - (U)b); }
+FOR(kReal)
+T op_subtract(T a, T b) { return a - b; }
+FOR(kComplex)
+T op_subtract(T a, T b) { return compose<T>(a.re - b.re, a.im - b.im); }
+
+FOR(kBool)
+T op_multiply(T a, T b) { return (T)(a & b); }
+FOR(kInteger)
+T op_multiply(T a, T b) { return (T)((U)a * (U)b); }
+FOR(kReal)
+T op_multiply(T a, T b) { return a * b; }
+FOR(kComplex)
+T op_multiply(T a, T b) { return compose<T>(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re); }
+
+FOR(kInteger)
+T op_negative(T x) { return (T)((U)0 - (U)x); }
+FOR(kReal)
+T op_negative(T x) { return -x; }
+FOR(kComplex)
+T op_negative(T z) { return compose<T>(-z.re, -z.im); }
+
+FOR(kNumber)
+T op_positive(T x) { return x; }
+
+FOR(kBool | kUnsigned)
+T op_abs(T x) { return x; }
+FOR(kSigned)
+T op_abs(T x) { return x < 0 ? op_negative<T>(x) : x; }
+FOR(kReal)
+T op_abs(T x) { return fabs(x); }
+FOR(kComplex)
+R op_abs(T z) { return hypot(z.re, z.im); }
+
+FOR(kReal)
+T op_divide(T a, T b) { return a / b; }
+// Smith's method, which avoids squaring the divisor.
+FOR(kComplex)
+T op_divide(T a, T b) {
+  if (b.re == 0 && b.im == 0) return compose<T>(a.re / fabs(b.re), a.im / fabs(b.im));
+  if (fabs(b.re) >= fabs(b.im)) {
+    const R ratio = b.im / b.re;
+    const R divisor = b.re + b.im * ratio;
+    return compose<T>((a.re + a.im * ratio) / divisor, (a.im - a.re * ratio) / divisor);
+  }
+  const R ratio = b.re / b.im;
+  const R divisor = b.im + b.re * ratio;
+  return compose<T>((a.re * ratio + a.im) / divisor, (a.im * ratio - a.re) / divisor);
+}
+
+FOR(kUnsigned)
+T op_remainder(T a, T b) { return b == 0 ? (T)0 : (T)(a % b); }
+FOR(kSigned)
+T op_remainder(T a, T b) {
+  if (b == 0 || b == -1) return (T)0;
+  const T rest = (T)(a % b);
+  return rest != 0 && (rest < 0) != (b < 0) ? (T)(rest + b) : rest;
+}
+FOR(kReal)
+T op_remainder(T a, T b) {
+  const T rest = fmod(a, b);
+  if (rest == 0) return copysign((T)0, b);
+  return (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+FOR(kUnsigned)
+T op_floor_divide(T a, T b) { return b == 0 ? (T)0 : (T)(a / b); }
+FOR(kSigned)
+T op_floor_divide(T a, T b) {
+  if (b == 0) return (T)0;
+  if (b == -1) return op_negative<T>(a);
+  const T quotient = (T)(a / b);
+  return quotient * b != a && (a < 0) != (b < 0) ? (T)(quotient - 1) : quotient;
+}
+// Not floor(a / b), which rounds first: 1 // 0.1 is 9, in step with 1 % 0.1.
+FOR(kReal)
+T op_floor_divide(T a, T b) {
+  if (b == 0 || !op_isfinite<T>(a) || !op_isfinite<T>(b)) return a / b;
+  const T rest = fmod(a, b);
+  const T quotient = (a - rest) / b - (rest != 0 && (rest < 0) != (b < 0) ? (T)1 : (T)0);
+  if (quotient == 0) return copysign((T)0, a / b);
+  const T below = floor(quotient);
+  return quotient - below > (T)0.5f ? below + 1 : below;
+}
+
+// base ** exponent by squaring, with the exponent read as unsigned.
+FOR(kInteger | kComplex)
+T whole_power(T base, U exponent) {
+  T power = exponent & 1 ? base : one<T>();
+  for (exponent >>= 1; exponent != 0; exponent >>= 1) {
+    base = op_multiply<T>(base, base);
+    if (exponent & 1) power = op_multiply<T>(power, base);
+  }
+  return power;
+}
+
+FOR(kUnsigned)
+T op_pow(T a, T b) { return whole_power<T>(a, (U)b); }
+FOR(kSigned)
+T op_pow(T a, T b) { return b < 0 && a != 1 && a != -1 ? (T)0 : whole_power<T>(a, (U)b); }
+FOR(kReal)
+T op_pow(T a, T b) { return pow(a, b); }
+FOR(kComplex)
+T op_pow(T a, T b) {
+  if (b.re == 0 && b.im == 0) return one<T>();
+  if (a.re == 0 && a.im == 0) return b.re > 0 ? zero<T>() : compose<T>((R)NAN, (R)NAN);
+  if (b.im == 0 && fabs(b.re) < 100 && b.re == floor(b.re)) {
+    const T power = whole_power<T>(a, (U)fabs(b.re));
+    return b.re < 0 ? op_divide<T>(one<T>(), power) : power;
+  }
+  return op_exp<T>(op_multiply<T>(b, op_log<T>(a)));
+}

@@ -1,0 +1,25 @@
+// Operations on bits. A shift by the width or more, or by a negative count, shifts out every bit.
+
+FOR(kBool | kInteger)
+T op_bitwise_and(T a, T b) { return (T)(a & b); }
+
+FOR(kBool | kInteger)
+T op_bitwise_or(T a, T b) { return (T)(a | b); }
+
+FOR(kBool | kInteger)
+T op_bitwise_xor(T a, T b) { return (T)(a ^ b); }
+
+FOR(kBool)
+T op_bitwise_invert(T x) { return (T)(x ^ 1); }
+FOR(kInteger)
+T op_bitwise_invert(T x) { return (T)(~x); }
+
+FOR(kInteger)
+T op_bitwise_left_shift(T a, T b) { return (U)b < 8 * sizeof(T) ? (T)((U)a << (U)b) : (T)0; }
+
+FOR(kUnsigned)
+T op_bitwise_right_shift(T a, T b) { return (U)b < 8 * sizeof(T) ? (T)(a >> b) : (T)0; }
+FOR(kSigned)
+T op_bitwise_right_shift(T a, T b) {
+  return (T)(a >> ((U)b < 8 * sizeof(T) ? (U)b : (U)(8 * sizeof(T) - 1)));
+}

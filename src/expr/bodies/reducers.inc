@@ -1,0 +1,97 @@
+// The parts of the reductions in expr/reducers.def.
+
+// A state that is just a value.
+
+FOR(kAny)
+T lift_value(T x, i64 position) { return x; }
+
+FOR(kAny)
+T finish_value(T state, R divisor) { return state; }
+
+FOR(kReal)
+T finish_mean(T total, R divisor) { return total / divisor; }
+FOR(kComplex)
+T finish_mean(T total, R divisor) { return compose<T>(total.re / divisor, total.im / divisor); }
+
+// The best value so far and its position. NaN beats every number, and of equals the first wins.
+
+RECORD Ranked {
+  T value;
+  i64 position;
+};
+
+FOR(kAny)
+Ranked<T> lift_ranked(T x, i64 position) {
+  Ranked<T> state;
+  state.value = x;
+  state.position = position;
+  return state;
+}
+
+FOR(kAny)
+Ranked<T> start_argmin() { return lift_ranked<T>(highest<T>(), 0x7fffffffffffffff); }
+
+FOR(kAny)
+Ranked<T> start_argmax() { return lift_ranked<T>(lowest<T>(), 0x7fffffffffffffff); }
+
+FOR(kAny)
+Ranked<T> better(Ranked<T> a, Ranked<T> b, Bool b_is_beyond) {
+  const Bool a_is_nan = op_isnan<T>(a.value);
+  const Bool b_is_nan = op_isnan<T>(b.value);
+  const Bool tie = op_equal<T>(a.value, b.value) | (a_is_nan & b_is_nan);
+  const Bool b_wins = b_is_beyond | (b_is_nan > a_is_nan) | (tie & (b.position < a.position));
+  return lift_ranked<T>(b_wins ? b.value : a.value, b_wins ? b.position : a.position);
+}
+
+FOR(kAny)
+Ranked<T> merge_argmin(Ranked<T> a, Ranked<T> b) {
+  return better<T>(a, b, op_less<T>(b.value, a.value));
+}
+
+FOR(kAny)
+Ranked<T> merge_argmax(Ranked<T> a, Ranked<T> b) {
+  return better<T>(a, b, op_less<T>(a.value, b.value));
+}
+
+FOR(kAny)
+i64 finish_ranked(Ranked<T> state, R divisor) { return state.position; }
+
+// A count, a mean and the sum of squared deviations from it, merged by Chan's formula: one pass
+// over the data, and no cancellation when the mean is large.
+
+RECORD Moments {
+  T count;
+  T mean;
+  T squares;
+};
+
+FOR(kReal)
+Moments<T> moments(T count, T mean, T squares) {
+  Moments<T> state;
+  state.count = count;
+  state.mean = mean;
+  state.squares = squares;
+  return state;
+}
+
+FOR(kReal)
+Moments<T> start_moments() { return moments<T>((T)0, (T)0, (T)0); }
+
+// An infinite x deviates from itself by NaN.
+FOR(kReal)
+Moments<T> lift_moments(T x, i64 position) { return moments<T>((T)1, x, x - x); }
+
+FOR(kReal)
+Moments<T> merge_moments(Moments<T> a, Moments<T> b) {
+  const T count = a.count + b.count;
+  const T share = b.count / (count > 0 ? count : (T)1);
+  const T gap = b.mean - a.mean;
+  return moments<T>(count, a.mean + gap * share,
+                    a.squares + b.squares + gap * (a.count * share) * gap);
+}
+
+FOR(kReal)
+T finish_var(Moments<T> state, R divisor) { return state.squares / divisor; }
+
+FOR(kReal)
+T finish_stddev(Moments<T> state, R divisor) { return sqrt(state.squares / divisor); }

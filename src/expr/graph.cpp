@@ -1,0 +1,93 @@
+#include "expr/graph.hpp"
+
+#include "expr/ops.hpp"
+
+namespace hetra::expr {
+
+std::uint64_t Node::key() const {
+  // A node with a slot has at most one input.
+  const std::uint64_t last = arity > 1 ? inputs[2] : slot;
+  return static_cast<std::uint64_t>(action) | index_of(type) << 4 |
+         static_cast<std::uint64_t>(op) << 8 | std::uint64_t{inputs[0]} << 16 |
+         std::uint64_t{inputs[1]} << 32 | last << 48;
+}
+
+Value Graph::add(const Node& node) {
+  nodes_.push_back(node);
+  return static_cast<Value>(nodes_.size() - 1);
+}
+
+Value Graph::load(DType type, std::size_t slot) {
+  // Any byte but zero is true in memory; bodies may count on 0 and 1.
+  const DType stored = type == DType::boolean ? DType::uint8 : type;
+  return cast(add({.action = Action::load, .type = stored, .slot = static_cast<Value>(slot)}), type);
+}
+
+Value Graph::position(std::size_t slot) {
+  return add({.action = Action::position, .type = DType::int64, .slot = static_cast<Value>(slot)});
+}
+
+Value Graph::constant(const Scalar& value, DType type) {
+  const auto slot = static_cast<Value>(constants_.size());
+  constants_.push_back(value.to(type));
+  return add({.action = Action::constant, .type = type, .slot = slot});
+}
+
+Value Graph::add_cast(Value value, DType type) {
+  return add({.action = Action::cast, .type = type, .arity = 1, .inputs = {value}});
+}
+
+Value Graph::cast(Value value, DType type) {
+  const DType from = type_of(value);
+  if (from == type) return value;
+  if (from == DType::float16) return cast(add_cast(value, DType::float32), type);
+  if (is_complex(from) || is_complex(type)) return cast_complex(value, type);
+  if (type == DType::float16 && !is_inexact(from)) value = add_cast(value, DType::float32);
+  return is_inexact(from) && is_integer(type) ? cast_to_integer(value, type)
+                                              : add_cast(value, type);
+}
+
+// Hardware disagrees on a float outside the target's range. Passing through a signed type makes
+// the common case, such as -1.0 to uint8, wrap on every device.
+Value Graph::cast_to_integer(Value value, DType type) {
+  const Value as_signed = cast(add_cast(value, type <= DType::int32 ? DType::int32 : DType::int64), type);
+  if (type != DType::uint64) return as_signed;
+  const DType from = type_of(value);
+  const Value is_negative = apply(Op::less, from, {value, constant(0, from)});
+  return select(is_negative, type, as_signed, add_cast(value, type));
+}
+
+Value Graph::cast_complex(Value value, DType type) {
+  const DType from = type_of(value);
+  if (type == DType::boolean) return apply(Op::not_equal, from, {value, constant(0, from)});
+  const DType part = real_type(type);
+  const Value real = cast(is_complex(from) ? apply(Op::real, from, {value}) : value, part);
+  if (!is_complex(type)) return real;
+  const Value imag =
+      is_complex(from) ? cast(apply(Op::imag, from, {value}), part) : constant(0, part);
+  return add({.action = Action::compose, .type = type, .arity = 2, .inputs = {real, imag}});
+}
+
+Value Graph::apply(Op op, DType type, std::span<const Value> inputs) {
+  const DType computed = computed_as(type);
+  Node node{.action = Action::apply, .type = result_of(op, computed), .op = op};
+  for (const Value input : inputs) node.inputs[node.arity++] = cast(cast(input, type), computed);
+  return cast(add(node), result_of(op, type));
+}
+
+Value Graph::select(Value condition, DType type, Value if_true, Value if_false) {
+  return add({.action = Action::select,
+              .type = type,
+              .arity = 3,
+              .inputs = {cast(condition, DType::boolean), cast(if_true, type), cast(if_false, type)}});
+}
+
+void Graph::store(Value value, std::size_t slot) {
+  add({.action = Action::store,
+       .type = type_of(value),
+       .arity = 1,
+       .inputs = {value},
+       .slot = static_cast<Value>(slot)});
+}
+
+}  // namespace hetra::expr

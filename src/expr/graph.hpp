@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+
+#include "hetra/elementwise.hpp"
+#include "hetra/scalar.hpp"
+#include "hetra/small_vector.hpp"
+
+namespace hetra::expr {
+
+/// A node's place in its graph.
+using Value = std::uint16_t;
+
+enum class Action : std::uint8_t {
+  load,      ///< An element of the memory operand `slot`.
+  position,  ///< The int64 offset of operand `slot`, which has strides but no memory.
+  constant,  ///< Constant `slot`. Kernels take it as an argument.
+  cast,      ///< A C conversion between real types; float16 to and from float32, and from float64.
+  apply,     ///< `op`, on inputs of one type that it has a body for.
+  select,    ///< The second input where the first is true, else the third.
+  compose,   ///< A complex number from two real ones.
+  store,     ///< Writes its input to the memory operand `slot`.
+};
+
+struct Node {
+  Action action;
+  DType type;
+  Op op = {};
+  std::uint8_t arity = 0;
+  std::array<Value, 3> inputs = {};
+  std::uint16_t slot = 0;
+
+  /// Equal for two nodes exactly when they generate the same code.
+  std::uint64_t key() const;
+};
+
+/// What is computed for each element, as a list in which every node follows its inputs.
+///
+/// The builders reduce their arguments to the few primitive forms above, so that the rules for
+/// float16, complex numbers and stray bool bytes stand here and not in each engine.
+class Graph {
+ public:
+  Value load(DType type, std::size_t slot);
+  Value position(std::size_t slot);
+  Value constant(const Scalar& value, DType type);
+  Value cast(Value value, DType type);
+  /// Converts the inputs to `type`, and runs `op` in it.
+  Value apply(Op op, DType type, std::span<const Value> inputs);
+  Value apply(Op op, DType type, std::initializer_list<Value> inputs) {
+    return apply(op, type, std::span(inputs.begin(), inputs.size()));
+  }
+  /// Converts both alternatives to `type`.
+  Value select(Value condition, DType type, Value if_true, Value if_false);
+  void store(Value value, std::size_t slot);
+
+  DType type_of(Value value) const { return nodes_[value].type; }
+  std::span<const Node> nodes() const { return nodes_; }
+  const Element& constant_at(std::size_t slot) const { return constants_[slot]; }
+
+ private:
+  Value add(const Node& node);
+  Value add_cast(Value value, DType type);
+  Value cast_to_integer(Value value, DType type);
+  Value cast_complex(Value value, DType type);
+
+  SmallVector<Node, 12> nodes_;
+  SmallVector<Element, 4> constants_;
+};
+
+}  // namespace hetra::expr

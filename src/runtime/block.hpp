@@ -1,0 +1,67 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <span>
+
+#include "base/pinned.hpp"
+#include "driver/driver.hpp"
+
+namespace hetra::runtime {
+
+class QueueImpl;
+
+/// One allocation, and the queue whose order governs it.
+///
+/// No event is kept per operation. Instead the block belongs to the queue that used it last, and
+/// another queue takes it over by waiting for all of that queue's work so far.
+struct Block : Pinned {
+  /// Orders `queue`'s later work after every earlier use of the block.
+  void claim(QueueImpl& queue) {
+    if (holder.load() != &queue) [[unlikely]] {
+      hand_over(queue);
+    }
+  }
+  void hand_over(QueueImpl& queue);
+
+  /// Whether kernels on `queue` can use the block.
+  bool is_usable_on(const QueueImpl& queue);
+
+  /// Borrowed memory may lie within any other block.
+  bool may_overlap(const Block& other) const {
+    return this == &other || capacity == 0 || other.capacity == 0;
+  }
+
+  std::byte* data = nullptr;
+  /// The bytes asked for.
+  std::size_t size = 0;
+  /// The bytes allocated; zero for memory that hetra only borrows.
+  std::size_t capacity = 0;
+  UsmKind kind = UsmKind::device;
+  driver::Device* device = nullptr;
+
+  std::atomic<std::uint32_t> references = 0;
+  /// Set once the address has left hetra, which then no longer knows who uses it.
+  std::atomic<bool> escaped = false;
+  /// `owner.get()`, readable without the lock; null during a hand-over.
+  std::atomic<QueueImpl*> holder = nullptr;
+  std::mutex mutex;
+  /// Null while the block is on a shelf.
+  std::shared_ptr<QueueImpl> owner;
+  /// The next block of the same kind and size on the shelf.
+  Block* next = nullptr;
+};
+
+/// Runs `submit`, which puts work on `queue` that uses `blocks`, after their earlier uses.
+template <class Submit>
+void use_blocks(QueueImpl& queue, std::span<Block* const> blocks, const Submit& submit) {
+  for (Block* block : blocks) block->claim(queue);
+  submit();
+  // Another thread may have taken a block over just before our work went in, and so not wait for it.
+  for (Block* block : blocks) block->claim(queue);
+}
+
+}  // namespace hetra::runtime

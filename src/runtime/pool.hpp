@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <mutex>
+#include <vector>
+
+#include "driver/driver.hpp"
+#include "runtime/block.hpp"
+
+namespace hetra::runtime {
+
+/// The size to which a request is rounded up: by under 64 bytes, or by at most 1/32.
+struct SizeClass {
+  explicit SizeClass(std::size_t bytes);
+
+  std::size_t index;
+  std::size_t capacity;
+};
+
+/// The free blocks that one queue used last. Being in order, it can reuse them at once.
+struct Shelf {
+  /// By kind and size class.
+  std::array<std::vector<Block*>, 3> lists;
+};
+
+/// A context's allocator. Going to the driver is slow and may stall the device, so freed blocks are
+/// kept, up to a share of the device's memory.
+class Pool : Pinned {
+ public:
+  explicit Pool(driver::Context& driver) : driver_(driver) {}
+
+  /// A block with one reference, owned by `queue`. If the driver has no memory left, frees every
+  /// kept block and tries once more.
+  Block* allocate(QueueImpl& queue, UsmKind kind, std::size_t bytes);
+  /// Takes back a block that has no references.
+  void release(Block* block) noexcept;
+  /// Waits for `queue`, then frees the blocks on its shelf.
+  void empty_shelf(QueueImpl& queue) noexcept;
+
+  struct Usage {
+    std::size_t in_use = 0;
+    std::size_t cached = 0;
+  };
+  Usage usage();
+
+ private:
+  Block* allocate_fresh(QueueImpl& queue, UsmKind kind, std::size_t bytes);
+  bool try_shelve(QueueImpl& queue, Block* block);
+  void empty_all_shelves();
+  void free_after(QueueImpl& queue, Block* list) noexcept;
+
+  driver::Context& driver_;
+  std::mutex mutex_;
+  Usage usage_;
+};
+
+}  // namespace hetra::runtime

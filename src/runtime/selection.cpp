@@ -1,0 +1,137 @@
+// Filter strings and the default device.
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <optional>
+
+#include "base/settings.hpp"
+#include "base/text.hpp"
+#include "runtime/registry.hpp"
+
+namespace hetra {
+namespace {
+
+struct Filter {
+  std::optional<Backend> backend = std::nullopt;
+  std::optional<DeviceType> type = std::nullopt;
+  /// Counts the devices that match the other two.
+  std::optional<std::int64_t> index = std::nullopt;
+};
+
+struct Rank {
+  Backend backend;
+  DeviceType type;
+};
+
+/// The best first.
+constexpr std::array kRanks{
+    Rank{Backend::cuda, DeviceType::gpu},           Rank{Backend::opencl, DeviceType::gpu},
+    Rank{Backend::host, DeviceType::cpu},           Rank{Backend::opencl, DeviceType::cpu},
+    Rank{Backend::opencl, DeviceType::accelerator}, Rank{Backend::opencl, DeviceType::custom},
+};
+
+std::atomic<driver::Device*> chosen_default = nullptr;
+
+std::string available_devices() {
+  std::vector<std::string> names;
+  for (const Device device : get_devices()) names.push_back(device.filter_string());
+  return join(names, ", ");
+}
+
+/// Fills an empty `field`; a second token of one sort is an error.
+template <class T>
+bool take(std::optional<T>& field, std::optional<T> value) {
+  if (field || !value) return false;
+  field = value;
+  return true;
+}
+
+std::vector<Filter> parse_filters(std::string_view text, std::string_view origin) {
+  const std::string lower = lower_case(text);
+  std::vector<Filter> filters;
+  bool valid = true;
+  for (const std::string_view part : split(lower, ',')) {
+    const auto tokens = split(part, ':');
+    if (tokens.empty()) continue;
+    Filter& filter = filters.emplace_back();
+    for (const std::string_view token : tokens) {
+      valid &= take(filter.backend, from_string<Backend>(token)) ||
+               take(filter.type, from_string<DeviceType>(token)) ||
+               (!token.starts_with('-') && take(filter.index, parse_integer(token)));
+    }
+  }
+  if (!valid || filters.empty()) {
+    fail(Errc::device_creation, origin, "'", text, "' is not a device filter: write backend:type:index, ",
+         "or some of the three. The devices are ", available_devices());
+  }
+  return filters;
+}
+
+bool admits(const Filter& filter, Rank rank) {
+  return covers(filter.backend.value_or(Backend::all), rank.backend) &&
+         covers(filter.type.value_or(DeviceType::all), rank.type);
+}
+
+bool has_index(const Filter& filter, Device device) {
+  if (!filter.index) return true;
+  const auto peers =
+      get_devices(filter.backend.value_or(Backend::all), filter.type.value_or(DeviceType::all));
+  return std::ranges::find(peers, device) - peers.begin() == *filter.index;
+}
+
+/// Goes by rank so that no driver starts whose devices could not win.
+std::optional<Device> best_match(std::span<const Filter> filters, bool must_hold_arrays) {
+  for (const Rank rank : kRanks) {
+    if (std::ranges::none_of(filters, [&](const Filter& f) { return admits(f, rank); })) continue;
+    for (const Device device : runtime::devices_of(rank.backend)) {
+      if (device.info().device_type != rank.type) continue;
+      if (must_hold_arrays && !device.info().offers(UsmKind::device)) continue;
+      const auto matches = [&](const Filter& f) { return admits(f, rank) && has_index(f, device); };
+      if (std::ranges::any_of(filters, matches)) return device;
+    }
+  }
+  return std::nullopt;
+}
+
+/// `origin` goes before the quoted filter in an error.
+Device select(std::string_view text, std::string_view origin) {
+  const auto filters = parse_filters(text, origin);
+  if (const auto device = best_match(filters, false)) return *device;
+  std::string reasons;
+  for (const Filter& filter : filters) {
+    if (!filter.backend || filter.backend == Backend::all) continue;
+    const std::string reason = why_no_devices(*filter.backend);
+    if (!reason.empty()) append(reasons, " (", reason, ")");
+  }
+  fail(Errc::device_creation, "no device matches ", origin, "'", text, "'", reasons,
+       ". The devices are ", available_devices());
+}
+
+Device automatic_default() {
+  if (const auto filter = text_setting("HETRA_DEVICE")) return select(*filter, "HETRA_DEVICE=");
+  return best_match(std::array{Filter{}}, true).value_or(runtime::host_device());
+}
+
+}  // namespace
+
+Device::Device() : impl_(chosen_default.load()) {
+  if (impl_ != nullptr) return;
+  driver::Device* const automatic = automatic_default().impl_;
+  if (chosen_default.compare_exchange_strong(impl_, automatic)) impl_ = automatic;
+}
+
+Device::Device(std::string_view filter) : Device(select(filter, "")) {}
+
+int Device::default_selector_score() const {
+  const auto rank = std::ranges::find_if(kRanks, [&](Rank candidate) {
+    return candidate.backend == info().backend && candidate.type == info().device_type;
+  });
+  return 100 * static_cast<int>(kRanks.end() - rank);
+}
+
+void set_default_device(Device device) { chosen_default = &device.impl(); }
+
+void reset_default_device() { chosen_default = nullptr; }
+
+}  // namespace hetra

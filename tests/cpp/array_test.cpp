@@ -1,0 +1,59 @@
+// The C++ interface. The Python tests check the functions themselves against NumPy.
+
+#include "support.hpp"
+
+namespace hetra::testing {
+namespace {
+
+using Floats = std::vector<float>;
+
+HETRA_ON_EACH_DEVICE(Arrays);
+
+TEST_P(Arrays, ComputeWithOperatorsViewsAndReductions) {
+  const Array x = upload<float>({1, 2, 3, 4, 5, 6}, {2, 3}, queue);
+  const Array y = 2.0 * x - index(x, {0, Slice{.step = -1}});
+  EXPECT_EQ(y.dtype(), DType::float32);
+  EXPECT_EQ(download<float>(y), (Floats{-1, 2, 5, 5, 8, 11}));
+
+  index(y, {Ellipsis{}, 0}) += 1;
+  EXPECT_EQ(download<float>(sum(y, {.axes = Dims{-1}})), (Floats{7, 25}));
+  EXPECT_EQ(argmax(y).item().real(), 5);
+}
+
+TEST_P(Arrays, RefuseToMixQueues) {
+  const Array x = empty({3}, {.dtype = DType::int32, .queue = queue});
+  const Array y = x.to_device(Queue(GetParam()));
+  EXPECT_EQ(x.memory(), y.memory());
+  EXPECT_EQ(error_of([&] { return x + y; }), Errc::placement);
+}
+
+TEST(Arrays, BorrowedViewsOfOneBufferMayOverlap) {
+  Floats values{1, 2, 3, 4};
+  assign(Array::borrow_host(&values[3], DType::float32, {4}, Dims{-1}),
+         Array::borrow_host(values.data(), DType::float32, {4}));
+  EXPECT_EQ(values, (Floats{4, 3, 2, 1}));
+}
+
+TEST(Arrays, RefuseBadViews) {
+  alignas(8) std::array<char, 16> bytes{};
+  EXPECT_EQ(error_of([&] { return Array::borrow_host(&bytes[1], DType::int32, {1}); }), Errc::value);
+  const Queue host(Device("host"));
+  const Memory memory(host, UsmKind::device, 16);
+  EXPECT_EQ(error_of([&] { return Array(host, memory, DType::int32, {{2}, {4}}); }), Errc::value);
+  const Queue foreign(Context(std::array{host.device()}), host.device());
+  EXPECT_EQ(error_of([&] { return Array(foreign, memory, DType::int32, {{2}, {1}}); }), Errc::value);
+}
+
+TEST(Dims, KeepTheirValuesBeyondTheInlineCapacity) {
+  Dims dims;
+  for (std::int64_t i = 0; i < 40; ++i) {
+    dims.push_back(i);
+    Dims copy = dims;
+    const Dims moved = std::move(copy);
+    ASSERT_EQ(moved, dims);
+    ASSERT_EQ(moved[i / 2], i / 2);
+  }
+}
+
+}  // namespace
+}  // namespace hetra::testing

@@ -1,0 +1,92 @@
+// Generated kernels: how many there are, and that NVRTC compiles them, which needs no GPU.
+
+#include "driver/cuda/nvrtc.hpp"
+#include "driver/host/thread_pool.hpp"
+#include "expr/ops.hpp"
+#include "fake_device.hpp"
+#include "support.hpp"
+
+namespace hetra::testing {
+namespace {
+
+class Generator : public ::testing::Test {
+ protected:
+  Array make(const Dims& shape, DType type = DType::float32) const {
+    return empty(shape, {.dtype = type, .queue = queue});
+  }
+
+  template <class Visit>
+  static void for_each_dtype(const Visit& visit) {
+    for (std::size_t i = 0; i < kDTypes.size(); ++i) visit(static_cast<DType>(i));
+  }
+
+  void compile_all() const {
+    std::optional<driver::cuda::Nvrtc> nvrtc;
+    try {
+      nvrtc.emplace(13, 90);
+    } catch (const Error& error) {
+      GTEST_SKIP() << error.what();
+    }
+    ASSERT_FALSE(platform.sources.empty());
+    driver::host::parallel_for(std::ssize(platform.sources), [&](std::int64_t i) {
+      try {
+        EXPECT_FALSE(nvrtc->compile(platform.sources[i]).empty());
+      } catch (const Error& error) {
+        ADD_FAILURE() << error.what() << platform.sources[i];
+      }
+    });
+  }
+
+  FakePlatform platform{driver::Dialect::cuda, std::uint64_t{1} << 39};
+  Queue queue = platform.make_queue();
+};
+
+TEST_F(Generator, NewSizesAndScalarsCompileNothingNew) {
+  for (const std::int64_t size : {100'000'000, 5, 1001, 65'536}) {
+    const Array x = make({size});
+    sum(x * static_cast<double>(size));
+    EXPECT_EQ(platform.sources.size(), 3U);
+  }
+}
+
+TEST_F(Generator, EveryOpCompilesForEachOfItsTypes) {
+  for (std::size_t op = 0; op < expr::kOps.size(); ++op) {
+    for_each_dtype([&](DType type) {
+      if (!expr::contains(expr::kOps[op].types, type)) return;
+      const Array x = make({100}, type);
+      const std::vector<Operand> operands(expr::kOps[op].arity, x);
+      hetra::apply(static_cast<Op>(op), operands);
+    });
+  }
+  compile_all();
+}
+
+TEST_F(Generator, ReductionsAndCastsCompileForEachType) {
+  for_each_dtype([&](DType type) {
+    const Array x = make({100'000, 16}, type);
+    sum(x);
+    argmin(x, {.axes = Dims{0}});
+    max(x, {.axes = Dims{1}});
+    if (is_inexact(type)) (is_complex(type) ? mean(x) : stddev(x));
+    assign(make({16}, DType::float16), make({16}, type));
+    assign(make({16}, type), make({16}, DType::float64));
+  });
+  compile_all();
+}
+
+TEST_F(Generator, EveryLayoutCompilesWithNarrowAndWideIndices) {
+  for (const std::int64_t side : {64, 4096}) {
+    const Array x = make({side, side, side / 4});
+    const Array sliced = index(x, {Slice{.step = 2}, Slice{.start = 1}, Slice{.start = 1}});
+    const Array square = index(x, {Ellipsis{}, Slice{.stop = side / 4}, Slice{}});
+    for (const Array& view : {x, sliced}) {
+      where(view > 0, view, index(view, {0, Ellipsis{}, Slice{.stop = 1}}));
+      for (const Dims& axes : {Dims{0}, Dims{1}, Dims{2}, Dims{0, 2}}) argmax(view, {.axes = axes});
+    }
+    tril(square + matrix_transpose(square));
+  }
+  compile_all();
+}
+
+}  // namespace
+}  // namespace hetra::testing

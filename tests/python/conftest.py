@@ -1,0 +1,44 @@
+import hypothesis
+import numpy as np
+import pytest
+
+import hetra
+
+hypothesis.settings.register_profile(
+    "hetra",
+    phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+    deadline=None,
+    database=None,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+hypothesis.settings.load_profile("hetra")
+
+
+@pytest.fixture(params=hetra.get_devices(), ids=lambda device: device.filter_string)
+def device(request):
+    return request.param
+
+
+@pytest.fixture
+def queue(device):
+    return hetra.get_device_cached_queue(device)
+
+
+@pytest.fixture
+def usm_types(device):
+    kinds = ("device", "shared", "host")
+    return [kind for kind in kinds if getattr(device, f"has_aspect_usm_{kind}_allocations")]
+
+
+@pytest.fixture(autouse=True)
+def _quiet_numpy():
+    with np.errstate(all="ignore"):
+        yield
+
+
+def pytest_terminal_summary(terminalreporter):
+    tested = ", ".join(device.filter_string for device in hetra.get_devices())
+    terminalreporter.write_line(f"devices tested: {tested}")
+    for backend in ("cuda", "opencl"):
+        if reason := hetra.why_no_devices(backend):
+            terminalreporter.write_line(f"{backend} had no device: {reason}")

@@ -1,0 +1,253 @@
+"""Every element-wise function against NumPy, over types, shapes, strides and overlap."""
+
+import operator
+
+import numpy as np
+import pytest
+from hypothesis import assume
+from hypothesis import strategies as st
+from support import assert_matches, broadcastable, check_property, dtypes_on, shapes, twins
+
+import hetra.tensor as ht
+from hetra._core import elementwise
+
+NAMES = [name for name in dir(elementwise) if not name.startswith("_")]
+TRANSCENDENTAL = {"exp", "log", "sin", "cos", "pow"}
+# OpenCL allows its functions more error than the host and CUDA have.
+ULPS = {"exp": 3, "log": 3, "sin": 4, "cos": 4, "pow": 16, "divide": 3, "sqrt": 3, "floor_divide": 3}
+# On complex numbers these are checked for finite values here, and for the rest in test_numerics.py.
+ROUNDED_ON_COMPLEX = {"abs", "multiply", "divide", "sqrt", *TRANSCENDENTAL}
+
+
+def truncated_power(x1, x2):
+    """NumPy refuses negative powers of integers."""
+    dtype = np.power.resolve_dtypes((*(type(x) if type(x) is int else np.asarray(x).dtype for x in (x1, x2)), None))[2]
+    x1, x2 = np.asarray(x1, dtype), np.asarray(x2, dtype)
+    power = np.power(x1, np.where(x2 < 0, x2 % 2, x2))
+    return np.where((x2 < 0) & (x1 != 1) & (x1 != -1), 0, power).astype(dtype)
+
+
+def reference(name, *inputs):
+    function = getattr(np, name)
+    dtype = np.asarray(function(*(x.flatten()[:0] if isinstance(x, np.ndarray) else x for x in inputs))).dtype
+    if name == "pow" and dtype.kind in "iu":
+        return truncated_power(*(int(x) if type(x) is bool else x for x in inputs))
+    if name in TRANSCENDENTAL:
+        wide = np.result_type(dtype, np.longdouble)
+        return np.asarray(function(*(np.asarray(x, dtype).astype(wide) for x in inputs)), dtype)
+    if name == "floor_divide" and dtype.kind == "f":
+        # The standard divides infinities as `/` does, where NumPy follows Python.
+        x1, x2 = (np.asarray(x, dtype) for x in inputs)
+        return np.where(np.isfinite(x1) & np.isfinite(x2), x1 // x2, x1 / x2)
+    return np.asarray(function(*inputs)).copy()
+
+
+def tolerance(name, dtypes):
+    if name in ROUNDED_ON_COMPLEX and any(dtype.kind == "c" for dtype in dtypes):
+        return 1000 if name == "pow" else 8
+    return ULPS.get(name, 0)
+
+
+def draw_dtypes(draw, name, device, count):
+    kinds = "biu" if name.startswith("bitwise") else "biuf" if name in ("floor_divide", "remainder") else "biufc"
+    choices = st.sampled_from(dtypes_on(device, kinds))
+    first = draw(choices)
+    return [first] + [draw(st.just(first) | choices) for _ in range(count - 1)]
+
+
+def arity(name):
+    return getattr(getattr(np, name), "nin", 1)
+
+
+def draw_inputs(draw, name, queue, shape):
+    dtypes = draw_dtypes(draw, name, queue.sycl_device, arity(name))
+    special = tolerance(name, dtypes) == ULPS.get(name, 0)
+    input_shapes = draw(st.permutations([shape, draw(broadcastable(shape))][: len(dtypes)]))
+    return [draw(twins(queue, d, s, special)) for d, s in zip(dtypes, input_shapes, strict=True)]
+
+
+def assert_same_outcome(name, arrays, hosts, ulps, **keywords):
+    function = getattr(ht, name)
+    try:
+        expected = reference(name, *hosts)
+    except (TypeError, OverflowError) as error:
+        with pytest.raises(TypeError if isinstance(error, TypeError) else OverflowError):
+            function(*arrays, **keywords)
+        return
+    actual = function(*arrays, **keywords)
+    if ulps > ULPS.get(name, 0):  # A complex overflow may be infinite or NaN.
+        finite = np.isfinite(expected)
+        assert not np.isfinite(ht.asnumpy(actual)[~finite]).any()
+        actual = ht.where(ht.asarray(finite, device=actual.device), actual, 0)
+        expected = np.where(finite, expected, 0)
+    assert_matches(actual, expected, ulps)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_function_matches_numpy(name, queue):
+    def body(draw):
+        inputs = draw_inputs(draw, name, queue, draw(shapes()))
+        assert_same_outcome(
+            name,
+            [x.array for x in inputs],
+            [x.host for x in inputs],
+            tolerance(name, [x.host.dtype for x in inputs]),
+            order=draw(st.sampled_from("KCFA")),
+        )
+
+    check_property(queue.sycl_device, body)
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if arity(name) == 2])
+def test_python_scalars_are_weak(name, queue):
+    numbers = st.sampled_from([2, True, -3, 0, 300, 2**63, -(2**40), 0.5, -1.25, 2.0, 1.5 - 2j])
+
+    def body(draw):
+        (dtype,) = draw_dtypes(draw, name, queue.sycl_device, 1)
+        number = draw(numbers)
+        ulps = tolerance(name, [dtype, np.asarray(number).dtype])
+        assume(name != "pow" or ulps == ULPS[name] or abs(number) < 10)
+        assume(dtype.kind != "b" or number != 2**63)  # NumPy cannot compare these.
+        x = draw(twins(queue, dtype, draw(shapes(max_size=3000)), ulps == ULPS.get(name, 0)))
+        side = draw(st.sampled_from([1, -1]))
+        assert_same_outcome(name, [x.array, number][::side], [x.host, number][::side], ulps)
+
+    check_property(queue.sycl_device, body, weight=0.5)
+
+
+def keeps_type(name, dtype):
+    try:
+        return reference(name, *[np.ones(1, dtype)] * arity(name)).dtype == dtype
+    except TypeError:
+        return False
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_out_may_overlap_the_inputs(name, queue):
+    dtypes = [dtype for dtype in dtypes_on(queue.sycl_device, "biuf") if keeps_type(name, dtype)]
+
+    def body(draw):
+        dtype = draw(st.sampled_from(dtypes))
+        shape = draw(shapes(min_rank=1, max_rank=3, max_size=40_000))
+        whole = draw(twins(queue, dtype, tuple(extent + 2 for extent in shape)))
+        windows = st.tuples(*[st.sampled_from([slice(0, -2), slice(1, -1), slice(2, None), slice(-2, 0, -1)])] * len(shape))
+        out, *inputs = (whole.view(draw(windows)) for _ in range(arity(name) + 1))
+        out.host[...] = reference(name, *(x.host for x in inputs))
+        assert getattr(ht, name)(*(x.array for x in inputs), out=out.array) is out.array
+        whole.assert_buffers_match(ulps=ULPS.get(name, 0))
+
+    check_property(queue.sycl_device, body, weight=0.25)
+
+
+OPERATORS = {
+    "add": "add", "sub": "subtract", "mul": "multiply", "truediv": "divide",
+    "floordiv": "floor_divide", "mod": "remainder", "pow": "pow", "and": "bitwise_and",
+    "or": "bitwise_or", "xor": "bitwise_xor", "lshift": "bitwise_left_shift",
+    "rshift": "bitwise_right_shift",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("stem", OPERATORS)
+def test_in_place_operator_matches_numpy(stem, queue):
+    name = OPERATORS[stem]
+    update = getattr(operator, f"__i{stem}__")
+
+    def body(draw):
+        shape = draw(shapes(max_size=20_000))
+        choices = st.sampled_from(dtypes_on(queue.sycl_device, "biuf"))
+        x = draw(twins(queue, draw(choices), shape))
+        y = draw(twins(queue, draw(st.just(x.host.dtype) | choices), draw(broadcastable(shape))))
+        assume((x.host.dtype.kind, y.host.dtype) != ("i", np.uint64))
+        try:
+            np.copyto(x.host, reference(name, x.host, y.host), casting="same_kind")
+        except TypeError:
+            with pytest.raises(TypeError):
+                update(x.array, y.array)
+        else:
+            assert update(x.array, y.array) is x.array
+        x.assert_buffers_match(ulps=ULPS.get(name, 0))
+
+    check_property(queue.sycl_device, body, weight=0.5)
+
+
+@pytest.mark.parametrize("stem", [*OPERATORS, "eq", "ne", "lt", "le", "gt", "ge"])
+def test_binary_operator_takes_either_side(stem):
+    apply = getattr(operator, f"__{stem}__")
+    host = np.array([1, 2, 3, 7], np.int32)
+    x = ht.asarray(host, device="host")
+    assert_matches(apply(x, x[::-1]), apply(host, host[::-1]))
+    for scalar in (3, np.int64(3), np.array(3, np.uint8)):
+        assert_matches(apply(x, scalar), apply(host, scalar))
+        assert_matches(apply(scalar, x), apply(scalar, host))
+
+
+@pytest.mark.parametrize("apply", [operator.neg, operator.pos, operator.abs, operator.invert])
+def test_unary_operator(apply):
+    host = np.array([-2, 0, 5], np.int16)
+    assert_matches(apply(ht.asarray(host, device="host")), apply(host))
+
+
+def test_signed_takes_uint64_in_place(queue):
+    x = ht.asarray([2**62 + 1, -5], sycl_queue=queue)
+    x += ht.asarray([1, 2], dtype="u8", sycl_queue=queue)
+    assert_matches(x, [2**62 + 2, -3])
+
+
+def test_where_matches_numpy(queue):
+    def body(draw):
+        shape = draw(shapes())
+        choices = st.sampled_from(dtypes_on(queue.sycl_device))
+        dtypes = [draw(st.just(np.dtype(bool)) | choices), draw(choices), draw(choices)]
+        inputs = [draw(twins(queue, dtype, draw(broadcastable(shape)))) for dtype in dtypes]
+        arrays, hosts = [x.array for x in inputs], [x.host for x in inputs]
+        if scalar := draw(st.sampled_from([0, 1, 2])):
+            arrays[scalar] = hosts[scalar] = draw(st.sampled_from([1, 2.5]))
+        assert_matches(ht.where(*arrays), np.where(*hosts))
+
+    check_property(queue.sycl_device, body, weight=2)
+
+
+def test_astype_matches_numpy(queue):
+    def body(draw):
+        source, target = (draw(st.sampled_from(dtypes_on(queue.sycl_device))) for _ in range(2))
+        truncates = source.kind in "fc" and target.kind in "iu"
+        x = draw(twins(queue, source, draw(shapes()), special=not truncates))
+        host = x.host.real if target.kind in "iuf" else x.host
+        expected = host.astype(np.int64).astype(target) if truncates else host.astype(target)
+        assert_matches(ht.astype(x.array, target), expected)
+
+    check_property(queue.sycl_device, body, weight=4)
+
+
+@pytest.mark.parametrize(
+    ("order", "strides"), [("C", (12, 4, 1)), ("F", (1, 2, 6)), ("A", (12, 4, 1)), ("K", (1, 8, 2))]
+)
+def test_order_of_the_result(order, strides):
+    x = ht.permute_dims(ht.ones((3, 4, 2), device="host"), (2, 0, 1))
+    assert ht.add(x, 1, order=order).strides == strides
+
+
+@pytest.mark.parametrize(
+    ("attempt", "error", "message"),
+    [
+        (lambda x: x + x[:, :2], ValueError, r"\(2, 3\) and \(2, 2\) do not broadcast"),
+        (lambda x: operator.iadd(x[0], x), ValueError, "does not broadcast to"),
+        (lambda x: operator.iadd(x, 0.5), TypeError, "cannot be stored in place"),
+        (lambda x: operator.iadd(x, 2**40), OverflowError, "out of bounds for int32"),
+        (lambda x: ht.add(x, 1, out=x[0]), ValueError, "shape"),
+        (lambda x: ht.divide(x, 2, out=x), ValueError, "type float.. is needed"),
+        (lambda x: ht.add(x, 1, out=np.ones((2, 3))), TypeError, "usm_ndarray"),
+        (lambda x: ht.add(x, 1, out=ht.broadcast_to(x[0], (2, 3))), ValueError, "read-only"),
+        (lambda x: ht.add(x, 1, order="Z"), ValueError, "order"),
+        (lambda x: ht.add(x, "1"), TypeError, "x2 must be a usm_ndarray or a number"),
+        (lambda x: x + "1", TypeError, "unsupported operand"),
+        (lambda x: ht.sqrt([1.0]), TypeError, "asarray"),
+        (lambda x: ht.bitwise_and(x, 1.0), TypeError, "not defined for int32 and float64"),
+    ],
+)
+def test_bad_arguments_raise_before_anything_is_written(attempt, error, message, queue):
+    host = np.arange(6, dtype=np.int32).reshape(2, 3)
+    x = ht.asarray(host, sycl_queue=queue)
+    with pytest.raises(error, match=message):
+        attempt(x)
+    assert_matches(x, host)
