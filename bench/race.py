@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from libraries import Library, hetra_on, peers_of
-from rows import Row, rows
 
 import hetra
+from libraries import Library, hetra_on, peers_of
+from rows import Row, rows
 
 SMALL_BATCH = 1000
 TURNS = 3
@@ -90,7 +90,9 @@ def race_on(device: hetra.SyclDevice, n: int | None, only: str) -> dict[str, Any
     for size, values in ratios.items():
         if values and len(libraries) > 1:
             mean = statistics.geometric_mean(values)
-            print(f"{size} rows: geometric mean {mean:.2f}x the best peer, worst {min(values):.2f}x")
+            print(
+                f"{size} rows: geometric mean {mean:.2f}x the best peer, worst {min(values):.2f}x"
+            )
     return {"name": device.name, "n": n, "versions": versions, "microseconds": results}
 
 

@@ -48,9 +48,7 @@ def kmeans(
     return centres, [nearest(xp, piece, centres) for piece in pieces]
 
 
-def paint(
-    xp: Any, name: str, pixels: Any, centres: Any, rounds: int
-) -> tuple[np.ndarray, float]:
+def paint(xp: Any, name: str, pixels: Any, centres: Any, rounds: int) -> tuple[np.ndarray, float]:
     """Return each pixel's new colour (n x 3) and the seconds that finding them took."""
 
     def progress(done: int) -> None:

@@ -18,10 +18,22 @@ target_link_libraries(hetra_objects PUBLIC hetra_dependencies PRIVATE hetra_warn
 # No contraction, so that a result does not depend on the instruction set.
 target_compile_options(hetra_objects PRIVATE -ffp-contract=off -fno-semantic-interposition -fno-plt)
 
+# A small call passes through every layer, and is faster when they are optimised together.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT can_optimise_together)
+if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND can_optimise_together)
+  target_compile_options(hetra_objects PRIVATE -flto=auto)
+  target_link_options(hetra_objects INTERFACE -flto=auto)
+endif()
+
 # These flags let the scalar bodies vectorise; none changes a result.
 file(GLOB loops engine/host/*_loops.cpp)
 set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS
-                            "-O3;-fno-math-errno;-fno-trapping-math;-fno-strict-aliasing")
+                            "-O3;-fno-lto;-fno-math-errno;-fno-trapping-math;-fno-strict-aliasing")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # It reorders the loads of a reduction so that the CPU no longer prefetches them.
+  set_property(SOURCE ${loops} APPEND PROPERTY COMPILE_OPTIONS -fno-loop-unroll-and-jam)
+endif()
 
 add_library(hetra SHARED)
 add_library(hetra::hetra ALIAS hetra)

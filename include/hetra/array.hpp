@@ -31,7 +31,8 @@ struct Layout {
   friend bool operator==(const Layout&, const Layout&) = default;
 };
 
-/// The strides of an array without gaps, in Fortran order if `order` is `f` and otherwise in C order.
+/// The strides of an array without gaps, in Fortran order if `order` is `f` and otherwise in C
+/// order.
 HETRA_API Dims contiguous_strides(const Dims& shape, Order order = Order::c);
 
 /// A strided view of unified shared memory, tied to the queue on which work on it runs.
@@ -87,7 +88,8 @@ class HETRA_API Array {
   bool writable_;
 };
 
-/// An argument that is an array or a scalar. Like a `string_view`, it does not keep the array alive.
+/// An argument that is an array or a scalar. Like a `string_view`, it does not keep the array
+/// alive.
 class Operand {
  public:
   // NOLINTBEGIN(google-explicit-constructor): arrays and numbers stand for operands.

@@ -27,7 +27,8 @@ HETRA_API Array asarray(const Array& x, const ArrayOptions& options = {},
 
 HETRA_API Array empty(const Dims& shape, const ArrayOptions& options = {});
 /// Allocates just enough for these strides, which may be negative or leave gaps.
-HETRA_API Array empty_strided(const Dims& shape, const Dims& strides, const ArrayOptions& options = {});
+HETRA_API Array empty_strided(const Dims& shape, const Dims& strides,
+                              const ArrayOptions& options = {});
 HETRA_API Array zeros(const Dims& shape, const ArrayOptions& options = {});
 HETRA_API Array ones(const Dims& shape, const ArrayOptions& options = {});
 /// An array `value` is broadcast to `shape`.

@@ -10,6 +10,7 @@ namespace hetra {
 
 /// What a device says of itself. `device_info.def` describes the fields.
 struct DeviceInfo {
+// NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): zero is the empty mask.
 #define HETRA_DESCRIPTOR(type, name, description) type name{};
 #include "hetra/device_info.def"
 #undef HETRA_DESCRIPTOR

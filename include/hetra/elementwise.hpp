@@ -33,14 +33,14 @@ HETRA_API Array where(const Array& condition, const Operand& if_true, const Oper
                       const ElementwiseOptions& options = {});
 
 // One function for each row of ops.def: add(x1, x2), sqrt(x), ...
-#define HETRA_FUNCTION_1(name)                                                  \
-  inline Array name(const Array& x, const ElementwiseOptions& options = {}) {   \
-    return hetra::apply(Op::name, std::array{Operand(x)}, options);             \
+#define HETRA_FUNCTION_1(name)                                                \
+  inline Array name(const Array& x, const ElementwiseOptions& options = {}) { \
+    return hetra::apply(Op::name, std::array{Operand(x)}, options);           \
   }
-#define HETRA_FUNCTION_2(name)                                                  \
-  inline Array name(const Operand& x1, const Operand& x2,                       \
-                    const ElementwiseOptions& options = {}) {                   \
-    return hetra::apply(Op::name, std::array{x1, x2}, options);                 \
+#define HETRA_FUNCTION_2(name)                                  \
+  inline Array name(const Operand& x1, const Operand& x2,       \
+                    const ElementwiseOptions& options = {}) {   \
+    return hetra::apply(Op::name, std::array{x1, x2}, options); \
   }
 #define HETRA_OP(name, arity, types, rule, description) HETRA_FUNCTION_##arity(name)
 #include "hetra/ops.def"
@@ -48,15 +48,15 @@ HETRA_API Array where(const Array& condition, const Operand& if_true, const Oper
 #undef HETRA_FUNCTION_1
 #undef HETRA_FUNCTION_2
 
-#define HETRA_OPERATOR(symbol, name)                                                         \
-  inline Array operator symbol(const Array& x1, const Array& x2) { return name(x1, x2); }    \
-  inline Array operator symbol(const Array& x1, const Scalar& x2) { return name(x1, x2); }   \
+#define HETRA_OPERATOR(symbol, name)                                                       \
+  inline Array operator symbol(const Array& x1, const Array& x2) { return name(x1, x2); }  \
+  inline Array operator symbol(const Array& x1, const Scalar& x2) { return name(x1, x2); } \
   inline Array operator symbol(const Scalar& x1, const Array& x2) { return name(x1, x2); }
-#define HETRA_ASSIGNING_OPERATOR(symbol, assigning, name)                   \
-  HETRA_OPERATOR(symbol, name)                                              \
+#define HETRA_ASSIGNING_OPERATOR(symbol, assigning, name)                      \
+  HETRA_OPERATOR(symbol, name)                                                 \
   inline const Array& operator assigning(const Array& x1, const Operand& x2) { \
-    apply_in_place(Op::name, x1, x2);                                       \
-    return x1; /* NOLINT(bugprone-return-const-ref-from-parameter) */       \
+    apply_in_place(Op::name, x1, x2);                                          \
+    return x1; /* NOLINT(bugprone-return-const-ref-from-parameter) */          \
   }
 HETRA_ASSIGNING_OPERATOR(+, +=, add)
 HETRA_ASSIGNING_OPERATOR(-, -=, subtract)

@@ -20,7 +20,8 @@ struct Element {
 /// One number on the host.
 ///
 /// A scalar made from a C++ or Python number is weak: in an operation only its kind counts, so
-/// `x * 2.0` keeps the type of a float32 `x`. One made by `typed` or `load` promotes as an array does.
+/// `x * 2.0` keeps the type of a float32 `x`. One made by `typed` or `load` promotes as an array
+/// does.
 class HETRA_API Scalar {
  public:
   // NOLINTBEGIN(google-explicit-constructor): numbers stand for scalars.
@@ -40,7 +41,8 @@ class HETRA_API Scalar {
 
   /// This number converted to `dtype`, and no longer weak.
   Scalar typed(DType dtype) const;
-  /// This number as an element of `dtype`. Throws if `dtype` is an integer type that it does not fit.
+  /// This number as an element of `dtype`. Throws if `dtype` is an integer type that it does not
+  /// fit.
   Element to(DType dtype) const;
   /// Whether `to(dtype)` succeeds.
   bool fits(DType dtype) const;

@@ -8,7 +8,8 @@ namespace {
 
 using Self = const Array&;
 
-Array construct(Any shape, Any dtype, Any strides, Any buffer, Any offset, Any order, Any keywords) {
+Array construct(Any shape, Any dtype, Any strides, Any buffer, Any offset, Any order,
+                Any keywords) {
   const Order layout_order = order_from(order, "CF");
   Layout layout{dims_from(shape, "shape"), {}, integer_from(offset, "offset")};
   if (!strides.is_none()) layout.strides = dims_from(strides, "strides");
@@ -22,8 +23,10 @@ Array construct(Any shape, Any dtype, Any strides, Any buffer, Any offset, Any o
     throw Error(Errc::value, "buffer must be 'device', 'shared', 'host' or a usm_ndarray");
   }
   const nb::object queue = keywords.is_none() ? nb::none() : keywords.attr("get")("queue");
-  const ArrayOptions options{type, queue_from(nb::none(), queue), usm_kind_from(buffer), layout_order};
-  return strides.is_none() ? empty(layout.shape, options) : empty_strided(layout.shape, layout.strides, options);
+  const ArrayOptions options{type, queue_from(nb::none(), queue), usm_kind_from(buffer),
+                             layout_order};
+  return strides.is_none() ? empty(layout.shape, options)
+                           : empty_strided(layout.shape, layout.strides, options);
 }
 
 nb::object tensor_helper(const char* name) {
@@ -32,31 +35,44 @@ nb::object tensor_helper(const char* name) {
 
 void bind_attributes(ArrayClass& array) {
   array
-      .def_prop_ro("shape", [](Self x) { return to_python(x.shape()); }, "The extent of each axis.")
-      .def_prop_ro("strides", [](Self x) { return to_python(x.strides()); },
-                   "The step along each axis, in elements.")
+      .def_prop_ro(
+          "shape", [](Self x) { return to_python(x.shape()); }, "The extent of each axis.")
+      .def_prop_ro(
+          "strides", [](Self x) { return to_python(x.strides()); },
+          "The step along each axis, in elements.")
       .def_prop_ro("ndim", &Array::ndim, "The number of axes.")
       .def_prop_ro("size", &Array::size, "The number of elements.")
-      .def_prop_ro("dtype", [](Self x) { return to_python(x.dtype()); },
-                   nb::sig("def dtype(self) -> numpy.dtype[typing.Any]"), "The type of the elements.")
-      .def_prop_ro("itemsize", [](Self x) { return size_of(x.dtype()); }, "The bytes in one element.")
-      .def_prop_ro("nbytes", [](Self x) { return x.size() * size_of(x.dtype()); },
-                   "The bytes in all elements.")
-      .def_prop_ro("usm_type", [](Self x) { return to_string(x.usm_kind()); },
-                   "The kind of memory: 'device', 'shared' or 'host'.")
-      .def_prop_ro("device", [](Self x) { return ArrayDevice{x.queue()}; }, "The Array API's device.")
-      .def_prop_ro("sycl_queue", [](Self x) { return to_python(x.queue()); },
-                   "The queue on which work on the array runs.")
-      .def_prop_ro("sycl_device", [](Self x) { return x.queue().device(); }, "The queue's device.")
-      .def_prop_ro("sycl_context", [](Self x) { return Context(x.queue().context()); },
-                   "The queue's context.")
-      .def_prop_ro("flags", [](nb::handle_t<Array> x) { return tensor_helper("Flags")(x); },
-                   nb::sig("def flags(self) -> hetra.tensor._methods.Flags"),
-                   "Whether the array is contiguous and writable.")
-      .def_prop_ro("_pointer", [](Self x) { return reinterpret_cast<std::uintptr_t>(x.data()); },
-                   "The address of the element with index zero. Wait for the queue before using it.")
-      .def_prop_ro("_element_offset", [](Self x) { return x.layout().offset; },
-                   "How many elements into its allocation that element lies.")
+      .def_prop_ro(
+          "dtype", [](Self x) { return to_python(x.dtype()); },
+          nb::sig("def dtype(self) -> numpy.dtype[typing.Any]"), "The type of the elements.")
+      .def_prop_ro(
+          "itemsize", [](Self x) { return size_of(x.dtype()); }, "The bytes in one element.")
+      .def_prop_ro(
+          "nbytes", [](Self x) { return x.size() * size_of(x.dtype()); },
+          "The bytes in all elements.")
+      .def_prop_ro(
+          "usm_type", [](Self x) { return to_string(x.usm_kind()); },
+          "The kind of memory: 'device', 'shared' or 'host'.")
+      .def_prop_ro(
+          "device", [](Self x) { return ArrayDevice{x.queue()}; }, "The Array API's device.")
+      .def_prop_ro(
+          "sycl_queue", [](Self x) { return to_python(x.queue()); },
+          "The queue on which work on the array runs.")
+      .def_prop_ro(
+          "sycl_device", [](Self x) { return x.queue().device(); }, "The queue's device.")
+      .def_prop_ro(
+          "sycl_context", [](Self x) { return Context(x.queue().context()); },
+          "The queue's context.")
+      .def_prop_ro(
+          "flags", [](nb::handle_t<Array> x) { return tensor_helper("Flags")(x); },
+          nb::sig("def flags(self) -> hetra.tensor._methods.Flags"),
+          "Whether the array is contiguous and writable.")
+      .def_prop_ro(
+          "_pointer", [](Self x) { return reinterpret_cast<std::uintptr_t>(x.data()); },
+          "The address of the element with index zero. Wait for the queue before using it.")
+      .def_prop_ro(
+          "_element_offset", [](Self x) { return x.layout().offset; },
+          "How many elements into its allocation that element lies.")
       .def_prop_ro("_c_contiguous", &Array::is_c_contiguous)
       .def_prop_ro("_f_contiguous", &Array::is_f_contiguous)
       .def_prop_rw("_writable", &Array::writable, &Array::set_writable);
@@ -67,7 +83,8 @@ void bind_views(ArrayClass& array) {
       .def_prop_ro(
           "T",
           [](Self x) {
-            if (x.ndim() != 2) throw Error(Errc::value, ".T needs two axes; use .mT or permute_dims");
+            if (x.ndim() != 2)
+              throw Error(Errc::value, ".T needs two axes; use .mT or permute_dims");
             return matrix_transpose(x);
           },
           "The transposed view of a matrix.")
@@ -104,17 +121,20 @@ void bind_conversions(ArrayClass& array) {
       .def("__index__",
            [=](Self x) {
              if (!is_integer(x.dtype())) {
-               throw Error(Errc::index, "only an integer array can be an index; convert it with astype");
+               throw Error(Errc::index,
+                           "only an integer array can be an index; convert it with astype");
              }
              return nb::int_(element(x));
            })
       .def(
           "__array__",
           [](Self, const nb::args&, const nb::kwargs&) {
-            throw Error(Errc::type, "a usm_ndarray is not copied to NumPy unasked; use hetra.tensor.asnumpy");
+            throw Error(Errc::type,
+                        "a usm_ndarray is not copied to NumPy unasked; use hetra.tensor.asnumpy");
           },
           nb::sig("def __array__(self, *args: object, **kwargs: object) -> typing.NoReturn"))
-      .def("__repr__", [](nb::handle_t<Array> x) { return nb::str(tensor_helper("array_repr")(x)); })
+      .def("__repr__",
+           [](nb::handle_t<Array> x) { return nb::str(tensor_helper("array_repr")(x)); })
       .def("__str__", [](nb::handle_t<Array> x) { return nb::str(tensor_helper("array_str")(x)); });
   // NumPy's scalars then leave `scalar * x` to us.
   array.attr("__array_ufunc__") = nb::none();
@@ -131,11 +151,12 @@ The constructor gives uninitialised memory of the kind `buffer`, on the queue in
 `buffer_ctor_kwargs["queue"]`, or a view of the allocation behind the array `buffer`.)");
   array.def(
       "__init__",
-      [](Array* self, Any shape, Any dtype, Any strides, Any buffer, Any offset, Any order, Any keywords) {
+      [](Array* self, Any shape, Any dtype, Any strides, Any buffer, Any offset, Any order,
+         Any keywords) {
         new (self) Array(construct(shape, dtype, strides, buffer, offset, order, keywords));
       },
-      "shape"_a, "dtype"_a = nb::none(), "strides"_a = nb::none(), "buffer"_a = "device", "offset"_a = 0,
-      "order"_a = "C", "buffer_ctor_kwargs"_a = nb::none());
+      "shape"_a, "dtype"_a = nb::none(), "strides"_a = nb::none(), "buffer"_a = "device",
+      "offset"_a = 0, "order"_a = "C", "buffer_ctor_kwargs"_a = nb::none());
   bind_attributes(array);
   bind_views(array);
   bind_conversions(array);

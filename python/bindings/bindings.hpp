@@ -44,10 +44,13 @@ T* instance(nb::handle object) {
   return is_one ? nb::inst_ptr<T>(object) : nullptr;
 }
 
-/// Defines `==` and `hash` by `identity(object)`, an address.
-template <class T, class Identity>
+/// Defines `==` and `hash` by `identity(object)`, an address. An `Other` can be equal too.
+template <class Other = void, class T, class Identity>
 void def_identity(nb::class_<T>& bound, Identity identity) {
   bound.def("__eq__", [identity](const T& self, Any other) {
+    if constexpr (!std::is_void_v<Other>) {
+      if (const Other* that = instance<Other>(other)) return identity(*that) == identity(self);
+    }
     const T* that = instance<T>(other);
     return that != nullptr && identity(*that) == identity(self);
   });

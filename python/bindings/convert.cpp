@@ -15,7 +15,8 @@ const std::array<nb::handle, kDTypes.size()>& numpy_dtypes() {
   // Not made by a static's initialiser, whose lock must not be held while Python runs.
   static std::array<nb::handle, kDTypes.size()> dtypes;
   if (!dtypes.back().is_valid()) {
-    for (std::size_t i = 0; i < dtypes.size(); ++i) dtypes[i] = numpy("dtype")(kDTypes[i].name).release();
+    for (std::size_t i = 0; i < dtypes.size(); ++i)
+      dtypes[i] = numpy("dtype")(kDTypes[i].name).release();
   }
   return dtypes;
 }
@@ -26,7 +27,8 @@ Scalar integer_scalar(nb::handle object) {
   int overflow = 0;
   const std::int64_t value = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
   if (overflow == 0) return value;
-  if (const std::uint64_t wide = PyLong_AsUnsignedLongLong(object.ptr()); PyErr_Occurred() == nullptr) {
+  if (const std::uint64_t wide = PyLong_AsUnsignedLongLong(object.ptr());
+      PyErr_Occurred() == nullptr) {
     return wide;
   }
   PyErr_Clear();
@@ -80,9 +82,10 @@ std::int64_t integer_from(nb::handle object, const char* name) {
 }
 
 Dims dims_from(nb::handle object, const char* name) {
-  const Array* array = instance<Array>(object);
-  const bool is_list = array != nullptr ? array->ndim() != 0 : PySequence_Check(object.ptr()) != 0;
-  if (!is_list || nb::isinstance<nb::str>(object)) {
+  const bool is_list = nb::isinstance<nb::tuple>(object) ||
+                       (PySequence_Check(object.ptr()) != 0 && !nb::isinstance<nb::str>(object) &&
+                        !nb::getattr(object, "ndim", nb::none()).equal(nb::int_(0)));
+  if (!is_list) {
     if (PyIndex_Check(object.ptr()) == 0) wrong_type(name, "an integer or a tuple of them", object);
     return {integer_from(object, name)};
   }
@@ -111,9 +114,11 @@ DType dtype_from(nb::handle object) {
   const auto* match = std::ranges::find(known, object.ptr(), [](nb::handle h) { return h.ptr(); });
   if (match == known.end()) {
     const nb::object dtype = numpy("dtype")(object);
-    match = std::ranges::find_if(known, [&](nb::handle candidate) { return candidate.equal(dtype); });
+    match =
+        std::ranges::find_if(known, [&](nb::handle candidate) { return candidate.equal(dtype); });
     if (match == known.end()) {
-      throw Error(Errc::dtype, shown(dtype) + " is not supported: use bool, an integer, float16 to " +
+      throw Error(Errc::dtype, shown(dtype) +
+                                   " is not supported: use bool, an integer, float16 to " +
                                    "float64, complex64 or complex128, in native byte order");
     }
   }
@@ -131,7 +136,8 @@ Order order_from(nb::handle object, std::string_view allowed) {
   const std::string_view text = text_from(object, "order");
   const char letter = text.size() == 1 ? static_cast<char>(std::toupper(text[0])) : '?';
   if (allowed.find(letter) == std::string_view::npos) {
-    throw Error(Errc::value, "order must be one of the letters " + std::string(allowed) + ", not " + shown(object));
+    throw Error(Errc::value, "order must be one of the letters " + std::string(allowed) + ", not " +
+                                 shown(object));
   }
   return static_cast<Order>(kLetters.find(letter));
 }
@@ -196,7 +202,8 @@ const Array& array_from(nb::handle object, const char* name) {
 
 const Array* out_from(nb::handle object) {
   const Array* array = instance<Array>(object);
-  if (array == nullptr && !object.is_none()) wrong_type("output array", "of usm_ndarray type", object);
+  if (array == nullptr && !object.is_none())
+    wrong_type("output array", "of usm_ndarray type", object);
   return array;
 }
 
@@ -204,9 +211,10 @@ std::optional<Operand> try_operand(nb::handle object) {
   if (const Array* array = instance<Array>(object)) return *array;
   if (const auto scalar = try_scalar(object)) return *scalar;
   if (!is_host_data(object)) return std::nullopt;
-  throw Error(Errc::placement, std::string("Execution placement can not be unambiguously inferred: a ") +
-                                   nb::inst_name(object).c_str() +
-                                   " is on no queue; copy it to one with asarray(data, device=x.device)");
+  throw Error(Errc::placement,
+              std::string("Execution placement can not be unambiguously inferred: a ") +
+                  nb::inst_name(object).c_str() +
+                  " is on no queue; copy it to one with asarray(data, device=x.device)");
 }
 
 Operand operand_from(nb::handle object, const char* name) {
@@ -217,8 +225,9 @@ Operand operand_from(nb::handle object, const char* name) {
 
 ArrayObject same_or_new(nb::handle given, Array&& result) {
   const Array* x = instance<Array>(given);
-  const bool same = x != nullptr && x->memory() == result.memory() && x->queue() == result.queue() &&
-                    x->dtype() == result.dtype() && x->layout() == result.layout();
+  const bool same = x != nullptr && x->memory() == result.memory() &&
+                    x->queue() == result.queue() && x->dtype() == result.dtype() &&
+                    x->layout() == result.layout();
   return same ? nb::borrow(given) : nb::cast(std::move(result));
 }
 

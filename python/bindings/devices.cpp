@@ -18,7 +18,7 @@ void bind_enum(nb::module_& module, const char* name, const char* doc) {
 /// Takes a member of the enumeration, or its name.
 template <class Enum>
 Enum enum_from(nb::handle object, const char* name) {
-  if (Enum value{}; nb::try_cast(object, value, false)) return value;
+  if (Enum value = Enum::all; nb::try_cast(object, value, false)) return value;
   std::string text(text_from(object, name));
   std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
   if (const auto value = from_string<Enum>(text)) return *value;
@@ -34,7 +34,8 @@ SyclDevice() is the default device. A filter string such as "gpu", "opencl:cpu:0
 "cuda,host" selects the best device that matches.)");
   device.def(
       "__init__", [](Device* self, Any arg) { new (self) Device(device_from(arg)); },
-      "arg"_a = nb::none(), nb::sig("def __init__(self, arg: SyclDevice | str | None = None) -> None"));
+      "arg"_a = nb::none(),
+      nb::sig("def __init__(self, arg: SyclDevice | str | None = None) -> None"));
   def_identity(device, [](const Device& self) { return &self.impl(); });
 
 #define HETRA_DESCRIPTOR(type, name, description) \
@@ -42,8 +43,9 @@ SyclDevice() is the default device. A filter string such as "gpu", "opencl:cpu:0
 #include "hetra/device_info.def"
 #undef HETRA_DESCRIPTOR
 
-  for (const auto& [name, type] : {std::pair("is_cpu", DeviceType::cpu), std::pair("is_gpu", DeviceType::gpu),
-                                   std::pair("is_accelerator", DeviceType::accelerator)}) {
+  for (const auto& [name, type] :
+       {std::pair("is_cpu", DeviceType::cpu), std::pair("is_gpu", DeviceType::gpu),
+        std::pair("is_accelerator", DeviceType::accelerator)}) {
     device.def_prop_ro(
         name, [wanted = type](const Device& self) { return self.info().device_type == wanted; },
         "Whether the device is of this type.");
@@ -90,10 +92,13 @@ list of devices makes a new context.)");
                   "collections.abc.Sequence[SyclDevice] | None = None) -> None"))
       .def(
           "get_devices",
-          [](const Context& self) { return std::vector(self.devices().begin(), self.devices().end()); },
+          [](const Context& self) {
+            return std::vector(self.devices().begin(), self.devices().end());
+          },
           "The context's devices.")
-      .def_prop_ro("device_count", [](const Context& self) { return self.devices().size(); },
-                   "The number of devices in the context.")
+      .def_prop_ro(
+          "device_count", [](const Context& self) { return self.devices().size(); },
+          "The number of devices in the context.")
       .def("__repr__", [](const Context& self) {
         std::string text = "<hetra.SyclContext of";
         for (const Device device : self.devices()) (text += ' ') += device.filter_string();
@@ -118,7 +123,8 @@ void bind_devices(nb::module_& module) {
   bind_context(module);
 
   module.def("get_devices", [](Any backend, Any type) {
-    return get_devices(enum_from<Backend>(backend, "backend"), enum_from<DeviceType>(type, "device_type"));
+    return get_devices(enum_from<Backend>(backend, "backend"),
+                       enum_from<DeviceType>(type, "device_type"));
   });
   module.def("why_no_devices",
              [](Any backend) { return why_no_devices(enum_from<Backend>(backend, "backend")); });

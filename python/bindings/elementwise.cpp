@@ -15,7 +15,8 @@ struct Function {
 };
 
 constexpr std::array kFunctions{
-#define HETRA_OP(name, arity, types, rule, description) Function{#name, Op::name, arity, description},
+#define HETRA_OP(name, arity, types, rule, description) \
+  Function{#name, Op::name, arity, description},
 #include "hetra/ops.def"
 #undef HETRA_OP
 };
@@ -57,13 +58,16 @@ ElementwiseOptions options_from(nb::handle out, nb::handle order) {
 
 void bind_function(nb::module_& module, const Function& function) {
   const std::string array = "hetra._core.usm_ndarray";
-  const std::string inputs =
-      function.arity == 1 ? "x: " + array : "x1: " + array + " | complex, x2: " + array + " | complex";
-  const std::string signature = std::string("def ") + function.name + "(" + inputs + ", /, *, out: " +
-                                array + " | None = None, order: str = 'K') -> " + array;
-  const std::string doc = std::string(function.description) +
-                          "\n\nWorks on each element, on the inputs' queue. The result goes to `out`, or "
-                          "to a new array\nlaid out in `order`: 'C', 'F', 'A' or 'K'.";
+  const std::string inputs = function.arity == 1
+                                 ? "x: " + array
+                                 : "x1: " + array + " | complex, x2: " + array + " | complex";
+  const std::string signature = std::string("def ") + function.name + "(" + inputs +
+                                ", /, *, out: " + array + " | None = None, order: str = 'K') -> " +
+                                array;
+  const std::string doc =
+      std::string(function.description) +
+      "\n\nWorks on each element, on the inputs' queue. The result goes to `out`, or "
+      "to a new array\nlaid out in `order`: 'C', 'F', 'A' or 'K'.";
   const auto define = [&](auto body, auto... inputs) {
     module.def(function.name, body, inputs..., nb::kw_only(), "out"_a = nb::none(), "order"_a = "K",
                nb::sig(signature.c_str()), doc.c_str());
@@ -98,7 +102,8 @@ void bind_operator(ArrayClass& array, const std::string& name, Op op, Form form)
       return nb::borrow(self.h);
     }
     const Operand x = *self.p;
-    return nb::cast(hetra::apply(op, form == Form::forward ? std::array{x, *operand} : std::array{*operand, x}));
+    return nb::cast(hetra::apply(
+        op, form == Form::forward ? std::array{x, *operand} : std::array{*operand, x}));
   });
 }
 
@@ -119,7 +124,9 @@ void bind_elementwise(nb::module_& module, ArrayClass& array) {
   }
   for (const auto& [name, op] : kComparisons) bind_operator(array, name, op, Form::forward);
   for (const auto& unary : kUnary) {
-    array.def(unary.name, [op = unary.value](const Array& x) { return hetra::apply(op, std::array{Operand(x)}); });
+    array.def(unary.name, [op = unary.value](const Array& x) {
+      return hetra::apply(op, std::array{Operand(x)});
+    });
   }
   array.attr("__hash__") = nb::none();
 }

@@ -17,14 +17,17 @@ std::optional<std::int64_t> bound_from(PyObject* object) {
 
 bool is_integer_index(nb::handle object) {
   if (PyLong_Check(object.ptr())) return !PyBool_Check(object.ptr());
-  if (const Array* array = instance<Array>(object)) return array->ndim() == 0 && is_integer(array->dtype());
-  return PyIndex_Check(object.ptr()) != 0 && nb::cast<int>(nb::getattr(object, "ndim", nb::int_(0))) == 0;
+  if (const Array* array = instance<Array>(object))
+    return array->ndim() == 0 && is_integer(array->dtype());
+  return PyIndex_Check(object.ptr()) != 0 &&
+         nb::cast<int>(nb::getattr(object, "ndim", nb::int_(0))) == 0;
 }
 
 Index index_from(nb::handle object) {
   if (PySlice_Check(object.ptr())) {
     const auto* slice = reinterpret_cast<PySliceObject*>(object.ptr());
-    return Slice{bound_from(slice->start), bound_from(slice->stop), bound_from(slice->step).value_or(1)};
+    return Slice{bound_from(slice->start), bound_from(slice->stop),
+                 bound_from(slice->step).value_or(1)};
   }
   if (object.is_none()) return NewAxis{};
   if (object.ptr() == Py_Ellipsis) return Ellipsis{};
@@ -44,7 +47,8 @@ void set_item(const Array& x, Any key, Any value) {
   const Array target = subscript(x, key);
   if (const Array* array = instance<Array>(value)) return assign(target, *array);
   if (const auto scalar = try_scalar(value)) return assign(target, *scalar);
-  const nb::object data = nb::module_::import_("hetra.tensor._numpy").attr("host_data")(value, to_python(x.dtype()));
+  const nb::object data =
+      nb::module_::import_("hetra.tensor._numpy").attr("host_data")(value, to_python(x.dtype()));
   transfer(target, HostBuffer(data).array());
 }
 

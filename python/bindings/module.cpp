@@ -7,7 +7,10 @@ namespace hetra::python {
 namespace {
 
 void* release_gil() noexcept {
-  return Py_IsInitialized() != 0 && PyGILState_Check() != 0 ? PyEval_SaveThread() : nullptr;
+  // PyGILState_Check always says yes once the process has had a subinterpreter.
+  const PyThreadState* running = _PyThreadState_UncheckedGet();
+  const bool holds_gil = running != nullptr && running == PyGILState_GetThisThreadState();
+  return holds_gil ? PyEval_SaveThread() : nullptr;
 }
 
 /// Before 3.14, Python ends a daemon thread that asks for the GIL during shutdown by unwinding it,

@@ -28,8 +28,9 @@ std::optional<std::string_view> coerced_usm_type(Any names) {
   check_list(names, "usm_types");
   std::optional<UsmKind> result;
   for (const nb::handle name : names) {
-    const auto kind =
-        nb::isinstance<nb::str>(name) ? from_string<UsmKind>(text_from(name, "usm_type")) : std::nullopt;
+    const auto kind = nb::isinstance<nb::str>(name)
+                          ? from_string<UsmKind>(text_from(name, "usm_type"))
+                          : std::nullopt;
     if (!kind) return std::nullopt;
     result = coerce(result.value_or(*kind), *kind);
   }
@@ -38,21 +39,27 @@ std::optional<std::string_view> coerced_usm_type(Any names) {
 
 void bind_array_device(nb::module_& module) {
   using Self = const ArrayDevice&;
-  nb::class_<ArrayDevice> bound(module, "Device",
-                          "The Array API's device: where an array's work runs, which is a queue.");
-  def_identity(bound, [](Self self) { return &self.queue.impl(); });
+  nb::class_<ArrayDevice> bound(
+      module, "Device", "The Array API's device: where an array's work runs, which is a queue.");
+  def_identity<QueueObject>(bound, [](const auto& self) { return &self.queue.impl(); });
   bound
       .def_static(
           "create_device", [](Any device) { return ArrayDevice{queue_from(device)}; },
           "device"_a = nb::none(),
-          nb::sig("def create_device(device: Device | SyclQueue | SyclDevice | str | None = None) -> Device"),
+          nb::sig("def create_device(device: Device | SyclQueue | SyclDevice | str | None = None) "
+                  "-> Device"),
           "The Device for a queue, or for the cached queue of a device or filter string.")
-      .def_prop_ro("sycl_queue", [](Self self) { return to_python(self.queue); }, "The queue.")
-      .def_prop_ro("sycl_device", [](Self self) { return self.queue.device(); }, "The queue's device.")
-      .def_prop_ro("sycl_context", [](Self self) { return Context(self.queue.context()); },
-                   "The queue's context.")
-      .def("wait", [](Self self) { self.queue.wait(); }, "Block until the queue is idle.")
-      .def("__repr__", [](Self self) { return "Device(" + self.queue.device().filter_string() + ")"; });
+      .def_prop_ro(
+          "sycl_queue", [](Self self) { return to_python(self.queue); }, "The queue.")
+      .def_prop_ro(
+          "sycl_device", [](Self self) { return self.queue.device(); }, "The queue's device.")
+      .def_prop_ro(
+          "sycl_context", [](Self self) { return Context(self.queue.context()); },
+          "The queue's context.")
+      .def(
+          "wait", [](Self self) { self.queue.wait(); }, "Block until the queue is idle.")
+      .def("__repr__",
+           [](Self self) { return "Device(" + self.queue.device().filter_string() + ")"; });
 }
 
 }  // namespace
@@ -64,7 +71,8 @@ Queue queue_from(nb::handle device) {
 }
 
 std::optional<Queue> queue_from(nb::handle device, nb::handle sycl_queue) {
-  if (sycl_queue.is_none()) return device.is_none() ? std::nullopt : std::optional(queue_from(device));
+  if (sycl_queue.is_none())
+    return device.is_none() ? std::nullopt : std::optional(queue_from(device));
   const QueueObject* given = instance<QueueObject>(sycl_queue);
   if (given == nullptr) wrong_type("sycl_queue", "a SyclQueue", sycl_queue);
   if (!device.is_none() && queue_from(device) != given->queue) {

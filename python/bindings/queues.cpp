@@ -22,8 +22,9 @@ void add_property(QueueProperties& properties, nb::handle property) {
   };
   int bits = is("in_order") ? kInOrder : is("enable_profiling") ? kProfiling : 0;
   if (bits == 0 && !is("default") && !nb::try_cast(property, bits, false)) {
-    throw Error(Errc::value, std::string("a queue's property is 'in_order', 'enable_profiling' or ") +
-                                 "'default', not " + nb::repr(property).c_str());
+    throw Error(Errc::value,
+                std::string("a queue's property is 'in_order', 'enable_profiling' or ") +
+                    "'default', not " + nb::repr(property).c_str());
   }
   properties.in_order |= (bits & kInOrder) != 0;
   properties.enable_profiling |= (bits & kProfiling) != 0;
@@ -40,7 +41,7 @@ QueueProperties properties_from(nb::handle object) {
 }
 
 Queue make_queue(const nb::args& args, QueueProperties properties) {
-  if (args.size() == 0) return Queue(Device(), properties);
+  if (args.empty()) return Queue(Device(), properties);
   if (args.size() == 1) {
     if (const QueueObject* other = instance<QueueObject>(args[0])) return other->queue;
     return Queue(device_from(args[0]), properties);
@@ -65,7 +66,8 @@ std::vector<Event> events_from(nb::handle object) {
 }
 
 void bind_event(nb::module_& module) {
-  nb::class_<Event>(module, "SyclEvent", "A point in a queue's work. SyclEvent() is already complete.")
+  nb::class_<Event>(module, "SyclEvent",
+                    "A point in a queue's work. SyclEvent() is already complete.")
       .def(nb::init<>())
       .def("wait", &Event::wait, "Block until the event has completed.")
       .def_static(
@@ -73,7 +75,8 @@ void bind_event(nb::module_& module) {
           [](Any events) {
             for (const Event& event : events_from(events)) event.wait();
           },
-          nb::sig("def wait_for(event: SyclEvent | collections.abc.Iterable[SyclEvent], /) -> None"),
+          nb::sig(
+              "def wait_for(event: SyclEvent | collections.abc.Iterable[SyclEvent], /) -> None"),
           "Block until one event, or each of several, has completed.")
       .def_prop_ro("execution_status", &Event::status, "How far the event's work has come.")
       .def_prop_ro("backend", &Event::backend, "The back end of the event's queue.");
@@ -85,15 +88,16 @@ void bind_queue(nb::module_& module) {
 
 Takes nothing (the default device), a filter string, a device, or a context and a device.
 Each call makes a new queue, and arrays on different queues do not mix.)");
-  def_identity(queue, [](Self self) { return &self.queue.impl(); });
+  def_identity<ArrayDevice>(queue, [](const auto& self) { return &self.queue.impl(); });
   const auto device = [](Self self) { return self.queue.device(); };
   const auto context = [](Self self) { return Context(self.queue.context()); };
   queue
       .def(
           "__init__",
           [](nb::pointer_and_handle<QueueObject> self, const nb::args& args, Any property) {
-            new (self.p) QueueObject(self.h, creating(
-                Errc::queue_creation, [&] { return make_queue(args, properties_from(property)); }));
+            new (self.p) QueueObject(self.h, creating(Errc::queue_creation, [&] {
+                                       return make_queue(args, properties_from(property));
+                                     }));
           },
           "args"_a, "property"_a = nb::none(),
           nb::sig("def __init__(self, *args: SyclQueue | SyclContext | SyclDevice | str, property: "
@@ -102,27 +106,37 @@ Each call makes a new queue, and arrays on different queues do not mix.)");
       .def("get_sycl_device", device, "The queue's device.")
       .def_prop_ro("sycl_context", context, "The queue's context.")
       .def("get_sycl_context", context, "The queue's context.")
-      .def_prop_ro("backend", [](Self self) { return self.queue.device().info().backend; },
-                   "The device's back end.")
-      .def_prop_ro("name", [](Self self) { return self.queue.device().info().name; },
-                   "The device's name.")
-      .def_prop_ro("driver_version", [](Self self) { return self.queue.device().info().driver_version; },
-                   "The version of the device's driver.")
-      .def_prop_ro("is_in_order", [](Self self) { return self.queue.properties().in_order; },
-                   "Whether 'in_order' was asked for. Every queue runs its work in order.")
-      .def_prop_ro("has_enable_profiling", [](Self self) { return self.queue.properties().enable_profiling; },
-                   "Whether 'enable_profiling' was asked for.")
-      .def("wait", [](Self self) { self.queue.wait(); }, "Block until all work submitted so far has ended.")
+      .def_prop_ro(
+          "backend", [](Self self) { return self.queue.device().info().backend; },
+          "The device's back end.")
+      .def_prop_ro(
+          "name", [](Self self) { return self.queue.device().info().name; }, "The device's name.")
+      .def_prop_ro(
+          "driver_version", [](Self self) { return self.queue.device().info().driver_version; },
+          "The version of the device's driver.")
+      .def_prop_ro(
+          "is_in_order", [](Self self) { return self.queue.properties().in_order; },
+          "Whether 'in_order' was asked for. Every queue runs its work in order.")
+      .def_prop_ro(
+          "has_enable_profiling",
+          [](Self self) { return self.queue.properties().enable_profiling; },
+          "Whether 'enable_profiling' was asked for.")
+      .def(
+          "wait", [](Self self) { self.queue.wait(); },
+          "Block until all work submitted so far has ended.")
       .def(
           "submit_barrier",
           [](Self self, Any events) {
-            return self.queue.submit_barrier(events.is_none() ? std::vector<Event>() : events_from(events));
+            return self.queue.submit_barrier(events.is_none() ? std::vector<Event>()
+                                                              : events_from(events));
           },
           "dependent_events"_a = nb::none(),
           nb::sig("def submit_barrier(self, dependent_events: "
                   "collections.abc.Iterable[SyclEvent] | None = None) -> SyclEvent"),
-          "Make later work wait for these events, and return an event that follows all work so far.")
-      .def("__repr__", [](Self self) { return "<hetra.SyclQueue: " + to_string(self.queue) + ">"; });
+          "Make later work wait for these events, and return an event that follows all work so "
+          "far.")
+      .def("__repr__",
+           [](Self self) { return "<hetra.SyclQueue: " + to_string(self.queue) + ">"; });
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ double correction_from(nb::handle object) {
   return static_cast<double>(scalar_from(object, "correction").real());
 }
 
-void bind(nb::module_& module, const char* name, Array (*reduce)(const Array&, const ReduceOptions&)) {
+void bind(nb::module_& module, const char* name,
+          Array (*reduce)(const Array&, const ReduceOptions&)) {
   module.def(name, [reduce](Any x, Any axis, Any keepdims, Any out) {
     return same_or_new(out, reduce(array_from(x), options_from(axis, keepdims, out)));
   });
@@ -21,10 +22,12 @@ void bind(nb::module_& module, const char* name, Array (*reduce)(const Array&, c
 
 /// For a reduction with one more argument, which `convert` reads.
 template <class Extra>
-void bind(nb::module_& module, const char* name, Array (*reduce)(const Array&, const ReduceOptions&, Extra),
+void bind(nb::module_& module, const char* name,
+          Array (*reduce)(const Array&, const ReduceOptions&, Extra),
           Extra (*convert)(nb::handle)) {
   module.def(name, [reduce, convert](Any x, Any axis, Any keepdims, Any out, Any extra) {
-    return same_or_new(out, reduce(array_from(x), options_from(axis, keepdims, out), convert(extra)));
+    return same_or_new(out,
+                       reduce(array_from(x), options_from(axis, keepdims, out), convert(extra)));
   });
 }
 

@@ -15,7 +15,8 @@ namespace hetra {
 struct ArrayAccess {
   /// An array whose layout is known to lie within its memory.
   static Array make(Queue queue, Memory memory, DType dtype, Layout&& layout, bool writable) {
-    return {Array::Unchecked{}, std::move(queue), std::move(memory), dtype, std::move(layout), writable};
+    return {Array::Unchecked{}, std::move(queue), std::move(memory), dtype,
+            std::move(layout),  writable};
   }
 };
 

@@ -37,9 +37,10 @@ Array::Array(Queue queue, Memory memory, DType dtype, Layout layout, bool writab
   }
   const auto elements = static_cast<std::int64_t>(memory_.size()) / size_of(dtype);
   const Reach ends = check_view(shape(), strides(), size_of(dtype));
-  if (layout_.offset < 0 || layout_.offset + ends.low < 0 || ends.high >= elements - layout_.offset) {
-    fail(Errc::value, "shape ", shape(), " with strides ", strides(), " and offset ", layout_.offset,
-         " does not fit a buffer of ", elements, " elements of ", dtype);
+  if (layout_.offset < 0 || layout_.offset + ends.low < 0 ||
+      ends.high >= elements - layout_.offset) {
+    fail(Errc::value, "shape ", shape(), " with strides ", strides(), " and offset ",
+         layout_.offset, " does not fit a buffer of ", elements, " elements of ", dtype);
   }
   tame_strides(layout_);
 }
@@ -53,10 +54,10 @@ Array Array::borrow_host(void* first, DType dtype, const Dims& shape,
     fail(Errc::value, "host memory for ", dtype, " is null or not aligned; pass an aligned copy");
   }
   layout.offset = -ends.low;
-  return {Queue::cached(runtime::host_device()),
-          Memory::borrow_host(static_cast<std::byte*>(first) + ends.low * size,
-                              ends.count() * size),
-          dtype, std::move(layout), writable};
+  return {
+      Queue::cached(runtime::host_device()),
+      Memory::borrow_host(static_cast<std::byte*>(first) + ends.low * size, ends.count() * size),
+      dtype, std::move(layout), writable};
 }
 
 std::int64_t Array::size() const { return element_count(shape()); }
@@ -70,7 +71,8 @@ bool Array::is_f_contiguous() const {
 Array allocate(const Queue& queue, UsmKind kind, DType dtype, const Dims& shape, const Dims& axes) {
   check_supported(queue, dtype);
   Memory memory(queue, kind, check_shape(shape, size_of(dtype)));
-  return ArrayAccess::make(queue, std::move(memory), dtype, {shape, dense_strides(shape, axes)}, true);
+  return ArrayAccess::make(queue, std::move(memory), dtype, {shape, dense_strides(shape, axes)},
+                           true);
 }
 
 Dims axes_like(const Array& x, Order order) {

@@ -21,7 +21,8 @@ void check_writable(const Array& x) {
 void check_same_queue(const Queue& first, std::string_view first_name, const Queue& second,
                       std::string_view second_name) {
   if (first == second) return;
-  fail(Errc::placement, first_name, " is on ", first, " and ", second_name, " on ", second, "; move one with ", second_name, ".to_device(", first_name, ".device)");
+  fail(Errc::placement, first_name, " is on ", first, " and ", second_name, " on ", second,
+       "; move one with ", second_name, ".to_device(", first_name, ".device)");
 }
 
 Placement place(std::span<const Operand> operands) {
@@ -32,8 +33,8 @@ Placement place(std::span<const Operand> operands) {
     if (array == nullptr) continue;
     if (first == nullptr) first = &operand;
     if (array->queue() != first->array()->queue()) {
-      check_same_queue(first->array()->queue(), cat("x", first - operands.data() + 1), array->queue(),
-                       cat("x", &operand - operands.data() + 1));
+      check_same_queue(first->array()->queue(), cat("x", first - operands.data() + 1),
+                       array->queue(), cat("x", &operand - operands.data() + 1));
     }
     kind = coerce(kind, array->usm_kind());
   }
@@ -48,8 +49,9 @@ void check_out(const Array& out, const Queue& queue, const Dims& shape, DType dt
   check_writable(out);
   check_same_queue(queue, "x", out.queue(), "out");
   if (out.shape() != shape) {
-    fail(Errc::value, "The shape of input and output arrays are inconsistent: the result has shape ",
-         shape, " and out ", out.shape());
+    fail(Errc::value,
+         "The shape of input and output arrays are inconsistent: the result has shape ", shape,
+         " and out ", out.shape());
   }
   if (out.dtype() != dtype) {
     fail(Errc::value, "Output array of type ", dtype, " is needed, not ", out.dtype(),

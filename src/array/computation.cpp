@@ -57,7 +57,8 @@ void Computation::write(const Array& target, expr::Value value) {
                       [&] { engine::engine_for(queue_).map(queue_, graph_, plan); });
 }
 
-Array Computation::reduce(expr::Reducer reducer, AxisSet axes, UsmKind kind, const Scalar& divisor) {
+Array Computation::reduce(expr::Reducer reducer, AxisSet axes, UsmKind kind,
+                          const Scalar& divisor) {
   const DType type = graph_.nodes().back().type;
   const plan::ReducePlan plan = plan::plan_reduce(space_, axes, expr::gives_position(reducer));
 

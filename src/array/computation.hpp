@@ -11,8 +11,9 @@
 
 namespace hetra {
 
-/// One pass over a shape: the step from arrays to a graph, a plan and an engine. Every array function
-/// builds one, and ends it with `write` or `reduce`. The arrays that it reads must outlive it.
+/// One pass over a shape: the step from arrays to a graph, a plan and an engine. Every array
+/// function builds one, and ends it with `write` or `reduce`. The arrays that it reads must outlive
+/// it.
 class Computation : Pinned {
  public:
   Computation(const Queue& queue, const Dims& shape) : queue_(queue), space_(shape) {}
@@ -32,8 +33,8 @@ class Computation : Pinned {
   /// Stores `value`, converted, in `target`, which has the shape and may overlap what was read.
   void write(const Array& target, expr::Value value);
 
-  /// Reduces the last value that was built over `axes`, none of which is empty. The result has those
-  /// axes with length one. `divisor` is for the reducer's last step.
+  /// Reduces the last value that was built over `axes`, none of which is empty. The result has
+  /// those axes with length one. `divisor` is for the reducer's last step.
   Array reduce(expr::Reducer reducer, AxisSet axes, UsmKind kind, const Scalar& divisor);
 
  private:

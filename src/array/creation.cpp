@@ -79,9 +79,13 @@ Array empty_strided(const Dims& shape, const Dims& strides, const ArrayOptions& 
   return {room.queue(), room.memory(), room.dtype(), {shape, strides, -ends.low}};
 }
 
-Array zeros(const Dims& shape, const ArrayOptions& options) { return filled(empty(shape, options), 0); }
+Array zeros(const Dims& shape, const ArrayOptions& options) {
+  return filled(empty(shape, options), 0);
+}
 
-Array ones(const Dims& shape, const ArrayOptions& options) { return filled(empty(shape, options), 1); }
+Array ones(const Dims& shape, const ArrayOptions& options) {
+  return filled(empty(shape, options), 1);
+}
 
 Array full(const Dims& shape, const Operand& value, const ArrayOptions& options) {
   const Array* source = value.array();

@@ -55,9 +55,9 @@ Value compare_exactly(Computation& computation, Op op, Operands operands) {
   expr::Graph& graph = computation.graph();
   // The answer when operand `lesser` is the lesser.
   const auto verdict = [&](std::size_t lesser) {
-    const bool holds = op == Op::not_equal ||
-                       (lesser == 0 ? op == Op::less || op == Op::less_equal
-                                    : op == Op::greater || op == Op::greater_equal);
+    const bool holds =
+        op == Op::not_equal || (lesser == 0 ? op == Op::less || op == Op::less_equal
+                                            : op == Op::greater || op == Op::greater_equal);
     return graph.constant(holds, DType::boolean);
   };
   if (operands[0].is_weak() || operands[1].is_weak()) {
@@ -68,9 +68,11 @@ Value compare_exactly(Computation& computation, Op op, Operands operands) {
   const std::array values{computation.read(operands[0], operands[0].dtype()),
                           computation.read(operands[1], operands[1].dtype())};
   const DType type = operands[is_signed].dtype();
-  const Value is_negative = graph.apply(Op::less, type, {values[is_signed], graph.constant(0, type)});
+  const Value is_negative =
+      graph.apply(Op::less, type, {values[is_signed], graph.constant(0, type)});
   const Value if_negative = verdict(is_signed);
-  return graph.select(is_negative, DType::boolean, if_negative, graph.apply(op, DType::uint64, values));
+  return graph.select(is_negative, DType::boolean, if_negative,
+                      graph.apply(op, DType::uint64, values));
 }
 
 bool needs_exact_comparison(Operands operands, DType type) {
@@ -119,7 +121,8 @@ void apply_in_place(Op op, const Array& target, const Operand& other) {
   DType type = expr::loop_type(op, operands, has_fp64(queue));
   if (!expr::can_cast_same_kind(expr::result_of(op, type), target.dtype())) {
     // Signed with uint64 promotes to floating point, but can be done in place as dpctl does.
-    const bool wraps = kind_of(target.dtype()) == Kind::signed_integer && is_integer(other.dtype()) &&
+    const bool wraps = kind_of(target.dtype()) == Kind::signed_integer &&
+                       is_integer(other.dtype()) &&
                        expr::contains(expr::info(op).types, target.dtype());
     if (!wraps) {
       fail(Errc::dtype, expr::info(op).name, " of ", target.dtype(), " and ", other.dtype(),

@@ -69,7 +69,8 @@ Array index(const Array& x, std::span<const Index> indices) {
     } else if (const auto* at = std::get_if<std::int64_t>(&index)) {
       const std::int64_t extent = x.shape()[axis];
       if (*at < -extent || *at >= extent) {
-        fail(Errc::index, "index ", *at, " is out of bounds for axis ", axis, " with size ", extent);
+        fail(Errc::index, "index ", *at, " is out of bounds for axis ", axis, " with size ",
+             extent);
       }
       layout.offset += (*at < 0 ? *at + extent : *at) * x.strides()[axis++];
     } else if (std::holds_alternative<NewAxis>(index)) {
@@ -80,7 +81,8 @@ Array index(const Array& x, std::span<const Index> indices) {
   }
   pass_axes(x.ndim());
   if (layout.shape.size() > kMaxRank) {
-    fail(Errc::index, "the result would have ", layout.shape.size(), " axes; the most is ", kMaxRank);
+    fail(Errc::index, "the result would have ", layout.shape.size(), " axes; the most is ",
+         kMaxRank);
   }
   if (x.size() == 0) layout.offset = x.layout().offset;
   return view(x, std::move(layout));

@@ -19,7 +19,8 @@ Dims complete_shape(const Array& x, const Dims& shape) {
   const std::int64_t known = element_count(result);
   if (unknown != result.end() && known != 0) *unknown = x.size() / known;
   if (element_count(result) != x.size() || (unknown != result.end() && known == 0)) {
-    fail(Errc::value, "cannot reshape ", x.shape(), ", which has ", x.size(), " elements, into ", shape);
+    fail(Errc::value, "cannot reshape ", x.shape(), ", which has ", x.size(), " elements, into ",
+         shape);
   }
   return result;
 }
@@ -55,14 +56,16 @@ Array part_view(const Array& x, std::int64_t part) {
   Layout layout = x.layout();
   for (std::int64_t& stride : layout.strides) stride *= 2;
   layout.offset = 2 * layout.offset + (x.size() != 0 ? part : 0);
-  return ArrayAccess::make(x.queue(), x.memory(), real_type(x.dtype()), std::move(layout), x.writable());
+  return ArrayAccess::make(x.queue(), x.memory(), real_type(x.dtype()), std::move(layout),
+                           x.writable());
 }
 
 }  // namespace
 
 Array broadcast_to(const Array& x, const Dims& shape) {
   check_shape(shape, size_of(x.dtype()));
-  Array result = view(x, {shape, broadcast_strides(x.shape(), x.strides(), shape), x.layout().offset});
+  Array result =
+      view(x, {shape, broadcast_strides(x.shape(), x.strides(), shape), x.layout().offset});
   if (result.size() > x.size()) result.set_writable(false);
   return result;
 }
@@ -90,7 +93,8 @@ Array matrix_transpose(const Array& x) {
 
 Array reshape(const Array& x, const Dims& shape, Order order, Copy copy) {
   const Dims target = complete_shape(x, shape);
-  if (order == Order::f) return transposed(reshape(transposed(x), reversed(target), Order::c, copy));
+  if (order == Order::f)
+    return transposed(reshape(transposed(x), reversed(target), Order::c, copy));
   if (order != Order::c) fail(Errc::value, "reshape takes the elements in order 'C' or 'F'");
   if (copy != Copy::always) {
     if (auto strides = reshaped_strides(x, target)) {

@@ -21,7 +21,8 @@ DType precise_type(const Array& target, bool complex) {
 /// `start + i * step` for each index `i`.
 Value progression(Computation& computation, DType type, const Scalar& start, const Scalar& step) {
   expr::Graph& graph = computation.graph();
-  const Value steps = graph.apply(Op::multiply, type, {computation.count(0, {1}), graph.constant(step, type)});
+  const Value steps =
+      graph.apply(Op::multiply, type, {computation.count(0, {1}), graph.constant(step, type)});
   return graph.apply(Op::add, type, {graph.constant(start, type), steps});
 }
 
@@ -31,14 +32,15 @@ std::uint64_t wrapped(long double whole) {
   return whole < 0 ? -magnitude : magnitude;
 }
 
-std::int64_t arange_length(const Scalar& start, const Scalar& stop, const Scalar& step, DType kind) {
+std::int64_t arange_length(const Scalar& start, const Scalar& stop, const Scalar& step,
+                           DType kind) {
   if (is_complex(kind)) fail(Errc::type, "arange takes real numbers; linspace takes complex ones");
   if (step.real() == 0) fail(Errc::value, "the step of arange cannot be zero");
   const long double distance = stop.real() - start.real();
   // Floats divide as doubles, so that the length is NumPy's.
-  const long double length = std::ceil(
-      is_inexact(kind) ? static_cast<double>(distance) / static_cast<double>(step.real())
-                       : distance / step.real());
+  const long double length =
+      std::ceil(is_inexact(kind) ? static_cast<double>(distance) / static_cast<double>(step.real())
+                                 : distance / step.real());
   if (std::isnan(length) || length >= 0x1p63L) {
     fail(Errc::value, "arange from ", start, " to ", stop, " by ", step, " has no usable length");
   }
@@ -51,7 +53,8 @@ Value diagonal_test(Computation& computation, std::size_t rank, Op op, std::int6
   steps[rank - 2] = -1;
   steps[rank - 1] = 1;
   return computation.graph().apply(
-      op, DType::int64, {computation.count(0, steps), computation.graph().constant(k, DType::int64)});
+      op, DType::int64,
+      {computation.count(0, steps), computation.graph().constant(k, DType::int64)});
 }
 
 Array triangle(const Array& x, Op keep, std::int64_t k) {
@@ -66,10 +69,12 @@ Array triangle(const Array& x, Op keep, std::int64_t k) {
 
 }  // namespace
 
-Array arange(const Scalar& start, const Scalar& stop, const Scalar& step, const ArrayOptions& options) {
+Array arange(const Scalar& start, const Scalar& stop, const Scalar& step,
+             const ArrayOptions& options) {
   const DType widest = std::max({start.dtype(), stop.dtype(), step.dtype()});
   const std::int64_t length = arange_length(start, stop, step, widest);
-  Array result = allocate_new({length}, options, is_inexact(widest) ? DType::float64 : DType::int64);
+  Array result =
+      allocate_new({length}, options, is_inexact(widest) ? DType::float64 : DType::int64);
   if (length == 0) return result;
 
   Computation computation(result.queue(), result.shape());
@@ -85,7 +90,8 @@ Array arange(const Scalar& start, const Scalar& stop, const Scalar& step, const 
   const long double stride = length > 1 ? std::trunc(start.real() + step.real()) - first : 0;
   Scalar::integer(first).to(result.dtype());
   Scalar::integer(first + stride * static_cast<long double>(length - 1)).to(result.dtype());
-  computation.write(result, progression(computation, DType::uint64, wrapped(first), wrapped(stride)));
+  computation.write(result,
+                    progression(computation, DType::uint64, wrapped(first), wrapped(stride)));
   return result;
 }
 
@@ -94,7 +100,8 @@ Array linspace(const Scalar& start, const Scalar& stop, std::int64_t count, bool
   const bool complex = is_complex(start.dtype()) || is_complex(stop.dtype());
   Array result = allocate_new({count}, options, complex ? DType::complex128 : DType::float64);
   const DType type = precise_type(result, complex);
-  const auto intervals = static_cast<long double>(std::max<std::int64_t>(count - (endpoint ? 1 : 0), 1));
+  const auto intervals =
+      static_cast<long double>(std::max<std::int64_t>(count - (endpoint ? 1 : 0), 1));
   const std::complex<double> step(
       static_cast<double>((stop.real() - start.real()) / intervals),
       static_cast<double>((static_cast<long double>(stop.imag()) - start.imag()) / intervals));
@@ -104,8 +111,9 @@ Array linspace(const Scalar& start, const Scalar& stop, std::int64_t count, bool
   Value value = progression(computation, type, start, step);
   // The ends are exact, even if the step has overflowed.
   const auto pin = [&](std::int64_t position, const Scalar& end) {
-    const Value is_there = graph.apply(
-        Op::equal, DType::int64, {computation.count(0, {1}), graph.constant(position, DType::int64)});
+    const Value is_there =
+        graph.apply(Op::equal, DType::int64,
+                    {computation.count(0, {1}), graph.constant(position, DType::int64)});
     value = graph.select(is_there, type, graph.constant(end, type), value);
   };
   pin(endpoint ? count - 1 : -1, stop);

@@ -76,7 +76,8 @@ Array reduce(const Array& x, const ReduceOptions& options, const Recipe& recipe)
     divisor = freedom > 0 ? freedom : kNaN;
   }
   Computation computation(x.queue(), x.shape());
-  computation.graph().cast(computation.read(x, recipe.type), accumulator(recipe.reducer, recipe.type));
+  computation.graph().cast(computation.read(x, recipe.type),
+                           accumulator(recipe.reducer, recipe.type));
   Array result = computation.reduce(recipe.reducer, axes, x.usm_kind(), divisor);
   return deliver(options.keepdims ? std::move(result) : drop_axes(result, axes));
 }

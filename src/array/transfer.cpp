@@ -49,7 +49,8 @@ bool is_dense(const Array& x, const Dims& axes) {
 DType type_in_transit(const Array& target, const Array& source) {
   const bool source_can_convert =
       supported_type(target.dtype(), source.queue().device()) == target.dtype();
-  if (source_can_convert && size_of(target.dtype()) < size_of(source.dtype())) return target.dtype();
+  if (source_can_convert && size_of(target.dtype()) < size_of(source.dtype()))
+    return target.dtype();
   const DType received = supported_type(source.dtype(), target.queue().device());
   return received == source.dtype() ? received : target.dtype();
 }
@@ -58,7 +59,8 @@ DType type_in_transit(const Array& target, const Array& source) {
 
 void transfer(const Array& target, const Array& source) {
   check_writable(target);
-  const bool target_has_type = supported_type(source.dtype(), target.queue().device()) == source.dtype();
+  const bool target_has_type =
+      supported_type(source.dtype(), target.queue().device()) == source.dtype();
   if (target_has_type && is_usable_on(source, target.queue())) {
     return assign(target, reattached(source, target.queue()));
   }

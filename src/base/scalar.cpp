@@ -72,7 +72,8 @@ Scalar Scalar::typed(DType dtype) const { return load(dtype, to(dtype).bytes.dat
 bool Scalar::fits(DType dtype) const {
   if (!is_integer(dtype)) return true;
   const bool is_signed = kind_of(dtype) == Kind::signed_integer;
-  const std::uint64_t highest = ~std::uint64_t{0} >> (64 - 8 * size_of(dtype) + (is_signed ? 1 : 0));
+  const std::uint64_t highest =
+      ~std::uint64_t{0} >> (64 - 8 * size_of(dtype) + (is_signed ? 1 : 0));
   const long double end = static_cast<long double>(highest) + 1;
   return real_ < end && real_ > (is_signed ? -end - 1 : -1);
 }

@@ -5,7 +5,8 @@
 
 namespace hetra {
 
-/// A library opened at run time. It is never closed: drivers leave threads and exit handlers behind.
+/// A library opened at run time. It is never closed: drivers leave threads and exit handlers
+/// behind.
 class SharedLibrary {
  public:
   /// Opens the first of `names` that loads, trying for each the folders given to

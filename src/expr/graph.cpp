@@ -20,7 +20,8 @@ Value Graph::add(const Node& node) {
 Value Graph::load(DType type, std::size_t slot) {
   // Any byte but zero is true in memory; bodies may count on 0 and 1.
   const DType stored = type == DType::boolean ? DType::uint8 : type;
-  return cast(add({.action = Action::load, .type = stored, .slot = static_cast<Value>(slot)}), type);
+  return cast(add({.action = Action::load, .type = stored, .slot = static_cast<Value>(slot)}),
+              type);
 }
 
 Value Graph::position(std::size_t slot) {
@@ -50,7 +51,8 @@ Value Graph::cast(Value value, DType type) {
 // Hardware disagrees on a float outside the target's range. Passing through a signed type makes
 // the common case, such as -1.0 to uint8, wrap on every device.
 Value Graph::cast_to_integer(Value value, DType type) {
-  const Value as_signed = cast(add_cast(value, type <= DType::int32 ? DType::int32 : DType::int64), type);
+  const Value as_signed =
+      cast(add_cast(value, type <= DType::int32 ? DType::int32 : DType::int64), type);
   if (type != DType::uint64) return as_signed;
   const DType from = type_of(value);
   const Value is_negative = apply(Op::less, from, {value, constant(0, from)});
@@ -76,10 +78,11 @@ Value Graph::apply(Op op, DType type, std::span<const Value> inputs) {
 }
 
 Value Graph::select(Value condition, DType type, Value if_true, Value if_false) {
-  return add({.action = Action::select,
-              .type = type,
-              .arity = 3,
-              .inputs = {cast(condition, DType::boolean), cast(if_true, type), cast(if_false, type)}});
+  return add(
+      {.action = Action::select,
+       .type = type,
+       .arity = 3,
+       .inputs = {cast(condition, DType::boolean), cast(if_true, type), cast(if_false, type)}});
 }
 
 void Graph::store(Value value, std::size_t slot) {

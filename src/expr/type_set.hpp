@@ -15,19 +15,19 @@ constexpr TypeSet only(DType type) { return TypeSet{1} << index_of(type); }
 constexpr bool contains(TypeSet set, DType type) { return (set & only(type)) != 0; }
 
 // The sets that the tables and the bodies name. None has float16, which is computed in float32.
-#define HETRA_TYPE_SETS(X)                                                                      \
-  X(kBool, only(DType::boolean))                                                                \
-  X(kSigned, only(DType::int8) | only(DType::int16) | only(DType::int32) | only(DType::int64))  \
-  X(kUnsigned, kSigned << 1)                                                                    \
-  X(kInteger, kSigned | kUnsigned)                                                              \
-  X(kInteger64, only(DType::int64) | only(DType::uint64))                                       \
-  X(kFloat32, only(DType::float32))                                                             \
-  X(kFloat64, only(DType::float64))                                                             \
-  X(kReal, kFloat32 | kFloat64)                                                                 \
-  X(kComplex, only(DType::complex64) | only(DType::complex128))                                 \
-  X(kInexact, kReal | kComplex)                                                                 \
-  X(kNumber, kInteger | kInexact)                                                               \
-  X(kOrdered, kBool | kInteger | kReal)                                                         \
+#define HETRA_TYPE_SETS(X)                                                                     \
+  X(kBool, only(DType::boolean))                                                               \
+  X(kSigned, only(DType::int8) | only(DType::int16) | only(DType::int32) | only(DType::int64)) \
+  X(kUnsigned, kSigned << 1)                                                                   \
+  X(kInteger, kSigned | kUnsigned)                                                             \
+  X(kInteger64, only(DType::int64) | only(DType::uint64))                                      \
+  X(kFloat32, only(DType::float32))                                                            \
+  X(kFloat64, only(DType::float64))                                                            \
+  X(kReal, kFloat32 | kFloat64)                                                                \
+  X(kComplex, only(DType::complex64) | only(DType::complex128))                                \
+  X(kInexact, kReal | kComplex)                                                                \
+  X(kNumber, kInteger | kInexact)                                                              \
+  X(kOrdered, kBool | kInteger | kReal)                                                        \
   X(kAny, kBool | kNumber)
 
 #define HETRA_DEFINE(name, members) inline constexpr TypeSet name = members;

@@ -74,7 +74,8 @@ bool may_clobber(const Space& space, std::size_t output, std::size_t input) {
   const Stream& read = space.streams()[input];
   bool in_step = written.first() == read.first() && size_of(written.type) == size_of(read.type);
   for (std::size_t axis = 0; axis < space.rank(); ++axis) {
-    in_step &= space.extents()[axis] == 1 || space.stride(output, axis) == space.stride(input, axis);
+    in_step &=
+        space.extents()[axis] == 1 || space.stride(output, axis) == space.stride(input, axis);
   }
   if (in_step) return false;
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// From strides to loops. Plans are for spaces with at least one element, and have at least one axis.
+// From strides to loops. Plans are for spaces with at least one element, and have at least one
+// axis.
 
 #include <cstddef>
 #include <cstdint>

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "hetra/dims.hpp"
 #include "hetra/dtype.hpp"
@@ -23,7 +24,7 @@ struct Stream {
 /// A loop nest: its extents, the last varying fastest, and each stream's stride on each axis.
 class Space {
  public:
-  explicit Space(const Dims& extents) : extents_(extents) {}
+  explicit Space(Dims extents) : extents_(std::move(extents)) {}
 
   /// Returns the stream's slot. There is one stride for each axis.
   std::size_t add(Stream stream, std::span<const std::int64_t> strides) {

@@ -60,7 +60,8 @@ template <class Submit>
 void use_blocks(QueueImpl& queue, std::span<Block* const> blocks, const Submit& submit) {
   for (Block* block : blocks) block->claim(queue);
   submit();
-  // Another thread may have taken a block over just before our work went in, and so not wait for it.
+  // Another thread may have taken a block over just before our work went in, and so not wait for
+  // it.
   for (Block* block : blocks) block->claim(queue);
 }
 

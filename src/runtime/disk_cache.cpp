@@ -35,7 +35,7 @@ fs::path default_folder() {
 
 /// An entry is code that will be run.
 bool is_private(const fs::path& path) {
-  struct stat status {};
+  struct stat status{};
   return lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
          status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
@@ -87,7 +87,7 @@ void DiskCache::put(std::string_view key, std::string_view value) {
   }
   const std::string body = cat(key, '\0', value);
   write_by_rename(path_of(key), cat(stable_hash(body), '\n', body));
-  if ((bytes_until_eviction_ -= std::ssize(body)) < 0) {
+  if (bytes_until_eviction_.fetch_sub(std::ssize(body)) < std::ssize(body)) {
     bytes_until_eviction_ = static_cast<std::int64_t>(limit_ / 16);
     evict();
   }

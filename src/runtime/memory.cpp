@@ -7,7 +7,8 @@
 namespace hetra {
 
 void runtime::Block::hand_over(QueueImpl& queue) {
-  // Declared first so that it goes last: a queue's destructor may block, and must not hold the lock.
+  // Declared first so that it goes last: a queue's destructor may block, and must not hold the
+  // lock.
   std::shared_ptr<QueueImpl> previous;
   const std::scoped_lock lock(mutex);
   if (owner.get() != &queue) {

@@ -33,8 +33,8 @@ QueueImpl::QueueImpl(Context context, Device device, QueueProperties properties)
       properties(properties),
       number(++queues_made),
       kernels(this->context.impl().kernels(device)),
-      driver_(this->context.impl().driver().create_queue(device.impl(),
-                                                         properties.enable_profiling)) {}
+      driver_(
+          this->context.impl().driver().create_queue(device.impl(), properties.enable_profiling)) {}
 
 QueueImpl::~QueueImpl() { pool().empty_shelf(*this); }
 
@@ -48,7 +48,9 @@ void QueueImpl::finish() const {
   }
 }
 
-void QueueImpl::follow(const QueueImpl& other) const { driver_->wait_for(*other.driver_->record()); }
+void QueueImpl::follow(const QueueImpl& other) const {
+  driver_->wait_for(*other.driver_->record());
+}
 
 void drain(const Context& context) {
   for (const Queue& queue : live_queues()) {
@@ -87,8 +89,8 @@ Event Queue::submit_barrier(std::span<const Event> dependencies) const {
     }
   }
   Event event;
-  event.impl_ = std::make_shared<runtime::EventImpl>(
-      runtime::EventImpl{context(), impl_->driver().record()});
+  event.impl_ =
+      std::make_shared<runtime::EventImpl>(runtime::EventImpl{context(), impl_->driver().record()});
   return event;
 }
 

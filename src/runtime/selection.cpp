@@ -62,7 +62,8 @@ std::vector<Filter> parse_filters(std::string_view text, std::string_view origin
     }
   }
   if (!valid || filters.empty()) {
-    fail(Errc::device_creation, origin, "'", text, "' is not a device filter: write backend:type:index, ",
+    fail(Errc::device_creation, origin, "'", text,
+         "' is not a device filter: write backend:type:index, ",
          "or some of the three. The devices are ", available_devices());
   }
   return filters;

@@ -36,12 +36,14 @@ TEST(Arrays, BorrowedViewsOfOneBufferMayOverlap) {
 
 TEST(Arrays, RefuseBadViews) {
   alignas(8) std::array<char, 16> bytes{};
-  EXPECT_EQ(error_of([&] { return Array::borrow_host(&bytes[1], DType::int32, {1}); }), Errc::value);
+  EXPECT_EQ(error_of([&] { return Array::borrow_host(&bytes[1], DType::int32, {1}); }),
+            Errc::value);
   const Queue host(Device("host"));
   const Memory memory(host, UsmKind::device, 16);
   EXPECT_EQ(error_of([&] { return Array(host, memory, DType::int32, {{2}, {4}}); }), Errc::value);
   const Queue foreign(Context(std::array{host.device()}), host.device());
-  EXPECT_EQ(error_of([&] { return Array(foreign, memory, DType::int32, {{2}, {1}}); }), Errc::value);
+  EXPECT_EQ(error_of([&] { return Array(foreign, memory, DType::int32, {{2}, {1}}); }),
+            Errc::value);
 }
 
 TEST(Dims, KeepTheirValuesBeyondTheInlineCapacity) {

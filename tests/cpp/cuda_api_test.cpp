@@ -17,7 +17,8 @@ template <class Result, class... Parameters>
 struct Plain<Result(Parameters...)>
     : std::type_identity<typename Plain<Result>::type(typename Plain<Parameters>::type...)> {};
 
-// cuda.h makes a name a macro for its current symbol, which has been expanded by the time it gets here.
+// cuda.h makes a name a macro for its current symbol, which has been expanded by the time it gets
+// here.
 #define TEXT_OF(name) #name
 
 TEST(CudaApi, MatchesTheHeaders) {

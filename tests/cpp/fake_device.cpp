@@ -7,8 +7,8 @@
 namespace hetra::testing {
 namespace {
 
-// A kernel from the disk cache would never reach `compile`, and the user's cache is no place for fakes.
-// NOLINTNEXTLINE(concurrency-mt-unsafe): this runs before main.
+// A kernel from the disk cache would never reach `compile`, and the user's cache is no place for
+// fakes. NOLINTNEXTLINE(concurrency-mt-unsafe): this runs before main.
 [[maybe_unused]] const int kNoDiskCache = setenv("HETRA_CACHE_SIZE_MB", "0", 1);
 
 class FakeEvent final : public driver::Event {

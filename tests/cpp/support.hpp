@@ -23,8 +23,8 @@ inline std::string device_label(const ::testing::TestParamInfo<Device>& info) {
   return label;
 }
 
-#define HETRA_ON_EACH_DEVICE(Suite)                                          \
-  using Suite = ::hetra::testing::OnEachDevice;                              \
+#define HETRA_ON_EACH_DEVICE(Suite)                                            \
+  using Suite = ::hetra::testing::OnEachDevice;                                \
   INSTANTIATE_TEST_SUITE_P(Devices, Suite, ::testing::ValuesIn(get_devices()), \
                            ::hetra::testing::device_label)
 

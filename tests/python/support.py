@@ -12,7 +12,10 @@ from hypothesis import strategies as st
 import hetra
 import hetra.tensor as ht
 
-DTYPES = [np.dtype(code) for code in "f4 i4 f8 ? i1 u1 i2 u2 u4 i8 u8 f2 c8 c16".split()]
+DTYPES = [
+    np.dtype(code)
+    for code in ["f4", "i4", "f8", "?", "i1", "u1", "i2", "u2", "u4", "i8", "u8", "f2", "c8", "c16"]
+]
 
 # Extents on both sides of the vector, pack, tile and work-group sizes.
 EXTENTS = [1, 2, 3, 4, 5, 8, 16, 17, 33, 64, 100, 257, 1024, 2049, 9000, 70_001]
@@ -21,7 +24,9 @@ SPECIALS = [0.0, -0.0, 1.0, -1.0, 2.0, 0.5, np.inf, -np.inf, np.nan]
 
 def compiles_slowly(device):
     """PoCL takes half a second for each kernel, ten times what other drivers do."""
-    return device.backend == hetra.backend_type.opencl and device.name.startswith(("pthread", "cpu"))
+    return device.backend == hetra.backend_type.opencl and device.name.startswith(
+        ("pthread", "cpu")
+    )
 
 
 def dtypes_on(device, kinds="biufc"):
@@ -122,7 +127,10 @@ def twins(draw, queue, dtype, shape, special=True):
     buffer = ht.asarray(host, sycl_queue=queue)
     back = tuple(int(axis) for axis in np.argsort(axes))
     whole = Twin(host.transpose(back), ht.permute_dims(buffer, back), host, buffer)
-    key = [slice(m, None, s) if s > 0 else slice(-1 - m, None, s) for s, m in zip(steps, margins, strict=True)]
+    key = [
+        slice(m, None, s) if s > 0 else slice(-1 - m, None, s)
+        for s, m in zip(steps, margins, strict=True)
+    ]
     return whole.view((*key, ...))
 
 

@@ -6,9 +6,9 @@ import operator
 import numpy as np
 import pytest
 from hypothesis import strategies as st
-from support import DTYPES, assert_matches, check_property, dtypes_on, shapes, twins
 
 import hetra.tensor as ht
+from support import DTYPES, assert_matches, check_property, dtypes_on, shapes, twins
 
 
 def test_numpy_data_makes_the_round_trip(queue, usm_types):
@@ -35,7 +35,9 @@ def test_numpy_data_makes_the_round_trip(queue, usm_types):
 )  # fmt: skip
 def test_asarray_takes_host_data(data):
     expected = np.asarray(data)
-    assert_matches(ht.asarray(data, device="host"), expected.astype(expected.dtype.newbyteorder("=")))
+    assert_matches(
+        ht.asarray(data, device="host"), expected.astype(expected.dtype.newbyteorder("="))
+    )
 
 
 def test_python_numbers_are_read_as_the_type_asked_for():
@@ -47,7 +49,12 @@ def test_asarray_copies_only_when_it_must(queue):
     x = ht.ones((2, 3), dtype="f4", sycl_queue=queue)
     assert ht.asarray(x) is x
     assert ht.astype(x, "f4", copy=False) is x
-    for copy in (ht.asarray(x, copy=True), ht.asarray(x, order="F"), ht.astype(x, "f4"), ht.copy(x)):
+    for copy in (
+        ht.asarray(x, copy=True),
+        ht.asarray(x, order="F"),
+        ht.astype(x, "f4"),
+        ht.copy(x),
+    ):
         assert_matches(copy, np.ones((2, 3), "f4"))
         assert copy._pointer != x._pointer
 
@@ -67,7 +74,9 @@ def test_filled_arrays(queue):
     check_property(queue.sycl_device, body)
 
 
-@pytest.mark.parametrize("value", [True, 2, 2.5, 1j, np.int8(3), [1, 2, 3], np.float32([1, 2, 3])], ids=repr)
+@pytest.mark.parametrize(
+    "value", [True, 2, 2.5, 1j, np.int8(3), [1, 2, 3], np.float32([1, 2, 3])], ids=repr
+)
 def test_full_takes_its_type_from_the_value(value):
     assert_matches(ht.full((2, 3), value, device="host"), np.full((2, 3), value))
 
@@ -81,7 +90,9 @@ def test_full_takes_its_type_from_the_value(value):
     ],
 )  # fmt: skip
 def test_arange(arguments, dtype, queue):
-    expected = np.array(range(*arguments), dtype) if dtype == "u8" else np.arange(*arguments, dtype=dtype)
+    expected = (
+        np.array(range(*arguments), dtype) if dtype == "u8" else np.arange(*arguments, dtype=dtype)
+    )
     assert_matches(ht.arange(*arguments, dtype=dtype, sycl_queue=queue), expected, ulps=2)
 
 
@@ -121,7 +132,14 @@ def test_constructor_makes_arrays_and_views(queue):
 
 def test_attributes():
     x = ht.zeros((2, 3, 4), dtype=ht.int16, device="host")[:, 1:]
-    assert (x.shape, x.strides, x.ndim, x.size, x.itemsize, x.nbytes) == ((2, 2, 4), (12, 4, 1), 3, 16, 2, 32)
+    assert (x.shape, x.strides, x.ndim, x.size, x.itemsize, x.nbytes) == (
+        (2, 2, 4),
+        (12, 4, 1),
+        3,
+        16,
+        2,
+        32,
+    )
     assert (len(x), x.flags.forc, x[0].flags["C"], x[0].T.flags.fnc) == (2, False, True, True)
     assert x.dtype is ht.int16
     assert [getattr(ht, dtype.name) for dtype in DTYPES] == DTYPES
@@ -136,7 +154,9 @@ def test_one_element_converts_to_python(queue):
 
 
 def test_text(queue):
-    assert repr(ht.asarray([1, 2], dtype="i4", sycl_queue=queue)) == "usm_ndarray([1, 2], dtype=int32)"
+    assert (
+        repr(ht.asarray([1, 2], dtype="i4", sycl_queue=queue)) == "usm_ndarray([1, 2], dtype=int32)"
+    )
     host = np.arange(6000, dtype=np.int32).reshape(2, 30, 100)[:, ::-1]
     assert str(ht.asarray(host, sycl_queue=queue)) == str(host)
 

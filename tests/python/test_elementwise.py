@@ -4,24 +4,35 @@ import operator
 
 import numpy as np
 import pytest
+from hetra._core import elementwise
 from hypothesis import assume
 from hypothesis import strategies as st
-from support import assert_matches, broadcastable, check_property, dtypes_on, shapes, twins
 
 import hetra.tensor as ht
-from hetra._core import elementwise
+from support import assert_matches, broadcastable, check_property, dtypes_on, shapes, twins
 
 NAMES = [name for name in dir(elementwise) if not name.startswith("_")]
 TRANSCENDENTAL = {"exp", "log", "sin", "cos", "pow"}
 # OpenCL allows its functions more error than the host and CUDA have.
-ULPS = {"exp": 3, "log": 3, "sin": 4, "cos": 4, "pow": 16, "divide": 3, "sqrt": 3, "floor_divide": 3}
+ULPS = {
+    "exp": 3,
+    "log": 3,
+    "sin": 4,
+    "cos": 4,
+    "pow": 16,
+    "divide": 3,
+    "sqrt": 3,
+    "floor_divide": 3,
+}
 # On complex numbers these are checked for finite values here, and for the rest in test_numerics.py.
 ROUNDED_ON_COMPLEX = {"abs", "multiply", "divide", "sqrt", *TRANSCENDENTAL}
 
 
 def truncated_power(x1, x2):
     """NumPy refuses negative powers of integers."""
-    dtype = np.power.resolve_dtypes((*(type(x) if type(x) is int else np.asarray(x).dtype for x in (x1, x2)), None))[2]
+    dtype = np.power.resolve_dtypes(
+        (*(type(x) if type(x) is int else np.asarray(x).dtype for x in (x1, x2)), None)
+    )[2]
     x1, x2 = np.asarray(x1, dtype), np.asarray(x2, dtype)
     power = np.power(x1, np.where(x2 < 0, x2 % 2, x2))
     return np.where((x2 < 0) & (x1 != 1) & (x1 != -1), 0, power).astype(dtype)
@@ -29,7 +40,9 @@ def truncated_power(x1, x2):
 
 def reference(name, *inputs):
     function = getattr(np, name)
-    dtype = np.asarray(function(*(x.flatten()[:0] if isinstance(x, np.ndarray) else x for x in inputs))).dtype
+    dtype = np.asarray(
+        function(*(x.flatten()[:0] if isinstance(x, np.ndarray) else x for x in inputs))
+    ).dtype
     if name == "pow" and dtype.kind in "iu":
         return truncated_power(*(int(x) if type(x) is bool else x for x in inputs))
     if name in TRANSCENDENTAL:
@@ -49,7 +62,13 @@ def tolerance(name, dtypes):
 
 
 def draw_dtypes(draw, name, device, count):
-    kinds = "biu" if name.startswith("bitwise") else "biuf" if name in ("floor_divide", "remainder") else "biufc"
+    kinds = (
+        "biu"
+        if name.startswith("bitwise")
+        else "biuf"
+        if name in ("floor_divide", "remainder")
+        else "biufc"
+    )
     choices = st.sampled_from(dtypes_on(device, kinds))
     first = draw(choices)
     return [first] + [draw(st.just(first) | choices) for _ in range(count - 1)]
@@ -130,7 +149,10 @@ def test_out_may_overlap_the_inputs(name, queue):
         dtype = draw(st.sampled_from(dtypes))
         shape = draw(shapes(min_rank=1, max_rank=3, max_size=40_000))
         whole = draw(twins(queue, dtype, tuple(extent + 2 for extent in shape)))
-        windows = st.tuples(*[st.sampled_from([slice(0, -2), slice(1, -1), slice(2, None), slice(-2, 0, -1)])] * len(shape))
+        windows = st.tuples(
+            *[st.sampled_from([slice(0, -2), slice(1, -1), slice(2, None), slice(-2, 0, -1)])]
+            * len(shape)
+        )
         out, *inputs = (whole.view(draw(windows)) for _ in range(arity(name) + 1))
         out.host[...] = reference(name, *(x.host for x in inputs))
         assert getattr(ht, name)(*(x.array for x in inputs), out=out.array) is out.array

@@ -3,18 +3,29 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+
 from support import run_python
 
 ROOT = Path(__file__).parents[2]
 
 
 def test_black_scholes(device):
-    output = run_python(ROOT / "examples/black_scholes.py", "--device", device.filter_string, "--options", "10000")
+    output = run_python(
+        ROOT / "examples/black_scholes.py", "--device", device.filter_string, "--options", "10000"
+    )
     assert "call 4.76, put 0.81" in output
 
 
 def test_kmeans_saves_a_picture_of_sixteen_colours(device, tmp_path):
-    output = run_python(ROOT / "examples/kmeans.py", "--device", device.filter_string, "--rounds", "3", "--output", tmp_path)
+    output = run_python(
+        ROOT / "examples/kmeans.py",
+        "--device",
+        device.filter_string,
+        "--rounds",
+        "3",
+        "--output",
+        tmp_path,
+    )
     assert "of pixels agree" in output
     (path,) = tmp_path.iterdir()
     with Image.open(path) as picture:
@@ -24,7 +35,9 @@ def test_kmeans_saves_a_picture_of_sixteen_colours(device, tmp_path):
 
 def test_the_code_in_the_manual_runs():
     pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    programs = ["".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)) for page in pages]
+    programs = [
+        "".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)) for page in pages
+    ]
     assert programs[0]
     for program in filter(None, programs):
         run_python(program)

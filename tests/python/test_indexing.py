@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import basic_indices
-from support import assert_matches, broadcastable, check_property, dtypes_on, shapes, twins
 
 import hetra
 import hetra.tensor as ht
+from support import assert_matches, broadcastable, check_property, dtypes_on, shapes, twins
 
 
 def draw_twin(draw, queue, shape=None):
@@ -39,7 +39,12 @@ def test_assignment_matches_numpy(queue):
 
 @pytest.mark.parametrize(
     ("target", "source"),
-    [(np.s_[1:], np.s_[:-1]), (np.s_[:-1], np.s_[1:]), (np.s_[:], np.s_[::-1]), (np.s_[::2], np.s_[:50_000])],
+    [
+        (np.s_[1:], np.s_[:-1]),
+        (np.s_[:-1], np.s_[1:]),
+        (np.s_[:], np.s_[::-1]),
+        (np.s_[::2], np.s_[:50_000]),
+    ],
 )
 def test_assignment_from_an_overlapping_view(target, source, queue):
     host = np.arange(100_000, dtype=np.int32)
@@ -60,7 +65,10 @@ def test_reshape_is_a_view_exactly_when_numpys_is():
             return tuple(int(np.prod(group)) for group in np.split(factors, cuts))
 
         x, shape, order = draw_twin(draw, queue, regroup()), regroup(), draw(st.sampled_from("CF"))
-        actual, expected = ht.reshape(x.array, shape, order=order), x.host.reshape(shape, order=order)
+        actual, expected = (
+            ht.reshape(x.array, shape, order=order),
+            x.host.reshape(shape, order=order),
+        )
         assert_matches(actual, expected)
         assert (actual._pointer == x.array._pointer) == np.may_share_memory(expected, x.host)
 
@@ -119,7 +127,13 @@ def test_bad_index(key, error, message):
 
 @pytest.mark.parametrize(
     ("value", "error"),
-    [([1, 2], ValueError), (300, OverflowError), ([1, 2, 300], OverflowError), (np.nan, OverflowError), ("a", TypeError)],
+    [
+        ([1, 2], ValueError),
+        (300, OverflowError),
+        ([1, 2, 300], OverflowError),
+        (np.nan, OverflowError),
+        ("a", TypeError),
+    ],
 )
 def test_bad_value_writes_nothing(value, error, queue):
     x = ht.zeros((2, 3), dtype="u1", sycl_queue=queue)

@@ -4,9 +4,9 @@ import itertools
 
 import numpy as np
 import pytest
-from support import assert_matches, dtypes_on, run_python
 
 import hetra.tensor as ht
+from support import assert_matches, dtypes_on, run_python
 
 
 @pytest.fixture
@@ -27,7 +27,9 @@ def test_complex_function_at_the_edges(name, on, device):
         for part in (np.real, np.imag):
             got, expected = part(actual), part(precise).astype(info.dtype)
             # C leaves signs open where the input has a NaN, or the result has one in either part.
-            is_open = np.isnan(host) | np.isnan(precise) | (np.isinf(host.real) & np.isinf(host.imag))
+            is_open = (
+                np.isnan(host) | np.isnan(precise) | (np.isinf(host.real) & np.isinf(host.imag))
+            )
             got, expected = (np.where(is_open, np.abs(x), x) for x in (got, expected))
             assert_matches(ht.asarray(got, device="host"), expected, ulps=16)
             assert np.array_equal(np.signbit(got), np.signbit(expected))
@@ -40,13 +42,15 @@ def test_float16_conversions_are_exact(on, device):
     halfway = np.append((ordered[1:] + ordered[:-1]) / 2, [65520, 1e30, np.inf, np.nan])
     for dtype in dtypes_on(device, "f"):
         middle = halfway.astype(dtype)
-        values = np.concatenate([np.nextafter(middle, -np.inf), middle, np.nextafter(middle, np.inf)])
+        values = np.concatenate(
+            [np.nextafter(middle, -np.inf), middle, np.nextafter(middle, np.inf)]
+        )
         assert_matches(ht.astype(on(values), "f2"), values.astype(np.float16))
 
 
 def test_zeros_keep_their_signs_and_subnormals_survive(on):
     x = on([-0.0, 1e-45], "f4")
-    for result in (x * 1, x + -0.0, -(-x), ht.sin(x), x % on([-1, 1], "f4")):
+    for result in (x * 1, x + -0.0, -ht.negative(x), ht.sin(x), x % on([-1, 1], "f4")):
         assert ht.asnumpy(result).tobytes() == ht.asnumpy(x).tobytes()
 
 
@@ -59,7 +63,9 @@ def test_results_just_below_overflow_are_finite(on, device):
 
 
 def test_three_operands_broadcast(on):
-    result = ht.where(on([False, True, True, False]), on(np.ones((3, 4), "f4")), on(np.zeros((3, 4), "f4")))
+    result = ht.where(
+        on([False, True, True, False]), on(np.ones((3, 4), "f4")), on(np.zeros((3, 4), "f4"))
+    )
     assert_matches(result, np.float32([[0, 1, 1, 0]] * 3))
 
 
@@ -146,7 +152,9 @@ def test_lesser_instruction_sets_pass_the_host_tests(isa):
     chosen = "host and not (lesser or 31_elements or scalars or in_place or overlap)"
     files = [f"{folder}/test_{name}.py" for name in ("elementwise", "reductions", "numerics")]
     code = "import sys, pytest; sys.exit(pytest.main(sys.argv[1:]))"
-    output = run_python(code, "-qx", "-k", chosen, *files, HETRA_HOST_ISA=isa, HETRA_TEST_EFFORT="0.2")
+    output = run_python(
+        code, "-qx", "-k", chosen, *files, HETRA_HOST_ISA=isa, HETRA_TEST_EFFORT="0.2"
+    )
     assert "passed" in output
 
 
@@ -157,11 +165,14 @@ def test_device_without_float64(device):
 import sys, numpy as np, pytest, hetra, hetra.tensor as ht
 hetra.set_default_device(sys.argv[1])
 x = ht.arange(4)
-for result in (x / 2, ht.sqrt(x), ht.mean(x), x * 0.5, ht.asarray(np.ones(2)), ht.linspace(0, 1, 3), x * 1j):
+made = ht.asarray(np.ones(2)), ht.linspace(0, 1, 3)
+for result in (x / 2, ht.sqrt(x), ht.mean(x), x * 0.5, *made, x * 1j):
     print(result.dtype, ht.asnumpy(result).real.flat[-1])
 with pytest.raises(ValueError, match="has no float64; use float32"):
     ht.zeros(1, dtype="f8")
 """
     lines = run_python(code, device.filter_string, HETRA_DISABLE_FP64="1").splitlines()
     assert [line.split()[0] for line in lines] == ["float32"] * 6 + ["complex64"]
-    assert [float(line.split()[1]) for line in lines] == pytest.approx([1.5, 3**0.5, 1.5, 1.5, 1, 1, 0])
+    assert [float(line.split()[1]) for line in lines] == pytest.approx(
+        [1.5, 3**0.5, 1.5, 1.5, 1, 1, 0]
+    )

@@ -5,11 +5,11 @@ import operator
 
 import numpy as np
 import pytest
-from support import assert_matches
 
 import hetra
 import hetra.tensor as ht
 from hetra.utils import ExecutionPlacementError, get_coerced_usm_type, get_execution_queue
+from support import assert_matches
 
 
 def test_a_device_stands_for_one_cached_queue(device):
@@ -17,13 +17,20 @@ def test_a_device_stands_for_one_cached_queue(device):
     assert x.sycl_queue is y.sycl_queue
     assert x.sycl_queue is hetra.get_device_cached_queue((x.sycl_context, device))
     assert (x.device, x.sycl_device) == (ht.Device.create_device(device), device)
-    assert hash(x.device) == hash(y.device)
+    assert len({x.device, y.device, x.sycl_queue}) == 1
 
 
 def test_results_stay_on_the_inputs_queue(device):
     queue = hetra.SyclQueue(device)
     x = ht.ones(3, dtype="f4", sycl_queue=queue)
-    for result in (x + x, x[1:], ht.sum(x), ht.zeros_like(x), ht.full(3, x), ht.empty(1, device=x.device)):
+    for result in (
+        x + x,
+        x[1:],
+        ht.sum(x),
+        ht.zeros_like(x),
+        ht.full(3, x),
+        ht.empty(1, device=x.device),
+    ):
         assert result.sycl_queue is queue
 
 

@@ -5,9 +5,9 @@ import warnings
 import numpy as np
 import pytest
 from hypothesis import strategies as st
-from support import assert_matches, check_property, dtypes_on, run_python, shapes, twins
 
 import hetra.tensor as ht
+from support import assert_matches, check_property, dtypes_on, run_python, shapes, twins
 
 
 @st.composite
@@ -26,12 +26,18 @@ def precisely(name, host, **keywords):
     """NumPy's answer, worked out in long double and rounded to NumPy's type."""
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         dtype = getattr(np, name)(host, **keywords).dtype
-        return np.asarray(getattr(np, name)(host.astype(np.result_type(host, np.longdouble)), **keywords), dtype)
+        return np.asarray(
+            getattr(np, name)(host.astype(np.result_type(host, np.longdouble)), **keywords), dtype
+        )
 
 
 def position_of(name, host, axis, keepdims):
     """NumPy takes one axis only."""
-    axes = range(host.ndim) if axis is None else sorted(int(a) % host.ndim for a in np.atleast_1d(axis))
+    axes = (
+        range(host.ndim)
+        if axis is None
+        else sorted(int(a) % host.ndim for a in np.atleast_1d(axis))
+    )
     kept = [a for a in range(host.ndim) if a not in axes]
     length = int(np.prod([host.shape[a] for a in axes]))
     rows = host.transpose([*kept, *axes]).reshape([*(host.shape[a] for a in kept), length])
@@ -44,7 +50,11 @@ def test_exact_reduction_matches_numpy(name, queue):
     def body(draw):
         x, keywords = draw_case(draw, queue, special=draw(st.booleans()))
         try:
-            expected = position_of(name, x.host, **keywords) if "arg" in name else getattr(np, name)(x.host, **keywords)
+            expected = (
+                position_of(name, x.host, **keywords)
+                if "arg" in name
+                else getattr(np, name)(x.host, **keywords)
+            )
         except ValueError:
             with pytest.raises(ValueError, match="no elements"):
                 getattr(ht, name)(x.array, **keywords)
@@ -59,7 +69,9 @@ def test_integer_total_matches_numpy(name, queue):
     def body(draw):
         x, keywords = draw_case(draw, queue, "biu")
         keywords["dtype"] = draw(st.none() | st.sampled_from(dtypes_on(queue.sycl_device, "biu")))
-        assert_matches(getattr(ht, name)(x.array, **keywords), getattr(np, name)(x.host, **keywords))
+        assert_matches(
+            getattr(ht, name)(x.array, **keywords), getattr(np, name)(x.host, **keywords)
+        )
 
     check_property(queue.sycl_device, body)
 
@@ -96,7 +108,9 @@ def test_spread_matches_numpy(name, queue):
         # Rounding the mean shifts each deviation by a little of the data's size.
         size = float(np.abs(x.host.astype(np.float64)).max(initial=0))
         eps = min(np.finfo(expected.dtype).eps, np.finfo(np.float32).eps)
-        scale = np.sqrt(np.nan_to_num(expected.astype(np.float64), posinf=0)) if name == "var" else 1
+        scale = (
+            np.sqrt(np.nan_to_num(expected.astype(np.float64), posinf=0)) if name == "var" else 1
+        )
         assert_matches(getattr(ht, name)(x.array, **keywords), expected, 8, 2 * eps * size * scale)
 
     check_property(queue.sycl_device, body, weight=2)
@@ -126,7 +140,9 @@ def test_infinity_and_nan_spread_as_in_numpy(name, awkward, queue):
     for count in (1, 5000):
         host = np.ones(count, np.float32)
         host[count // 2] = awkward
-        assert_matches(getattr(ht, name)(ht.asarray(host, sycl_queue=queue)), getattr(np, name)(host))
+        assert_matches(
+            getattr(ht, name)(ht.asarray(host, sycl_queue=queue)), getattr(np, name)(host)
+        )
 
 
 def test_variance_survives_a_large_mean_and_an_outlier(queue):

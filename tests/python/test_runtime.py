@@ -5,16 +5,20 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from support import assert_matches, run_python
 
 import hetra
 import hetra.tensor as ht
+from support import assert_matches, run_python
 
 
 def test_the_host_is_always_there():
     host = hetra.SyclDevice("host")
     assert host == hetra.SyclDevice("cpu") == hetra.get_devices()[0]
-    assert (host.filter_string, host.backend, host.is_cpu) == ("host:cpu:0", hetra.backend_type.host, True)
+    assert (host.filter_string, host.backend, host.is_cpu) == (
+        "host:cpu:0",
+        hetra.backend_type.host,
+        True,
+    )
 
 
 def test_filter_strings_find_the_device(device):
@@ -32,7 +36,9 @@ def test_filter_strings_find_the_device(device):
     assert hash(device) == hash(hetra.SyclDevice(device))
 
 
-@pytest.mark.parametrize("text", ["", ":", "tpu", "cpu:gpu", "host:-1", "host:1", "0:0", "9" * 30, "hip", "a\0b"])
+@pytest.mark.parametrize(
+    "text", ["", ":", "tpu", "cpu:gpu", "host:-1", "host:1", "0:0", "9" * 30, "hip", "a\0b"]
+)
 def test_a_bad_filter_lists_the_devices(text):
     for make, error in (
         (hetra.SyclDevice, hetra.SyclDeviceCreationError),
@@ -77,7 +83,10 @@ def test_queues_are_equal_only_as_copies(device):
 
 
 def test_queue_properties(device):
-    plain, both = hetra.SyclQueue(device), hetra.SyclQueue(device, property=["in_order", "enable_profiling"])
+    plain, both = (
+        hetra.SyclQueue(device),
+        hetra.SyclQueue(device, property=["in_order", "enable_profiling"]),
+    )
     assert (plain.is_in_order, plain.has_enable_profiling) == (False, False)
     assert (both.is_in_order, both.has_enable_profiling) == (True, True)
     with pytest.raises(ValueError, match="property"):
@@ -124,7 +133,13 @@ import hetra, hetra.tensor as ht
 print(ht.sum(ht.ones(3)), ht.ones(1).sycl_device.filter_string, hetra.get_num_devices())
 print(hetra.why_no_devices("opencl"))
 """
-    output = run_python(code, OCL_ICD_VENDORS=str(tmp_path), OCL_ICD_FILENAMES="", CUDA_VISIBLE_DEVICES="", HETRA_DEVICE="")
+    output = run_python(
+        code,
+        OCL_ICD_VENDORS=str(tmp_path),
+        OCL_ICD_FILENAMES="",
+        CUDA_VISIBLE_DEVICES="",
+        HETRA_DEVICE="",
+    )
     assert output.startswith("3.0 host:cpu:0 1")
     assert "apt install pocl-opencl-icd" in output
 

@@ -12,7 +12,24 @@ from hetra._core import SyclQueue, usm_ndarray
 from hetra.tensor._numpy import host_data
 from hetra.tensor._typing import DeviceLike, DTypeLike, Shape
 
-__all__ = ["arange", "asarray", "copy", "empty", "empty_like", "eye", "full", "full_like", "linspace", "meshgrid", "ones", "ones_like", "tril", "triu", "zeros", "zeros_like"]
+__all__ = [
+    "arange",
+    "asarray",
+    "copy",
+    "empty",
+    "empty_like",
+    "eye",
+    "full",
+    "full_like",
+    "linspace",
+    "meshgrid",
+    "ones",
+    "ones_like",
+    "tril",
+    "triu",
+    "zeros",
+    "zeros_like",
+]
 
 
 def _is_host_data(value: object) -> bool:
@@ -21,7 +38,17 @@ def _is_host_data(value: object) -> bool:
     )
 
 
-def asarray(obj: Any, /, *, dtype: DTypeLike = None, device: DeviceLike = None, copy: bool | None = None, usm_type: str | None = None, sycl_queue: SyclQueue | None = None, order: str = "K") -> usm_ndarray:
+def asarray(
+    obj: Any,
+    /,
+    *,
+    dtype: DTypeLike = None,
+    device: DeviceLike = None,
+    copy: bool | None = None,
+    usm_type: str | None = None,
+    sycl_queue: SyclQueue | None = None,
+    order: str = "K",
+) -> usm_ndarray:
     """Return `obj` as a usm_ndarray.
 
     Numbers, nested lists, buffers and NumPy arrays are copied. A usm_ndarray is copied only if it
@@ -38,51 +65,135 @@ def copy(usm_ary: usm_ndarray, /, *, order: str = "K") -> usm_ndarray:
     return _core.asarray(usm_ary, _core.options(None, None, None, None, order, "CFAK"), True)
 
 
-def empty(shape: Shape, *, dtype: DTypeLike = None, order: str = "C", device: DeviceLike = None, usm_type: str = "device", sycl_queue: SyclQueue | None = None) -> usm_ndarray:
+def empty(
+    shape: Shape,
+    *,
+    dtype: DTypeLike = None,
+    order: str = "C",
+    device: DeviceLike = None,
+    usm_type: str = "device",
+    sycl_queue: SyclQueue | None = None,
+) -> usm_ndarray:
     """Return an array of uninitialised elements."""
     return _core.empty(shape, _core.options(dtype, device, usm_type, sycl_queue, order, "CF"))
 
 
-def zeros(shape: Shape, *, dtype: DTypeLike = None, order: str = "C", device: DeviceLike = None, usm_type: str = "device", sycl_queue: SyclQueue | None = None) -> usm_ndarray:
+def zeros(
+    shape: Shape,
+    *,
+    dtype: DTypeLike = None,
+    order: str = "C",
+    device: DeviceLike = None,
+    usm_type: str = "device",
+    sycl_queue: SyclQueue | None = None,
+) -> usm_ndarray:
     """Return an array of zeros."""
     return _core.zeros(shape, _core.options(dtype, device, usm_type, sycl_queue, order, "CF"))
 
 
-def ones(shape: Shape, *, dtype: DTypeLike = None, order: str = "C", device: DeviceLike = None, usm_type: str = "device", sycl_queue: SyclQueue | None = None) -> usm_ndarray:
+def ones(
+    shape: Shape,
+    *,
+    dtype: DTypeLike = None,
+    order: str = "C",
+    device: DeviceLike = None,
+    usm_type: str = "device",
+    sycl_queue: SyclQueue | None = None,
+) -> usm_ndarray:
     """Return an array of ones."""
     return _core.ones(shape, _core.options(dtype, device, usm_type, sycl_queue, order, "CF"))
 
 
-def full(shape: Shape, fill_value: Any, *, dtype: DTypeLike = None, order: str = "C", device: DeviceLike = None, usm_type: str | None = None, sycl_queue: SyclQueue | None = None) -> usm_ndarray:
+def full(
+    shape: Shape,
+    fill_value: Any,
+    *,
+    dtype: DTypeLike = None,
+    order: str = "C",
+    device: DeviceLike = None,
+    usm_type: str | None = None,
+    sycl_queue: SyclQueue | None = None,
+) -> usm_ndarray:
     """Return an array filled with a number, or with an array that broadcasts to `shape`."""
     if _is_host_data(fill_value):
         fill_value = asarray(fill_value, dtype=dtype, device=device, sycl_queue=sycl_queue)
-    return _core.full(shape, fill_value, _core.options(dtype, device, usm_type, sycl_queue, order, "CF"))
+    return _core.full(
+        shape, fill_value, _core.options(dtype, device, usm_type, sycl_queue, order, "CF")
+    )
 
 
-def empty_like(x: usm_ndarray, /, *, dtype: DTypeLike = None, order: str = "K", device: DeviceLike = None, usm_type: str | None = None, sycl_queue: SyclQueue | None = None) -> usm_ndarray:
+def empty_like(
+    x: usm_ndarray,
+    /,
+    *,
+    dtype: DTypeLike = None,
+    order: str = "K",
+    device: DeviceLike = None,
+    usm_type: str | None = None,
+    sycl_queue: SyclQueue | None = None,
+) -> usm_ndarray:
     """Return an array of uninitialised elements with the shape of `x`."""
     return _core.empty_like(x, _core.options(dtype, device, usm_type, sycl_queue, order, "CFAK"))
 
 
-def zeros_like(x: usm_ndarray, /, *, dtype: DTypeLike = None, order: str = "K", device: DeviceLike = None, usm_type: str | None = None, sycl_queue: SyclQueue | None = None) -> usm_ndarray:
+def zeros_like(
+    x: usm_ndarray,
+    /,
+    *,
+    dtype: DTypeLike = None,
+    order: str = "K",
+    device: DeviceLike = None,
+    usm_type: str | None = None,
+    sycl_queue: SyclQueue | None = None,
+) -> usm_ndarray:
     """Return an array of zeros with the shape of `x`."""
     return _core.zeros_like(x, _core.options(dtype, device, usm_type, sycl_queue, order, "CFAK"))
 
 
-def ones_like(x: usm_ndarray, /, *, dtype: DTypeLike = None, order: str = "K", device: DeviceLike = None, usm_type: str | None = None, sycl_queue: SyclQueue | None = None) -> usm_ndarray:
+def ones_like(
+    x: usm_ndarray,
+    /,
+    *,
+    dtype: DTypeLike = None,
+    order: str = "K",
+    device: DeviceLike = None,
+    usm_type: str | None = None,
+    sycl_queue: SyclQueue | None = None,
+) -> usm_ndarray:
     """Return an array of ones with the shape of `x`."""
     return _core.ones_like(x, _core.options(dtype, device, usm_type, sycl_queue, order, "CFAK"))
 
 
-def full_like(x: usm_ndarray, /, fill_value: Any, *, dtype: DTypeLike = None, order: str = "K", device: DeviceLike = None, usm_type: str | None = None, sycl_queue: SyclQueue | None = None) -> usm_ndarray:
+def full_like(
+    x: usm_ndarray,
+    /,
+    fill_value: Any,
+    *,
+    dtype: DTypeLike = None,
+    order: str = "K",
+    device: DeviceLike = None,
+    usm_type: str | None = None,
+    sycl_queue: SyclQueue | None = None,
+) -> usm_ndarray:
     """Return an array with the shape of `x`, filled with a number or a broadcast array."""
     if _is_host_data(fill_value):
         fill_value = asarray(fill_value, device="host")
-    return _core.full_like(x, fill_value, _core.options(dtype, device, usm_type, sycl_queue, order, "CFAK"))
+    return _core.full_like(
+        x, fill_value, _core.options(dtype, device, usm_type, sycl_queue, order, "CFAK")
+    )
 
 
-def arange(start: float, /, stop: float | None = None, step: float | None = 1, *, dtype: DTypeLike = None, device: DeviceLike = None, usm_type: str = "device", sycl_queue: SyclQueue | None = None) -> usm_ndarray:
+def arange(
+    start: float,
+    /,
+    stop: float | None = None,
+    step: float | None = 1,
+    *,
+    dtype: DTypeLike = None,
+    device: DeviceLike = None,
+    usm_type: str = "device",
+    sycl_queue: SyclQueue | None = None,
+) -> usm_ndarray:
     """Return the numbers from `start` up to but not including `stop`, or from 0 up to `start`."""
     if stop is None:
         start, stop = 0, start
@@ -90,13 +201,35 @@ def arange(start: float, /, stop: float | None = None, step: float | None = 1, *
     return _core.arange(start, stop, 1 if step is None else step, options)
 
 
-def linspace(start: complex, stop: complex, /, num: int, *, dtype: DTypeLike = None, device: DeviceLike = None, endpoint: bool = True, sycl_queue: SyclQueue | None = None, usm_type: str = "device") -> usm_ndarray:
+def linspace(
+    start: complex,
+    stop: complex,
+    /,
+    num: int,
+    *,
+    dtype: DTypeLike = None,
+    device: DeviceLike = None,
+    endpoint: bool = True,
+    sycl_queue: SyclQueue | None = None,
+    usm_type: str = "device",
+) -> usm_ndarray:
     """Return `num` evenly spaced numbers from `start` to `stop`."""
     options = _core.options(dtype, device, usm_type, sycl_queue, "C", "C")
     return _core.linspace(start, stop, num, endpoint, options)
 
 
-def eye(n_rows: int, n_cols: int | None = None, /, *, k: int = 0, dtype: DTypeLike = None, order: str = "C", device: DeviceLike = None, usm_type: str = "device", sycl_queue: SyclQueue | None = None) -> usm_ndarray:
+def eye(
+    n_rows: int,
+    n_cols: int | None = None,
+    /,
+    *,
+    k: int = 0,
+    dtype: DTypeLike = None,
+    order: str = "C",
+    device: DeviceLike = None,
+    usm_type: str = "device",
+    sycl_queue: SyclQueue | None = None,
+) -> usm_ndarray:
     """Return a matrix with ones on diagonal `k`, which is above the main one if positive."""
     options = _core.options(dtype, device, usm_type, sycl_queue, order, "CF")
     return _core.eye(n_rows, n_rows if n_cols is None else n_cols, k, options)

@@ -9,7 +9,23 @@ from hetra import _core
 from hetra._core import usm_ndarray
 from hetra.tensor._typing import DeviceLike, DTypeLike
 
-__all__ = ['astype', 'bool', 'complex128', 'complex64', 'float16', 'float32', 'float64', 'int16', 'int32', 'int64', 'int8', 'uint16', 'uint32', 'uint64', 'uint8']
+__all__ = [
+    "astype",
+    "bool",
+    "complex64",
+    "complex128",
+    "float16",
+    "float32",
+    "float64",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "uint8",
+    "uint16",
+    "uint32",
+    "uint64",
+]
 
 bool = np.dtype(np.bool_)
 int8 = np.dtype(np.int8)
@@ -27,7 +43,16 @@ complex64 = np.dtype(np.complex64)
 complex128 = np.dtype(np.complex128)
 
 
-def astype(usm_ary: usm_ndarray, newdtype: DTypeLike, /, *, order: str = "K", casting: Literal["no", "equiv", "safe", "same_kind", "unsafe"] = "unsafe", copy: builtins.bool = True, device: DeviceLike = None) -> usm_ndarray:
+def astype(
+    usm_ary: usm_ndarray,
+    newdtype: DTypeLike,
+    /,
+    *,
+    order: str = "K",
+    casting: Literal["no", "equiv", "safe", "same_kind", "unsafe"] = "unsafe",
+    copy: builtins.bool = True,
+    device: DeviceLike = None,
+) -> usm_ndarray:
     """Return the array converted to `newdtype`; None means the default floating-point type.
 
     With `copy=False` the array itself is returned if it will do. `casting` limits the conversion as

@@ -24,10 +24,12 @@ def matrix_transpose(x: usm_ndarray, /) -> usm_ndarray:
     return _core.matrix_transpose(x)
 
 
-def reshape(x: usm_ndarray, /, shape: Shape, *, order: str = "C", copy: bool | None = None) -> usm_ndarray:
+def reshape(
+    x: usm_ndarray, /, shape: Shape, *, order: str = "C", copy: bool | None = None
+) -> usm_ndarray:
     """Return the elements, taken in `order`, in a new shape. One extent may be -1.
 
-    The result is a view where it can be, unless `copy` is True. With `copy=False`, needing a copy is
-    an error.
+    The result is a view where it can be, unless `copy` is True. With `copy=False`, needing a copy
+    is an error.
     """
     return _core.reshape(x, shape, order, copy)

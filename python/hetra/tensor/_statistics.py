@@ -11,22 +11,42 @@ from hetra.tensor._typing import Axes, DTypeLike
 __all__ = ["all", "any", "max", "mean", "min", "prod", "std", "sum", "var"]
 
 
-def sum(x: usm_ndarray, /, *, axis: Axes = None, dtype: DTypeLike = None, keepdims: bool = False, out: usm_ndarray | None = None) -> usm_ndarray:
-    """Return the sum, of the elements converted to `dtype`. By default integers widen to 64 bits."""
+def sum(
+    x: usm_ndarray,
+    /,
+    *,
+    axis: Axes = None,
+    dtype: DTypeLike = None,
+    keepdims: bool = False,
+    out: usm_ndarray | None = None,
+) -> usm_ndarray:
+    """Return the sum of the elements converted to `dtype`; by default integers widen to 64 bits."""
     return _core.sum(x, axis, keepdims, out, dtype)
 
 
-def prod(x: usm_ndarray, /, *, axis: Axes = None, dtype: DTypeLike = None, keepdims: bool = False, out: usm_ndarray | None = None) -> usm_ndarray:
+def prod(
+    x: usm_ndarray,
+    /,
+    *,
+    axis: Axes = None,
+    dtype: DTypeLike = None,
+    keepdims: bool = False,
+    out: usm_ndarray | None = None,
+) -> usm_ndarray:
     """Return the product, with the same types as `sum`."""
     return _core.prod(x, axis, keepdims, out, dtype)
 
 
-def min(x: usm_ndarray, /, *, axis: Axes = None, keepdims: bool = False, out: usm_ndarray | None = None) -> usm_ndarray:
+def min(
+    x: usm_ndarray, /, *, axis: Axes = None, keepdims: bool = False, out: usm_ndarray | None = None
+) -> usm_ndarray:
     """Return the least element, or NaN if there is a NaN."""
     return _core.min(x, axis, keepdims, out)
 
 
-def max(x: usm_ndarray, /, *, axis: Axes = None, keepdims: bool = False, out: usm_ndarray | None = None) -> usm_ndarray:
+def max(
+    x: usm_ndarray, /, *, axis: Axes = None, keepdims: bool = False, out: usm_ndarray | None = None
+) -> usm_ndarray:
     """Return the greatest element, or NaN if there is a NaN."""
     return _core.max(x, axis, keepdims, out)
 
@@ -36,12 +56,16 @@ def mean(x: usm_ndarray, /, *, axis: Axes = None, keepdims: bool = False) -> usm
     return _core.mean(x, axis, keepdims, None)
 
 
-def var(x: usm_ndarray, /, *, axis: Axes = None, correction: float = 0.0, keepdims: bool = False) -> usm_ndarray:
+def var(
+    x: usm_ndarray, /, *, axis: Axes = None, correction: float = 0.0, keepdims: bool = False
+) -> usm_ndarray:
     """Return the sum of squared deviations from the mean, over `n - correction`."""
     return _core.var(x, axis, keepdims, None, correction)
 
 
-def std(x: usm_ndarray, /, *, axis: Axes = None, correction: float = 0.0, keepdims: bool = False) -> usm_ndarray:
+def std(
+    x: usm_ndarray, /, *, axis: Axes = None, correction: float = 0.0, keepdims: bool = False
+) -> usm_ndarray:
     """Return the standard deviation: the square root of `var`."""
     return _core.std(x, axis, keepdims, None, correction)
 
@@ -54,4 +78,3 @@ def all(x: usm_ndarray, /, *, axis: Axes = None, keepdims: bool = False) -> usm_
 def any(x: usm_ndarray, /, *, axis: Axes = None, keepdims: bool = False) -> usm_ndarray:
     """Return whether some element is non-zero."""
     return _core.any(x, axis, keepdims, None)
-

@@ -78,7 +78,7 @@ class Current : Pinned {
 };
 
 /// Owns an event, stream or module.
-template <class Handle, int (*Api::* Destroy)(Handle*)>
+template <class Handle, int (*Api::*Destroy)(Handle*)>
 struct Owned : Pinned {
   explicit Owned(CUctx_st* context) : context(context) {}
   ~Owned() {
@@ -219,8 +219,8 @@ class CudaContext final : public Context {
  private:
   const Nvrtc& compiler() {
     return compiler_.get([&] {
-      return Nvrtc(driver_version() / 1000,
-                   10 * attribute(device_, kCapabilityMajor) + attribute(device_, kCapabilityMinor));
+      return Nvrtc(driver_version() / 1000, 10 * attribute(device_, kCapabilityMajor) +
+                                                attribute(device_, kCapabilityMinor));
     });
   }
 

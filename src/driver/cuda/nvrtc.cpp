@@ -46,11 +46,10 @@ Nvrtc::Nvrtc(int driver_major, int architecture) {
     fail(Errc::driver, "this NVIDIA driver is for CUDA ", driver_major, "; update it to one for ",
          kOldestMajor, " or later");
   }
-  const SharedLibrary library(
-      names, toolkit_folders(),
-      cat("computing on CUDA needs NVRTC: pip install '",
-          newest == 12 ? "nvidia-cuda-nvrtc-cu12" : "hetra[cuda]",
-          "', or set HETRA_DEVICE=host to use the CPU"));
+  const SharedLibrary library(names, toolkit_folders(),
+                              cat("computing on CUDA needs NVRTC: pip install '",
+                                  newest == 12 ? "nvidia-cuda-nvrtc-cu12" : "hetra[cuda]",
+                                  "', or set HETRA_DEVICE=host to use the CPU"));
   if (!adopt(library, architecture)) {
     fail(Errc::driver, "NVRTC ", version_, " no longer supports this GPU (sm_", architecture,
          "); set HETRA_DEVICE=host to use the CPU");

@@ -1,4 +1,5 @@
-// The host as a device. Its work runs within the call that submits it, so its queues are always idle.
+// The host as a device. Its work runs within the call that submits it, so its queues are always
+// idle.
 
 #include <sys/mman.h>
 
@@ -26,8 +27,8 @@ constexpr std::size_t kPage = std::size_t{64} << 10;  // A multiple of every pag
 /// Maps memory that starts on a huge page, which makes first touches and strided walks far cheaper.
 void* map_huge(std::size_t bytes) {
   const std::size_t length = round_up(bytes, kPage);
-  void* mapped = mmap(nullptr, length + kHugePage, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* mapped =
+      mmap(nullptr, length + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED) return nullptr;
   const auto address = reinterpret_cast<std::size_t>(mapped);
   const std::size_t head = round_up(address, kHugePage) - address;

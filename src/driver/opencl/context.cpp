@@ -14,7 +14,7 @@ namespace {
 
 cl_device_id id_of(Device& device) { return static_cast<OpenClDevice&>(device).id; }
 
-std::string build_options(cl_device_id device) {
+const char* build_options(cl_device_id device) {
   const auto config =
       query<cl_device_fp_config>(api().clGetDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG);
   // Some drivers print warnings to the process's own stderr.
@@ -25,7 +25,7 @@ std::string build_options(cl_device_id device) {
 
 void build(cl_program program, cl_device_id device) {
   const cl_int result =
-      api().clBuildProgram(program, 1, &device, build_options(device).c_str(), nullptr, nullptr);
+      api().clBuildProgram(program, 1, &device, build_options(device), nullptr, nullptr);
   if (result == CL_BUILD_PROGRAM_FAILURE) {
     fail(Errc::driver, "OpenCL could not compile a kernel:\n",
          query<std::string>(api().clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG));
@@ -164,8 +164,8 @@ class OpenClContext final : public Context {
 
   std::string compile(Device& device, const std::string& source) override {
     const char* text = source.c_str();
-    const auto program = create("read a kernel", api().clCreateProgramWithSource, context_.get(), 1,
-                                &text, nullptr);
+    const auto program =
+        create("read a kernel", api().clCreateProgramWithSource, context_.get(), 1, &text, nullptr);
     build(program.get(), id_of(device));
     return binary_of(program.get());
   }

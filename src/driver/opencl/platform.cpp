@@ -64,8 +64,8 @@ class OpenClPlatform final : public Platform {
  public:
   OpenClPlatform(cl_platform_id id, const std::vector<cl_device_id>& members)
       : id_(id), usm_(id, std::ranges::all_of(members, [](cl_device_id device) {
-          return has_extension(device, "cl_intel_unified_shared_memory");
-        })) {
+                        return has_extension(device, "cl_intel_unified_shared_memory");
+                      })) {
     for (cl_device_id member : members) {
       devices.push_back(std::make_unique<OpenClDevice>(*this, member, describe(member, usm_)));
     }

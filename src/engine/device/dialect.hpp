@@ -7,7 +7,8 @@
 namespace hetra::engine::device {
 
 /// The definitions under which the generator's text is valid in a dialect. This is all that differs
-/// between CUDA C++ and OpenCL C. It includes no header: that would make compiling many times slower.
+/// between CUDA C++ and OpenCL C. It includes no header: that would make compiling many times
+/// slower.
 std::string_view prelude(driver::Dialect dialect);
 
 }  // namespace hetra::engine::device

@@ -40,7 +40,8 @@ std::string Emitter::advance(std::string_view name, std::size_t first, std::size
   if (first == last) return {};
   std::string text;
   for (std::size_t axis = last - 1; axis > first; --axis) {
-    append(text, "TAKE(at", axis, ", rest, extent", axis, ");\n", step(name, axis, cat("at", axis)));
+    append(text, "TAKE(at", axis, ", rest, extent", axis, ");\n",
+           step(name, axis, cat("at", axis)));
   }
   return text + step(name, first, "rest");
 }
@@ -82,7 +83,8 @@ std::string Emitter::conversion(const Node& node, const std::string& name) const
   const DType from = graph_.type_of(node.inputs[0]);
   const std::string type = source_.type(node.type);
   const std::string value = input(node, 0);
-  if (from == DType::float16) return cat(type, " ", name, "; WIDEN_HALF(", value, ", ", name, ");\n");
+  if (from == DType::float16)
+    return cat(type, " ", name, "; WIDEN_HALF(", value, ", ", name, ");\n");
   if (node.type == DType::float16) {
     return cat(type, " ", name, "; ", from == DType::float64 ? "NARROW_DOUBLE(" : "NARROW_FLOAT(",
                value, ", ", name, ");\n");
@@ -144,7 +146,8 @@ std::string Emitter::stores() const {
             offset(node.slot, "column + v"), "] = out", node.slot, ".at[v];\n");
     if (variant_.access[node.slot] == Access::packed) {
       append(text, "if (column + WIDTH <= columns) {\n*(GLOBAL ", pack(node), "*)(start", node.slot,
-             " + ", offset(node.slot, "column"), ") = out", node.slot, ";\n} else {\n", singly, "}\n");
+             " + ", offset(node.slot, "column"), ") = out", node.slot, ";\n} else {\n", singly,
+             "}\n");
     } else {
       text += singly;
     }

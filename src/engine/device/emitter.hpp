@@ -11,9 +11,9 @@ namespace hetra::engine::device {
 
 /// Writes the statements that maps and reductions share.
 ///
-/// They rely on these names in the kernel: `u` and `v` count a work-item's packs, `DEPTH` of them, and
-/// each pack's `WIDTH` elements. A pack starts at `column` of a row of `columns`. `row<slot>` is a
-/// stream's offset at the start of that row.
+/// They rely on these names in the kernel: `u` and `v` count a work-item's packs, `DEPTH` of them,
+/// and each pack's `WIDTH` elements. A pack starts at `column` of a row of `columns`. `row<slot>`
+/// is a stream's offset at the start of that row.
 class Emitter {
  public:
   Emitter(Source& source, const expr::Graph& graph, const Variant& variant)
@@ -21,8 +21,9 @@ class Emitter {
 
   /// Declares `<name><slot>` for each stream, as `<from><slot>` or else as zero.
   std::string declare_offsets(std::string_view name, std::string_view from = {}) const;
-  /// Takes the number in the variable `rest` apart over the axes from `first` up to `last`, and adds
-  /// the steps along them to `<name><slot>`. Needs the divisor `extent<axis>` for all but the first.
+  /// Takes the number in the variable `rest` apart over the axes from `first` up to `last`, and
+  /// adds the steps along them to `<name><slot>`. Needs the divisor `extent<axis>` for all but the
+  /// first.
   std::string advance(std::string_view name, std::size_t first, std::size_t last) const;
   /// Adds `count` steps along one axis.
   std::string step(std::string_view name, std::size_t axis, std::string_view count) const;

@@ -9,8 +9,8 @@
 namespace hetra::engine::device {
 namespace {
 
-// All loads come before any store: the compiler could not move them there itself, since an output may
-// be an input. A row is shared among `units` work-items, whose packs interleave.
+// All loads come before any store: the compiler could not move them there itself, since an output
+// may be an input. A row is shared among `units` work-items, whose packs interleave.
 constexpr std::string_view kKernel = R"(
 #define WIDTH ${width}
 #define DEPTH ${depth}
@@ -75,8 +75,8 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   const std::int64_t rows = element_count(std::span(space.extents()).first(last));
 
   const std::int64_t lines = last > 0 ? space.extents()[last - 1] : 1;
-  const bool blocked = plan.transposed && lines >= kBlockRows / 2 &&
-                       variant.group_size == kBlockRows * kBlockUnits;
+  const bool blocked =
+      plan.transposed && lines >= kBlockRows / 2 && variant.group_size == kBlockRows * kBlockUnits;
   const std::int64_t blocks_across = ceil_div(units, kBlockUnits);
   const std::int64_t blocks_down = ceil_div(lines, kBlockRows);
   const std::int64_t groups = blocked ? rows / lines * blocks_down * blocks_across
@@ -104,7 +104,7 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   const auto write = [&](Source& source) {
     const Emitter emit(source, graph, variant);
     const std::string locate = blocked ? cat(kLocateInBlocks, emit.step("row", last - 1, "line"))
-                                 : cat(last == 0 ? kLocateInLine : kLocateInRows);
+                                       : cat(last == 0 ? kLocateInLine : kLocateInRows);
     return substitute(kKernel, {{"width", cat(variant.width)},
                                 {"depth", cat(depth)},
                                 {"offsets", emit.declare_offsets("row")},

@@ -22,8 +22,8 @@ struct Name {
 };
 std::string to_string(const Name& name);
 
-/// A kernel's parameters. One piece of code lists them both for the declaration and for each launch,
-/// so the two cannot disagree.
+/// A kernel's parameters. One piece of code lists them both for the declaration and for each
+/// launch, so the two cannot disagree.
 class Parameters {
  public:
   /// With no `source`, only the values are collected.

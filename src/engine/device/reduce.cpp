@@ -1,5 +1,5 @@
-// The reduction kernels. A second kernel merges the states of a reduction that was split; there are no
-// atomics, so results repeat bit for bit.
+// The reduction kernels. A second kernel merges the states of a reduction that was split; there are
+// no atomics, so results repeat bit for bit.
 
 #include <bit>
 
@@ -140,7 +140,8 @@ class Reducer {
         plan_(plan),
         reduction_(reduction),
         type_(graph.nodes().back().type),
-        variant_(queue.device(), plan.space, 0, plan.reduces_last ? kMostParts : kMostParts / kDepth),
+        variant_(queue.device(), plan.space, 0,
+                 plan.reduces_last ? kMostParts : kMostParts / kDepth),
         depth_(std::min(kDepth, kMostParts / variant_.width)),
         last_(plan.space.rank() - 1),
         columns_(plan.space.extents().back()),
@@ -179,11 +180,13 @@ class Reducer {
       parameters.index({"columns"}, columns_);
       if (last_ > plan_.outer_rank) parameters.divisor({"units"}, units_);
       for (std::size_t axis = 1; axis < last_; ++axis) {
-        if (axis != plan_.outer_rank) parameters.divisor({"extent", axis}, plan_.space.extents()[axis]);
+        if (axis != plan_.outer_rank)
+          parameters.divisor({"extent", axis}, plan_.space.extents()[axis]);
       }
     };
-    const auto key = variant_.key(graph_, {kFirstPass, static_cast<std::uint64_t>(reduction_.reducer),
-                                           plan_.outer_rank, plan_.reduces_last});
+    const auto key =
+        variant_.key(graph_, {kFirstPass, static_cast<std::uint64_t>(reduction_.reducer),
+                              plan_.outer_rank, plan_.reduces_last});
     launch(queue_, key, variant_, geometry.groups, list,
            [&](Source& source) { return write(source, element_pieces(source)); });
   }
@@ -201,7 +204,9 @@ class Reducer {
 
   void list_common(Parameters& parameters, const ReduceGeometry& geometry,
                    const std::byte* partials) const {
-    const auto log2 = [](std::int64_t n) { return std::countr_zero(static_cast<std::uint64_t>(n)); };
+    const auto log2 = [](std::int64_t n) {
+      return std::countr_zero(static_cast<std::uint64_t>(n));
+    };
     const std::int64_t group_seats = variant_.group_size / geometry.lanes;
     parameters.pointer({"results"}, expr::result_of(reduction_.reducer, type_), reduction_.results);
     parameters.pointer({"partials"}, DType::uint8, partials);
@@ -224,9 +229,12 @@ class Reducer {
   Pieces element_pieces(Source& source) const {
     const Emitter emit(source, graph_, variant_);
     // Each of these finds a place in one group of axes from the number in `rest`.
-    const auto in_outer = [&](std::string_view name) { return emit.advance(name, 0, plan_.outer_rank); };
+    const auto in_outer = [&](std::string_view name) {
+      return emit.advance(name, 0, plan_.outer_rank);
+    };
     const auto in_inner = [&](std::string_view name) {
-      if (last_ == plan_.outer_rank) return cat("const idx column = rest * WIDTH, number = column;\n");
+      if (last_ == plan_.outer_rank)
+        return cat("const idx column = rest * WIDTH, number = column;\n");
       return cat("TAKE(unit, rest, units);\n",
                  "const idx column = unit * WIDTH, number = rest * columns + column;\n",
                  emit.advance(name, plan_.outer_rank, last_));
@@ -244,17 +252,19 @@ class Reducer {
       step = cat("positions[u] = rest;\n", in_outer("row"));
     }
     return {
-        .definitions = cat(sizes(variant_.width, depth_), plan_.reduces_last ? kOneTotal : kPackOfTotals),
+        .definitions =
+            cat(sizes(variant_.width, depth_), plan_.reduces_last ? kOneTotal : kPackOfTotals),
         .locate = seat,
-        .gather = substitute(kGatherElements,
-                             {{"inputs", emit.declare_inputs()},
-                              {"offsets", emit.declare_offsets("row", "base")},
-                              {"locate", step},
-                              {"loads", emit.loads()},
-                              {"computations", emit.computations()},
-                              {"lift", source.body(expr::info(reduction_.reducer).lift, type_)},
-                              {"value", cat("t", graph_.nodes().size() - 1)},
-                              {"position", plan_.reduces_last ? "positions[u] + v" : "positions[u]"}}),
+        .gather =
+            substitute(kGatherElements,
+                       {{"inputs", emit.declare_inputs()},
+                        {"offsets", emit.declare_offsets("row", "base")},
+                        {"locate", step},
+                        {"loads", emit.loads()},
+                        {"computations", emit.computations()},
+                        {"lift", source.body(expr::info(reduction_.reducer).lift, type_)},
+                        {"value", cat("t", graph_.nodes().size() - 1)},
+                        {"position", plan_.reduces_last ? "positions[u] + v" : "positions[u]"}}),
     };
   }
 

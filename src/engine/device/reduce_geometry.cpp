@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "base/arithmetic.hpp"
-#include "base/settings.hpp"
 
 namespace hetra::engine::device {
 namespace {
@@ -12,13 +11,14 @@ namespace {
 /// Work-items whose neighbouring loads the hardware serves together.
 constexpr std::int64_t kWarp = 32;
 /// Fewer rounds of loads than this do not pay for merging across work-items.
-#define kLeastRounds number_setting("T_LEAST", 0).value_or(4)
+constexpr std::int64_t kLeastRounds = 8;
 /// Up to this many, a second kernel would cost more than it saves.
 constexpr std::int64_t kUnsplitRounds = 16;
-/// A work-item merges in two levels; beyond this many rounds its error would exceed a pairwise sum's.
+/// A work-item merges in two levels; beyond this many rounds its error would exceed a pairwise
+/// sum's.
 constexpr std::int64_t kMostRounds = 256;
 /// Several times what a compute unit holds at once, so that the last groups leave little idle.
-#define kGroupsPerUnit number_setting("T_GROUPS", 0).value_or(32)
+constexpr std::int64_t kGroupsPerUnit = 32;
 
 std::int64_t power_of_two_from(std::int64_t n) {
   return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(n)));
@@ -34,7 +34,8 @@ ReduceGeometry::ReduceGeometry(Device device, const Work& work) : work(work) {
 
   // First let a warp's loads be neighbours, and leave no work-item without a seat.
   if (work.along_memory) lanes = std::min(warp, power_of_two_from(rounds()));
-  lanes = std::max(lanes, work.group_size / std::min(work.group_size, power_of_two_from(work.seats)));
+  lanes =
+      std::max(lanes, work.group_size / std::min(work.group_size, power_of_two_from(work.seats)));
   const std::int64_t most_lanes = work.along_memory ? work.group_size : work.group_size / warp;
   while (lanes < most_lanes &&
          (groups_per_split() < wanted_groups ? rounds() > 1
@@ -43,8 +44,8 @@ ReduceGeometry::ReduceGeometry(Device device, const Work& work) : work(work) {
   }
 
   if (work.may_split && rounds() > kUnsplitRounds) {
-    splits = std::clamp(ceil_div(wanted_groups, groups_per_split()), ceil_div(rounds(), kMostRounds),
-                        rounds() / kLeastRounds);
+    splits = std::clamp(ceil_div(wanted_groups, groups_per_split()),
+                        ceil_div(rounds(), kMostRounds), rounds() / kLeastRounds);
   }
   span = ceil_div(rounds(), splits) * lanes * work.depth;
   splits = ceil_div(work.steps, span);

@@ -8,9 +8,9 @@ namespace hetra::engine::device {
 
 /// How a reduction is spread over a grid.
 ///
-/// There are `seats` things to reduce, each a result or a pack of them, and each takes `steps` loads.
-/// A seat's steps are cut into `splits` stretches of `span`, one for each of as many groups, and within
-/// a group `lanes` work-items share a stretch. None of this is compiled into the kernel.
+/// There are `seats` things to reduce, each a result or a pack of them, and each takes `steps`
+/// loads. A seat's steps are cut into `splits` stretches of `span`, one for each of as many groups,
+/// and within a group `lanes` work-items share a stretch. None of this is compiled into the kernel.
 struct ReduceGeometry {
   struct Work {
     std::int64_t seats;

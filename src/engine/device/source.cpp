@@ -23,7 +23,8 @@ typedef unsigned short f16;
 )";
 
 constexpr std::array<std::string_view, kDTypes.size()> kTypeNames{
-    "Bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "float", "double", "c64", "c128"};
+    "Bool", "i8",  "u8",  "i16",   "u16",    "i32", "u32",
+    "i64",  "u64", "f16", "float", "double", "c64", "c128"};
 
 constexpr std::int64_t kWidestAccess = 16;
 

@@ -26,7 +26,8 @@ struct Variant {
   Variant(Device device, const plan::Space& space, std::size_t lead, std::int64_t max_width);
 
   /// `details` are a kind of kernel's own choices, and tell the kinds apart.
-  runtime::KernelKey key(const expr::Graph& graph, std::initializer_list<std::uint64_t> details) const;
+  runtime::KernelKey key(const expr::Graph& graph,
+                         std::initializer_list<std::uint64_t> details) const;
 
   std::size_t rank;
   std::int64_t group_size;

@@ -56,19 +56,24 @@ std::int64_t widest_element(const expr::Graph& graph) {
 }
 
 std::int64_t relative_cost(const expr::Graph& graph) {
-  constexpr std::int64_t kCostOfFunction = 8;
   std::int64_t cost = 1;
   for (const Node& node : graph.nodes()) {
     if (node.action != Action::apply) continue;
-    const bool is_function = expr::info(node.op).types == expr::kInexact || node.op == Op::pow ||
-                             node.op == Op::floor_divide || node.op == Op::remainder;
-    if (is_function) cost += kCostOfFunction;
+    if (node.op == Op::divide || node.op == Op::sqrt) {
+      cost += 1;
+    } else if (expr::info(node.op).types == expr::kInexact || node.op == Op::pow ||
+               node.op == Op::floor_divide || node.op == Op::remainder) {
+      cost += 8;
+    }
   }
   return cost;
 }
 
 Evaluator::Evaluator(const expr::Graph& graph, const Tiling& tiling, bool streaming)
-    : graph_(graph), tiling_(tiling), streaming_(streaming), written_in_place_(graph.nodes().size()) {
+    : graph_(graph),
+      tiling_(tiling),
+      streaming_(streaming),
+      written_in_place_(graph.nodes().size()) {
   const auto nodes = graph.nodes();
   const auto buffer_size = [&](const Node& node) {
     return round_up<std::int64_t>(tiling.capacity() * size_of(node.type), sizeof(CacheLine));
@@ -77,8 +82,12 @@ Evaluator::Evaluator(const expr::Graph& graph, const Tiling& tiling, bool stream
   for (const Node& node : nodes) total += buffer_size(node);
   std::byte* buffer = scratch<Evaluator>(total);
 
-  for (const Node& node : nodes) {
-    Step step{.loop = loop_for(graph, node), .buffer = buffer, .values = buffer};
+  steps_.resize(nodes.size());
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const Node& node = nodes[i];
+    Step& step = steps_[i];
+    step.loop = loop_for(graph, node);
+    step.buffer = step.values = buffer;
     buffer += buffer_size(node);
     if (node.action == Action::load || node.action == Action::store) {
       step.contiguous = tiling.is_contiguous(node.slot);
@@ -86,7 +95,6 @@ Evaluator::Evaluator(const expr::Graph& graph, const Tiling& tiling, bool stream
       Element value = graph.constant_at(node.slot);
       moves_.copy[size_class(node.type)]({step.buffer, 0, 1}, {&value, 0, 0}, 1, tiling.capacity());
     }
-    steps_.push_back(step);
   }
 
   // Only the very last value may overwrite the output, which may also be an input.
@@ -178,14 +186,15 @@ void Evaluator::exchange(const Node& node, std::byte* buffer, bool into_buffer) 
   const std::int64_t rows = rank > 1 ? tile_.extents[rank - 2] : 1;
   const Copy copy = moves_.copy[size_class(node.type)];
   std::byte* memory = address(node);
-  for_each_offset(
-      std::span(tile_.extents).first(rank > 1 ? rank - 2 : 0), strides.data(), 0,
-      [&](std::int64_t offset) {
-        const Patch dense{buffer, columns, 1};
-        const Patch strided{memory + offset * size, rank > 1 ? strides[rank - 2] : 0, strides.back()};
-        copy(into_buffer ? dense : strided, into_buffer ? strided : dense, rows, columns);
-        buffer += rows * columns * size;
-      });
+  for_each_offset(std::span(tile_.extents).first(rank > 1 ? rank - 2 : 0), strides.data(), 0,
+                  [&](std::int64_t offset) {
+                    const Patch dense{buffer, columns, 1};
+                    const Patch strided{memory + offset * size, rank > 1 ? strides[rank - 2] : 0,
+                                        strides.back()};
+                    copy(into_buffer ? dense : strided, into_buffer ? strided : dense, rows,
+                         columns);
+                    buffer += rows * columns * size;
+                  });
 }
 
 }  // namespace hetra::engine::host

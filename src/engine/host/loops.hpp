@@ -49,20 +49,31 @@ struct MoveLoops {
 };
 const MoveLoops& move_loops();
 
-/// A reducer for one type. `values` is a matrix in C order, and `position` that of its first element
-/// along the reduced direction.
+/// A place in an array of a reducer's states. Each field of the states is an array of its own, so
+/// that loops over them vectorise.
+struct States {
+  std::byte* data;
+  /// The states in the whole array.
+  std::int64_t capacity;
+  std::int64_t first = 0;
+
+  States operator+(std::int64_t count) const { return {data, capacity, first + count}; }
+};
+
+/// A reducer for one type. `values` is a matrix in C order, and `position` that of its first
+/// element along the reduced direction.
 struct ReduceLoop {
-  using Gather = void (*)(void* states, const void* values, std::int64_t rows,
+  using Gather = void (*)(States states, const void* values, std::int64_t rows,
                           std::int64_t columns, std::int64_t position);
 
   std::int64_t state_size;
-  void (*start)(void* states, std::int64_t count);
+  void (*start)(States states, std::int64_t count);
   /// Sets one state from each row.
   Gather fold;
   /// Merges each value into a state of its own. Positions go up by row.
   Gather accumulate;
-  void (*merge)(void* states, const void* others, std::int64_t count);
-  void (*finish)(void* results, const void* states, std::int64_t count, const void* divisor);
+  void (*merge)(States states, States others, std::int64_t count);
+  void (*finish)(void* results, States states, std::int64_t count, const void* divisor);
 };
 using ReduceLoops = std::array<PerType<ReduceLoop>, expr::kReducers.size()>;
 const ReduceLoops& reduce_loops();

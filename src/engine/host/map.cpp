@@ -1,23 +1,29 @@
+// Element-wise work on the host.
+
+#include <algorithm>
+
 #include "base/shape.hpp"
 #include "engine/engine.hpp"
 #include "engine/host/evaluator.hpp"
 #include "engine/host/tasks.hpp"
-#include "base/settings.hpp"
 
 namespace hetra::engine::host {
 namespace {
 
-const std::int64_t kTileBytes = number_setting("T_TILE", 0).value_or(2048);
-/// A transposed input is read in pieces of this many bytes, from this many rows.
-const std::int64_t kBlockDepthBytes = number_setting("T_DEPTH", 0).value_or(256);
-const std::int64_t kBlockWidth = number_setting("T_WIDTH", 0).value_or(256);
-const std::int64_t kStream = number_setting("T_STREAM", 0).value_or(100);
+/// A few buffers of this size fit the first-level cache.
+constexpr std::int64_t kTileBytes = 4 << 10;
+/// Without buffers, tiles serve only to share the work among threads.
+constexpr std::int64_t kDirectTileBytes = 64 << 10;
+/// A transposed input is read in pieces of this many bytes, from this many of its rows.
+constexpr std::int64_t kBlockDepthBytes = 256;
+constexpr std::int64_t kBlockWidth = 256;
 
 /// Whether the data is too much for the cache, so that keeping the output there would only cost a
 /// read of each line before its write. An output that is also an input has been read anyway.
 bool should_stream(const Queue& queue, const expr::Graph& graph, const plan::Space& space) {
+  if (element_count(space.extents()) < kDirectTileBytes) return false;
   const std::size_t output = graph.nodes().back().slot;
-  std::int64_t bytes = 0;
+  std::uint64_t bytes = 0;
   for (std::size_t slot = 0; slot < space.streams().size(); ++slot) {
     const plan::Stream& stream = space.streams()[slot];
     if (!stream.has_memory()) continue;
@@ -28,19 +34,29 @@ bool should_stream(const Queue& queue, const expr::Graph& graph, const plan::Spa
     }
     bytes += touched;
   }
-  const auto cache = static_cast<std::int64_t>(queue.device().info().global_mem_cache_size);
-  return cache != 0 && bytes > cache * kStream / 100;
+  const std::uint64_t cache = queue.device().info().global_mem_cache_size;
+  return cache != 0 && bytes > cache;
+}
+
+/// Whether the graph is one loop from memory straight to memory.
+bool is_direct(const expr::Graph& graph, const plan::Space& space) {
+  for (std::size_t slot = 0; slot < space.streams().size(); ++slot) {
+    if (space.strides(slot).back() != 1 || !space.streams()[slot].has_memory()) return false;
+  }
+  return space.rank() == 1 && graph.nodes().size() <= space.streams().size() + 1;
 }
 
 }  // namespace
 
 void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan) {
   const std::int64_t widest = widest_element(graph);
-  const Tiling tiling = plan.transposed
-                            ? Tiling::blocks(plan.space, kBlockDepthBytes / widest, kBlockWidth)
-                            : Tiling::runs(plan.space, kTileBytes / widest);
-  const bool streaming = tiling.size() > 64 && should_stream(queue, graph, plan.space);
-  for_ranges(tiling.size(), tiling.capacity() * widest * relative_cost(graph),
+  const std::int64_t cost = relative_cost(graph);
+  const bool streaming = should_stream(queue, graph, plan.space);
+  const bool direct = !streaming && cost <= 2 && is_direct(graph, plan.space);
+  const Tiling tiling =
+      plan.transposed ? Tiling::blocks(plan.space, kBlockDepthBytes / widest, kBlockWidth)
+                      : Tiling::runs(plan.space, (direct ? kDirectTileBytes : kTileBytes) / widest);
+  for_ranges(tiling.size(), tiling.capacity() * widest * cost,
              [&](std::int64_t begin, std::int64_t end) {
                Evaluator evaluator(graph, tiling, streaming);
                for (std::int64_t tile = begin; tile < end; ++tile) evaluator.run(tile);

@@ -84,12 +84,24 @@ void select_loop(void* output, const void* a, const void* b, const void* c, std:
   }
 }
 
+/// Rows of a patch are too short for the CPU to prefetch them itself.
+template <class T>
+HWY_INLINE void prefetch(const T* row, i64 count) {
+  constexpr i64 kLine = 64 / sizeof(T);
+  for (i64 i = 0; i < count; i += kLine) hwy::Prefetch(row + i);
+}
+
 /// A source stride known at compile time lets the compiler use shuffles.
 template <i64 Stride, class T>
 HWY_INLINE void gather_rows(Patch target, Patch source, i64 rows, i64 columns) {
+  constexpr i64 kRowsAhead = 2;
   for (i64 row = 0; row < rows; ++row) {
     T* to = static_cast<T*>(target.data) + row * target.row_stride;
     const T* from = static_cast<const T*>(source.data) + row * source.row_stride;
+    if (Stride == 1 && row + kRowsAhead < rows) {
+      prefetch(from + kRowsAhead * source.row_stride, columns);
+      prefetch(to + kRowsAhead * target.row_stride, columns);
+    }
     const T head = *from;
     HETRA_INDEPENDENT
     for (i64 column = 0; column < columns; ++column) {
@@ -111,7 +123,8 @@ HWY_INLINE void copy_elements(Patch target, Patch source, i64 rows, i64 columns)
 }
 
 #if HWY_TARGET != HWY_SCALAR
-/// Transposes a square of one 16-byte vector a side: a perfect shuffle, once for each bit of the side.
+/// Transposes a square of one 16-byte vector a side: a perfect shuffle, once for each bit of the
+/// side.
 template <class T>
 HWY_INLINE void transpose_square(T* target, i64 target_stride, const T* source, i64 source_stride) {
   constexpr i64 kSide = 16 / sizeof(T);
@@ -129,19 +142,21 @@ HWY_INLINE void transpose_square(T* target, i64 target_stride, const T* source, 
   for (i64 i = 0; i < kSide; ++i) hn::StoreU(lines[i], d, target + i * target_stride);
 }
 
-/// For a source that is contiguous down its columns, with at least a square's side each way. The last
-/// square of a row or column overlaps the one before.
+/// For a source that is contiguous down its columns, with at least a square's side each way. The
+/// last square of a row or column overlaps the one before.
 template <class T>
 HWY_INLINE void transpose(Patch target, Patch source, i64 rows, i64 columns) {
   constexpr i64 kSide = 16 / sizeof(T);
   for (i64 next_column = 0; next_column < columns; next_column += kSide) {
     const i64 column = std::min(next_column, columns - kSide);
+    for (i64 ahead = column + 2 * kSide; ahead < std::min(column + 3 * kSide, columns); ++ahead) {
+      prefetch(static_cast<const T*>(source.data) + ahead * source.stride, rows);
+    }
     for (i64 next_row = 0; next_row < rows; next_row += kSide) {
       const i64 row = std::min(next_row, rows - kSide);
-      transpose_square(static_cast<T*>(target.data) + row * target.row_stride + column,
-                       target.row_stride,
-                       static_cast<const T*>(source.data) + column * source.stride + row,
-                       source.stride);
+      transpose_square(
+          static_cast<T*>(target.data) + row * target.row_stride + column, target.row_stride,
+          static_cast<const T*>(source.data) + column * source.stride + row, source.stride);
     }
   }
 }

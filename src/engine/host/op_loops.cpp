@@ -26,7 +26,8 @@ template <class Result, class T, Result (*Body)(T, T)>
 void binary_loop(void* output, const void* a, const void* b, const void*, std::size_t count) {
   HETRA_INDEPENDENT
   for (std::size_t i = 0; i < count; ++i) {
-    static_cast<Result*>(output)[i] = Body(static_cast<const T*>(a)[i], static_cast<const T*>(b)[i]);
+    static_cast<Result*>(output)[i] =
+        Body(static_cast<const T*>(a)[i], static_cast<const T*>(b)[i]);
   }
 }
 
@@ -35,9 +36,9 @@ constexpr void add_loops(OpLoops& loops) {
   constexpr DType kType = dtype_of<T>();
 #define HETRA_LOOP_1 unary_loop
 #define HETRA_LOOP_2 binary_loop
-#define HETRA_OP(name, arity, types, rule, description)                        \
-  if constexpr (contains(types, kType)) {                                      \
-    loops.apply[static_cast<std::size_t>(Op::name)][index_of(kType)] =         \
+#define HETRA_OP(name, arity, types, rule, description)                          \
+  if constexpr (contains(types, kType)) {                                        \
+    loops.apply[static_cast<std::size_t>(Op::name)][index_of(kType)] =           \
         HETRA_LOOP_##arity<TypeOf<result_of(Op::name, kType)>, T, op_##name<T>>; \
   }
 #include "hetra/ops.def"

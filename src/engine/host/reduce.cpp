@@ -1,10 +1,8 @@
-// Reductions on the host. The work is cut by its shape alone and the pieces are merged pairwise in a
-// fixed order, so the result does not depend on the number of threads.
+// Reductions on the host. The work is cut by its shape alone and the pieces are merged pairwise in
+// a fixed order, so the result does not depend on the number of threads.
 
-#include <cstring>
 #include <optional>
 
-#include "base/settings.hpp"
 #include "engine/engine.hpp"
 #include "engine/host/evaluator.hpp"
 #include "engine/host/scratch.hpp"
@@ -15,11 +13,22 @@
 namespace hetra::engine::host {
 namespace {
 
-const std::int64_t kTileBytes = number_setting("T_RTILE", 0).value_or(8192);
-/// The tiles of one long row that one thread folds at a go.
-constexpr std::int64_t kFoldsPerSegment = 32;
+constexpr std::int64_t kTileBytes = 8 << 10;
+/// Memory that is reduced where it lies needs no buffer in the first-level cache.
+constexpr std::int64_t kDirectRowBytes = 128 << 10;
+constexpr std::int64_t kDirectStripBytes = 16 << 10;
+/// How much of one long row a thread folds at a go.
+constexpr std::int64_t kSegmentBytes = 256 << 10;
 /// Down a column, values are merged one after another in runs of this many, and so are the runs.
 constexpr std::int64_t kRun = 16;
+
+std::int64_t tile_capacity(const expr::Graph& graph, const plan::ReducePlan& plan) {
+  const std::int64_t size = widest_element(graph);
+  const bool is_direct = graph.nodes().size() == 1 && plan.space.strides(0).back() == 1;
+  if (!is_direct) return kTileBytes / size;
+  return std::clamp(plan.space.extents().back(), kTileBytes / size,
+                    (plan.reduces_last ? kDirectRowBytes : kDirectStripBytes) / size);
+}
 
 class Reducer {
  public:
@@ -31,7 +40,7 @@ class Reducer {
         reduction_(reduction),
         type_(graph.nodes().back().type),
         loop_(reduce_loops()[static_cast<std::size_t>(reduction.reducer)][index_of(type_)]),
-        tiling_(Tiling::runs(plan.space, kTileBytes / widest_element(graph))),
+        tiling_(Tiling::runs(plan.space, tile_capacity(graph, plan))),
         tile_cost_(tiling_.capacity() * widest_element(graph) * relative_cost(graph)) {}
 
   void run() {
@@ -49,7 +58,7 @@ class Reducer {
   void reduce_short_rows() const {
     for_ranges(tiling_.size(), tile_cost_, [&](std::int64_t begin, std::int64_t end) {
       Evaluator evaluator(graph_, tiling_);
-      std::byte* states = scratch<Reducer>(bytes(tiling_.capacity() / plan_.length));
+      const States states = scratch_states(tiling_.capacity() / plan_.length);
       for (std::int64_t number = begin; number < end; ++number) {
         const void* values = evaluator.run(number);
         const std::int64_t rows = evaluator.tile().count / plan_.length;
@@ -62,13 +71,14 @@ class Reducer {
   /// Each row is several tiles.
   void reduce_long_rows() {
     const std::int64_t tiles_per_row = tiling_.size() / plan_.results;
-    by_segments(plan_.results, tiles_per_row, kFoldsPerSegment,
+    const std::int64_t segment_tiles = ceil_div(kSegmentBytes, tile_cost_);
+    by_segments(plan_.results, tiles_per_row, segment_tiles,
                 [&](Evaluator& evaluator, std::int64_t row, std::int64_t begin, std::int64_t end) {
-                  std::byte* states = scratch<Reducer>(bytes(kFoldsPerSegment));
+                  const States states = scratch_states(segment_tiles);
                   for (std::int64_t step = begin; step < end; ++step) {
                     const void* values = evaluator.run(row * tiles_per_row + step);
                     const Tile& tile = evaluator.tile();
-                    loop_.fold(states + bytes(step - begin), values, 1, tile.count,
+                    loop_.fold(states + (step - begin), values, 1, tile.count,
                                tile.position - row * plan_.length);
                   }
                   merge_rows(states, end - begin, 1);
@@ -83,9 +93,9 @@ class Reducer {
     by_segments(
         strips, tiling_.size() / strips, kRun * kRun,
         [&](Evaluator& evaluator, std::int64_t strip, std::int64_t begin, std::int64_t end) {
-          std::byte* total = scratch<Reducer>(2 * bytes(capacity));
+          const States total = scratch_states(2 * capacity);
           for (std::int64_t first = begin; first < end; first += kRun) {
-            std::byte* run = first == begin ? total : total + bytes(capacity);
+            const States run = first == begin ? total : total + capacity;
             loop_.start(run, capacity);
             for (std::int64_t step = first; step < std::min(first + kRun, end); ++step) {
               const void* values = evaluator.run(step * strips + strip);
@@ -94,7 +104,7 @@ class Reducer {
               loop_.accumulate(run, values, tile.count / columns, columns,
                                tile.position / plan_.results);
             }
-            if (run != total) loop_.merge(total, run, capacity);
+            if (first != begin) loop_.merge(total, run, capacity);
           }
           const std::int64_t columns = std::min(evaluator.tile().count, plan_.results);
           merge_rows(total, capacity / plan_.results, columns);
@@ -104,21 +114,22 @@ class Reducer {
 
   /// The states of `count` results from `first` on, over one segment of their elements.
   struct Partial {
-    const std::byte* states;
+    States states;
     std::int64_t first;
     std::int64_t count;
   };
 
-  /// Each of `groups` groups of results takes `steps` tiles. Runs `reduce_segment` on each stretch of
-  /// `segment_steps` of them, and merges what it gives.
+  /// Each of `groups` groups of results takes `steps` tiles. Runs `reduce_segment` on each stretch
+  /// of `segment_steps` of them, and merges what it gives.
   template <class ReduceSegment>
   void by_segments(std::int64_t groups, std::int64_t steps, std::int64_t segment_steps,
                    const ReduceSegment& reduce_segment) const {
     const std::int64_t segments = ceil_div(steps, segment_steps);
     std::optional<Memory> memory;
-    std::byte* partials = nullptr;
+    States partials{nullptr, segments * plan_.results};
     if (segments > 1) {
-      partials = memory.emplace(queue_, UsmKind::device, bytes(segments * plan_.results)).impl().data;
+      memory.emplace(queue_, UsmKind::device, partials.capacity * loop_.state_size);
+      partials.data = memory->impl().data;
     }
     const std::int64_t segment_cost = std::min(steps, segment_steps) * tile_cost_;
     for_ranges(groups * segments, segment_cost, [&](std::int64_t begin, std::int64_t end) {
@@ -128,34 +139,37 @@ class Reducer {
         const std::int64_t first_step = segment * segment_steps;
         const Partial partial = reduce_segment(evaluator, item / segments, first_step,
                                                std::min(first_step + segment_steps, steps));
-        if (partials == nullptr) {
+        if (segments == 1) {
           finish(partial.first, partial.states, partial.count);
         } else {
-          std::memcpy(partials + bytes(segment * plan_.results + partial.first), partial.states,
-                      bytes(partial.count));
+          const States place = partials + (segment * plan_.results + partial.first);
+          loop_.start(place, partial.count);
+          loop_.merge(place, partial.states, partial.count);
         }
       }
     });
-    if (partials == nullptr) return;
+    if (segments == 1) return;
     merge_rows(partials, segments, plan_.results);
     finish(0, partials, plan_.results);
   }
 
   /// Merges a matrix of states pairwise into its first row.
-  void merge_rows(std::byte* states, std::int64_t rows, std::int64_t columns) const {
+  void merge_rows(States states, std::int64_t rows, std::int64_t columns) const {
     while (rows > 1) {
       const std::int64_t pairs = rows / 2;
       rows -= pairs;
-      loop_.merge(states, states + bytes(rows * columns), pairs * columns);
+      loop_.merge(states, states + rows * columns, pairs * columns);
     }
   }
 
-  void finish(std::int64_t first, const std::byte* states, std::int64_t count) const {
+  void finish(std::int64_t first, States states, std::int64_t count) const {
     const std::int64_t size = size_of(expr::result_of(reduction_.reducer, type_));
     loop_.finish(reduction_.results + first * size, states, count, &reduction_.divisor);
   }
 
-  std::int64_t bytes(std::int64_t states) const { return states * loop_.state_size; }
+  States scratch_states(std::int64_t count) const {
+    return {scratch<Reducer>(count * loop_.state_size), count};
+  }
 
   const Queue& queue_;
   const expr::Graph& graph_;

@@ -11,41 +11,59 @@
 
 #include "engine/host/bodies-inl.hpp"
 
+// Keeps a short loop whole until it has been vectorised; unrolled first, it would stay scalar.
+#define HETRA_LANEWISE _Pragma("GCC unroll 4")
+
 HWY_BEFORE_NAMESPACE();
 namespace hetra::engine::host::HWY_NAMESPACE {
 namespace {
 
-/// Independent running values: enough vectors to hide an addition's latency.
-template <class T>
-constexpr i64 kLanes = std::max<i64>(4 * HWY_MAX_BYTES, 64) / sizeof(T);
-
 /// Rows shorter than this are folded one element after another.
 constexpr i64 kLongRow = 32;
 
-/// Merges the values of `term(0)` to `term(count - 1)` in vectors. Each lane takes them four at a
-/// time, which keeps a sum's rounding error that of a pairwise one.
+/// Merges the values of `term(0)` to `term(count - 1)`, a cache line of them side by side.
+///
+/// Lines are merged four at a time, those in runs of 16, and then the runs, which keeps a sum's
+/// error that of a pairwise one. The four come from places pages apart if the row is long enough,
+/// since one core prefetches several streams faster than one.
 template <auto Start, auto Merge, class Term>
 HWY_INLINE auto fold_lanes(const Term& term, i64 count) {
   using T = decltype(Start());
-  constexpr i64 kWidth = kLanes<T>;
+  constexpr i64 kWidth = 64 / sizeof(T);
+  constexpr i64 kRun = 16;
+  const i64 rounds = count / (4 * kWidth);
+  const i64 streams = rounds >= 256 ? 4 : rounds >= 32 ? 2 : 1;
+  const i64 step = 4 / streams * kWidth;
+  const i64 near = streams == 4 ? rounds * kWidth : kWidth;
+  const i64 far = streams == 1 ? 2 * kWidth : 2 * rounds * kWidth;
+
   T lanes[kWidth];
   for (T& lane : lanes) lane = Start();
-  i64 at = 0;
-  for (; at + 4 * kWidth <= count; at += 4 * kWidth) {
-    for (i64 i = 0; i < kWidth; ++i) {
-      lanes[i] = Merge(lanes[i], Merge(Merge(term(at + i), term(at + kWidth + i)),
-                                       Merge(term(at + 2 * kWidth + i), term(at + 3 * kWidth + i))));
+  for (i64 first = 0; first < rounds; first += kRun) {
+    T run[kWidth];
+    for (T& lane : run) lane = Start();
+    for (i64 at = first * step; at < std::min(first + kRun, rounds) * step; at += step) {
+      HETRA_LANEWISE
+      for (i64 i = 0; i < kWidth; ++i) {
+        run[i] = Merge(run[i], Merge(Merge(term(at + i), term(at + near + i)),
+                                     Merge(term(at + far + i), term(at + far + near + i))));
+      }
     }
+    HETRA_LANEWISE
+    for (i64 i = 0; i < kWidth; ++i) lanes[i] = Merge(lanes[i], run[i]);
   }
+  i64 at = rounds * 4 * kWidth;
   for (; at + kWidth <= count; at += kWidth) {
+    HETRA_LANEWISE
     for (i64 i = 0; i < kWidth; ++i) lanes[i] = Merge(lanes[i], term(at + i));
   }
-  for (i64 i = 0; i < count - at; ++i) lanes[i] = Merge(lanes[i], term(at + i));
+  T rest = Start();
+  for (; at < count; ++at) rest = Merge(rest, term(at));
 #pragma GCC unroll 8
   for (i64 width = kWidth / 2; width > 0; width /= 2) {
     for (i64 i = 0; i < width; ++i) lanes[i] = Merge(lanes[i], lanes[i + width]);
   }
-  return lanes[0];
+  return Merge(lanes[0], rest);
 }
 
 template <class T>
@@ -90,6 +108,43 @@ HWY_NOINLINE i64 find(const T* row, i64 count, T best) {
   return at;
 }
 
+/// Reads and writes states of one type in `States`.
+template <class T>
+struct Fields {
+  HWY_INLINE explicit Fields(States at) : values(reinterpret_cast<T*>(at.data) + at.first) {}
+  HWY_INLINE T get(i64 i) const { return values[i]; }
+  HWY_INLINE void set(i64 i, T state) const { values[i] = state; }
+  T* values;
+};
+
+template <class T>
+struct Fields<Ranked<T>> {
+  HWY_INLINE explicit Fields(States at)
+      : positions(at), values({at.data + at.capacity * sizeof(i64), at.capacity, at.first}) {}
+  HWY_INLINE Ranked<T> get(i64 i) const { return {values.get(i), positions.get(i)}; }
+  HWY_INLINE void set(i64 i, Ranked<T> state) const {
+    values.set(i, state.value);
+    positions.set(i, state.position);
+  }
+  Fields<i64> positions;
+  Fields<T> values;
+};
+
+template <class T>
+struct Fields<Moments<T>> {
+  HWY_INLINE explicit Fields(States at)
+      : counts(at), means(at + at.capacity), squares(at + 2 * at.capacity) {}
+  HWY_INLINE Moments<T> get(i64 i) const { return {counts.get(i), means.get(i), squares.get(i)}; }
+  HWY_INLINE void set(i64 i, Moments<T> state) const {
+    counts.set(i, state.count);
+    means.set(i, state.mean);
+    squares.set(i, state.squares);
+  }
+  Fields<T> counts;
+  Fields<T> means;
+  Fields<T> squares;
+};
+
 /// The loops of a reducer. Reducers that differ only in how they finish share them.
 template <class T, auto Start, auto Lift, auto Merge>
 struct Reducing {
@@ -106,7 +161,8 @@ struct Reducing {
       return Lift(best, position + find(row, count, best));
     } else {
       const auto size = static_cast<T>(count);
-      const T mean = row[0] + fold_lanes<zero<T>, op_add<T>>(Deviations<T, false>{row, row[0]}, count) / size;
+      const T mean =
+          row[0] + fold_lanes<zero<T>, op_add<T>>(Deviations<T, false>{row, row[0]}, count) / size;
       return moments<T>(size, mean,
                         fold_lanes<zero<T>, op_add<T>>(Deviations<T, true>{row, mean}, count));
     }
@@ -114,35 +170,54 @@ struct Reducing {
 
   /// `Columns` is zero unless it is known at compile time, in which case rows share vectors.
   template <i64 Columns>
-  static HWY_INLINE void fold_short(State* states, const T* values, i64 rows, i64 columns,
-                                    i64 position) {
+  static HWY_INLINE void fold_short(States output, const T* values, i64 rows, i64 columns) {
+    const Fields<T> states(output);
     const i64 length = Columns != 0 ? Columns : columns;
     HETRA_INDEPENDENT
     for (i64 row = 0; row < rows; ++row) {
-      State state = Lift(values[row * length], position);
-      for (i64 i = 1; i < length; ++i) {
-        state = Merge(state, Lift(values[row * length + i], position + i));
+      T state = values[row * length];
+      for (i64 i = 1; i < length; ++i) state = Merge(state, values[row * length + i]);
+      states.set(row, state);
+    }
+  }
+
+  /// Takes short rows a column at a time, so that costly merges are done in vectors.
+  static HWY_INLINE void fold_by_columns(States output, const T* values, i64 rows, i64 columns,
+                                         i64 position) {
+    constexpr i64 kBatch = 128;
+    T column[kBatch];
+    start(output, rows);
+    for (i64 first = 0; first < rows; first += kBatch) {
+      const i64 count = std::min(kBatch, rows - first);
+      for (i64 at = 0; at < columns; ++at) {
+        for (i64 i = 0; i < count; ++i) column[i] = values[(first + i) * columns + at];
+        accumulate(output + first, column, 1, count, position + at);
       }
-      states[row] = state;
     }
   }
 
-  static void fold(void* output, const void* input, i64 rows, i64 columns, i64 position) {
-    auto* states = static_cast<State*>(output);
+  static void fold(States output, const void* input, i64 rows, i64 columns, i64 position) {
     const auto* values = static_cast<const T*>(input);
-    if constexpr (std::is_arithmetic_v<State> && sizeof(T) >= 4) {
-      if (columns == 2) return fold_short<2>(states, values, rows, columns, position);
-      if (columns == 3) return fold_short<3>(states, values, rows, columns, position);
-      if (columns == 4) return fold_short<4>(states, values, rows, columns, position);
-    }
-    if (columns < kLongRow) return fold_short<0>(states, values, rows, columns, position);
-    for (i64 row = 0; row < rows; ++row) {
-      states[row] = fold_long(values + row * columns, columns, position);
+    if (columns >= kLongRow) {
+      const Fields<State> states(output);
+      for (i64 row = 0; row < rows; ++row) {
+        states.set(row, fold_long(values + row * columns, columns, position));
+      }
+    } else if constexpr (std::is_same_v<State, T>) {
+      if constexpr (std::is_arithmetic_v<T> && sizeof(T) >= 4) {
+        if (columns == 2) return fold_short<2>(output, values, rows, columns);
+        if (columns == 3) return fold_short<3>(output, values, rows, columns);
+        if (columns == 4) return fold_short<4>(output, values, rows, columns);
+      }
+      fold_short<0>(output, values, rows, columns);
+    } else {
+      fold_by_columns(output, values, rows, columns, position);
     }
   }
 
-  static void accumulate(void* output, const void* input, i64 rows, i64 columns, i64 position) {
-    auto* states = static_cast<State*>(output);
+  static HWY_NOINLINE void accumulate(States output, const void* input, i64 rows, i64 columns,
+                                      i64 position) {
+    const Fields<State> states(output);
     const auto* values = static_cast<const T*>(input);
     if constexpr (!std::is_same_v<State, Ranked<T>>) {
       columns *= std::exchange(rows, 1);  // Positions do not matter, so it is all one row.
@@ -150,41 +225,43 @@ struct Reducing {
     for (i64 row = 0; row < rows; ++row) {
       HETRA_INDEPENDENT
       for (i64 i = row * columns; i < (row + 1) * columns; ++i) {
-        states[i] = Merge(states[i], Lift(values[i], position + row));
+        states.set(i, Merge(states.get(i), Lift(values[i], position + row)));
       }
     }
   }
 
-  static void start(void* output, i64 count) {
-    for (i64 i = 0; i < count; ++i) static_cast<State*>(output)[i] = Start();
+  static HWY_NOINLINE void start(States output, i64 count) {
+    const Fields<State> states(output);
+    HETRA_INDEPENDENT
+    for (i64 i = 0; i < count; ++i) states.set(i, Start());
   }
 
-  static void merge(void* output, const void* others, i64 count) {
-    auto* states = static_cast<State*>(output);
+  static void merge(States output, States input, i64 count) {
+    const Fields<State> states(output);
+    const Fields<State> others(input);
     HETRA_INDEPENDENT
-    for (i64 i = 0; i < count; ++i) states[i] = Merge(states[i], static_cast<const State*>(others)[i]);
+    for (i64 i = 0; i < count; ++i) states.set(i, Merge(states.get(i), others.get(i)));
   }
 };
 
 template <class State, class R, auto Finish>
-void finish_loop(void* results, const void* states, i64 count, const void* divisor) {
+void finish_loop(void* results, States input, i64 count, const void* divisor) {
+  const Fields<State> states(input);
   const R by = *static_cast<const R*>(divisor);
   using Result = decltype(Finish(State{}, by));
   HETRA_INDEPENDENT
-  for (i64 i = 0; i < count; ++i) {
-    static_cast<Result*>(results)[i] = Finish(static_cast<const State*>(states)[i], by);
-  }
+  for (i64 i = 0; i < count; ++i) static_cast<Result*>(results)[i] = Finish(states.get(i), by);
 }
 
 template <class T>
 constexpr void add_loops(ReduceLoops& loops) {
-#define HETRA_REDUCER(name, types, first, lift, combine, last)                             \
-  if constexpr (contains(types, dtype_of<T>())) {                                          \
-    using Loops = Reducing<T, first<T>, lift<T>, combine<T>>;                              \
-    using State = typename Loops::State;                                                   \
-    loops[static_cast<std::size_t>(Reducer::name)][index_of(dtype_of<T>())] = {            \
-        sizeof(State),     Loops::start, Loops::fold,                                      \
-        Loops::accumulate, Loops::merge, finish_loop<State, PartOf<T>, last<T>>};          \
+#define HETRA_REDUCER(name, types, first, lift, combine, last)                    \
+  if constexpr (contains(types, dtype_of<T>())) {                                 \
+    using Loops = Reducing<T, first<T>, lift<T>, combine<T>>;                     \
+    using State = typename Loops::State;                                          \
+    loops[static_cast<std::size_t>(Reducer::name)][index_of(dtype_of<T>())] = {   \
+        sizeof(State),     Loops::start, Loops::fold,                             \
+        Loops::accumulate, Loops::merge, finish_loop<State, PartOf<T>, last<T>>}; \
   }
 #include "expr/reducers.def"
 #undef HETRA_REDUCER

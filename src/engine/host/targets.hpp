@@ -1,7 +1,7 @@
 #pragma once
 
-// The instruction sets that the loops are compiled for, besides the compiler's baseline. Include this
-// before any of Highway's headers.
+// The instruction sets that the loops are compiled for, besides the compiler's baseline. Include
+// this before any of Highway's headers.
 
 #if defined(__x86_64__)
 // NOLINTNEXTLINE(bugprone-macro-parentheses)

@@ -8,8 +8,8 @@
 
 namespace hetra::engine::host {
 
-/// Calls `body(begin, end)` on the pool for ranges that cover `count` items. `item_cost` is the bytes
-/// that a copy could move in the time of one item.
+/// Calls `body(begin, end)` on the pool for ranges that cover `count` items. `item_cost` is the
+/// bytes that a copy could move in the time of one item.
 template <class Body>
 void for_ranges(std::int64_t count, std::int64_t item_cost, const Body& body) {
   // Below this, handing work to another thread costs more than it saves.

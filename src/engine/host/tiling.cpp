@@ -11,7 +11,7 @@ Tiling Tiling::runs(const plan::Space& space, std::int64_t capacity) {
   const Dims& extents = space.extents();
   std::size_t first = space.rank() - 1;
   std::int64_t whole = 1;
-  while (first > 0 && extents[first] <= capacity / whole) whole *= extents[first--];
+  while (first > 0 && extents[first] * whole <= capacity) whole *= extents[first--];
   Dims box{std::span(extents).subspan(first)};
   if (box[0] * whole > capacity) box[0] = capacity / whole;
   return {space, std::move(box)};
@@ -23,7 +23,10 @@ Tiling Tiling::blocks(const plan::Space& space, std::int64_t rows, std::int64_t 
 }
 
 Tiling::Tiling(const plan::Space& space, Dims box)
-    : space_(&space), box_(std::move(box)), counts_(space.extents()), capacity_(element_count(box_)) {
+    : space_(&space),
+      box_(std::move(box)),
+      counts_(space.extents()),
+      capacity_(element_count(box_)) {
   const std::size_t first = space.rank() - box_.size();
   for (std::size_t i = 0; i < box_.size(); ++i) {
     counts_[first + i] = ceil_div(counts_[first + i], box_[i]);
@@ -49,7 +52,8 @@ void Tiling::locate(std::int64_t number, Tile& tile) const {
   tile.extents = box_;
   tile.position = 0;
   tile.offsets.resize(streams.size());
-  for (std::size_t slot = 0; slot < streams.size(); ++slot) tile.offsets[slot] = streams[slot].offset;
+  for (std::size_t slot = 0; slot < streams.size(); ++slot)
+    tile.offsets[slot] = streams[slot].offset;
 
   std::int64_t inner = 1;
   for (std::size_t axis = space_->rank(); number != 0 && axis-- > 0;) {

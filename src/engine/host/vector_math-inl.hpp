@@ -43,8 +43,8 @@ using Doubles = decltype(hn::Vec<hn::ScalableTag<double>>::raw);
 #define HETRA_SLEEF_OPS(X) X(exp, 1) X(log, 1) X(sin, 1) X(cos, 1) X(pow, 2)
 #define HETRA_PARAMETERS_1(Vector) Vector
 #define HETRA_PARAMETERS_2(Vector) Vector, Vector
-#define HETRA_DECLARE(name, arity)                                              \
-  extern "C" Floats HETRA_SLEEF_F32(name)(HETRA_PARAMETERS_##arity(Floats));    \
+#define HETRA_DECLARE(name, arity)                                           \
+  extern "C" Floats HETRA_SLEEF_F32(name)(HETRA_PARAMETERS_##arity(Floats)); \
   extern "C" Doubles HETRA_SLEEF_F64(name)(HETRA_PARAMETERS_##arity(Doubles));
 HETRA_SLEEF_OPS(HETRA_DECLARE)
 #undef HETRA_DECLARE

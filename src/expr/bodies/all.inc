@@ -1,12 +1,12 @@
 // The scalar bodies, in the subset of C that C++, CUDA C++ and OpenCL C share.
 //
 // `FOR(types) result name(...) {...}` defines a function for each type `T` of a set from
-// expr/type_set.hpp, and `RECORD name {...};` a struct for each type. `name<T>` or `name<R>` refers to
-// one. `R` is the type of a complex T's parts, or T itself. `U` is the unsigned type, of at least 32
-// bits, in which an integer T wraps. `Bool` is a byte that is 0 or 1, and `i64` is int64.
+// expr/type_set.hpp, and `RECORD name {...};` a struct for each type. `name<T>` or `name<R>` refers
+// to one. `R` is the type of a complex T's parts, or T itself. `U` is the unsigned type, of at
+// least 32 bits, in which an integer T wraps. `Bool` is a byte that is 0 or 1, and `i64` is int64.
 //
-// The host compiles these files as templates, so a name must be defined before it is used. The kernel
-// generator gets them as text, and copies only what a kernel needs.
+// The host compiles these files as templates, so a name must be defined before it is used. The
+// kernel generator gets them as text, and copies only what a kernel needs.
 
 // clang-format off
 #include "expr/bodies/numbers.inc"

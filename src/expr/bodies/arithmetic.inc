@@ -41,8 +41,13 @@ FOR(kSigned)
 T op_abs(T x) { return x < 0 ? op_negative<T>(x) : x; }
 FOR(kReal)
 T op_abs(T x) { return fabs(x); }
+// The bound keeps the error of a device's hypot from overflowing near the largest number.
 FOR(kComplex)
-R op_abs(T z) { return hypot(z.re, z.im); }
+R op_abs(T z) {
+  const R bound = fabs(z.re) + fabs(z.im);
+  const R magnitude = hypot(z.re, z.im);
+  return bound < magnitude ? bound : magnitude;
+}
 
 FOR(kReal)
 T op_divide(T a, T b) { return a / b; }
@@ -111,7 +116,10 @@ T op_pow(T a, T b) { return whole_power<T>(a, (U)b); }
 FOR(kSigned)
 T op_pow(T a, T b) { return b < 0 && a != 1 && a != -1 ? (T)0 : whole_power<T>(a, (U)b); }
 FOR(kReal)
-T op_pow(T a, T b) { return pow(a, b); }
+T op_pow(T a, T b) {
+  const T power = pow(a, b);
+  return op_isinf<T>(power) ? copysign(squared<T>(pow(fabs(a), b / 2)), power) : power;
+}
 FOR(kComplex)
 T op_pow(T a, T b) {
   if (b.re == 0 && b.im == 0) return one<T>();

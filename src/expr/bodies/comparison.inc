@@ -26,8 +26,18 @@ Bool op_greater(T a, T b) { return op_less<T>(b, a); }
 FOR(kAny)
 Bool op_greater_equal(T a, T b) { return op_less_equal<T>(b, a); }
 
-FOR(kAny)
+FOR(kOrdered)
+T op_minimum(T a, T b) {
+  const T lesser = a < b ? a : b;
+  return a != a ? a : lesser;
+}
+FOR(kComplex)
 T op_minimum(T a, T b) { return (op_less_equal<T>(a, b) | op_isnan<T>(a)) ? a : b; }
 
-FOR(kAny)
+FOR(kOrdered)
+T op_maximum(T a, T b) {
+  const T greater = a > b ? a : b;
+  return a != a ? a : greater;
+}
+FOR(kComplex)
 T op_maximum(T a, T b) { return (op_less_equal<T>(b, a) | op_isnan<T>(a)) ? a : b; }

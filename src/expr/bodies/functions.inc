@@ -1,10 +1,19 @@
 // Roots, exponentials and trigonometry. The complex ones give the Array API's special values, and
 // do not overflow where their result does not.
 
+// Some libraries give infinity for an exp or pow just below the largest number. Those are done
+// again as the square of their root.
+FOR(kReal)
+T squared(T x) { return x * x; }
+
+FOR(kReal)
+T op_exp(T x) {
+  const T power = exp(x);
+  return op_isinf<T>(power) ? squared<T>(exp(x / 2)) : power;
+}
+
 FOR(kReal)
 T op_sqrt(T x) { return sqrt(x); }
-FOR(kReal)
-T op_exp(T x) { return exp(x); }
 FOR(kReal)
 T op_log(T x) { return log(x); }
 FOR(kReal)
@@ -32,7 +41,8 @@ T op_sqrt(T z) {
   const R x = z.re * scale * scale;
   const R larger = sqrt((fabs(x) + hypot(x, z.im * scale * scale)) / 2) / scale;
   const R smaller = z.im / (2 * larger);
-  return z.re >= 0 ? compose<T>(larger, smaller) : compose<T>(fabs(smaller), copysign(larger, z.im));
+  return z.re >= 0 ? compose<T>(larger, smaller)
+                   : compose<T>(fabs(smaller), copysign(larger, z.im));
 }
 
 // factor * exp(x) * (a + bi), also where exp(x) alone would overflow.
