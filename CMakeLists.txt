@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(hetra VERSION 0.1.0 LANGUAGES CXX)
+project(hetra VERSION 0.1.0 LANGUAGES NONE)
 
 option(HETRA_PYTHON "Build the Python extension" ${SKBUILD})
 option(HETRA_TESTS "Build the C++ tests" OFF)
@@ -15,9 +15,11 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 include(cmake/Dependencies.cmake)
+
+# Only the host's loops gain from -O3, which is much slower to compile.
+string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 add_library(hetra_warnings INTERFACE)
 target_compile_options(hetra_warnings INTERFACE -Wall -Wextra -Wno-unused-parameter

@@ -1,5 +1,23 @@
 # Finds the system packages that the build needs, and names all that are missing at once.
 
+function(stop_for packages)
+  list(JOIN packages " " packages)
+  message(FATAL_ERROR "hetra needs more system packages to build. On Debian or Ubuntu:\n"
+                      "    sudo apt-get install ${packages}\n")
+endfunction()
+
+include(CheckLanguage)
+check_language(CXX)
+if(NOT CMAKE_CXX_COMPILER)
+  unset(CMAKE_CXX_COMPILER CACHE)
+  stop_for("g++;python3-dev;libhwy-dev;libsleef-dev;opencl-c-headers")
+endif()
+enable_language(CXX)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+  message(FATAL_ERROR "hetra needs g++ 12 or later. On Debian or Ubuntu:\n"
+                      "    sudo apt-get install g++-12 && export CXX=g++-12\n")
+endif()
+
 find_package(Threads REQUIRED)
 
 find_path(HETRA_HWY_INCLUDE hwy/highway.h)
@@ -31,9 +49,7 @@ if(HETRA_TESTS)
 endif()
 
 if(missing)
-  list(JOIN missing " " missing)
-  message(FATAL_ERROR "hetra needs more system packages to build. On Debian or Ubuntu:\n"
-                      "    sudo apt-get install ${missing}\n")
+  stop_for("${missing}")
 endif()
 
 add_library(hetra_dependencies INTERFACE)

@@ -55,6 +55,9 @@ def main() -> None:
 
     print(f"spot 42, strike 40, rate {RATE}, volatility {VOLATILITY}, half a year")
     for device in [hetra.SyclDevice(arguments.device)] if arguments.device else hetra.get_devices():
+        if not device.has_aspect_usm_device_allocations:
+            print(f"{device.filter_string:<14} cannot hold arrays: its driver has no USM or SVM")
+            continue
         inputs = ht.asarray(columns, device=device)
         for _ in range(2):  # The first round compiles the kernels.
             start = time.perf_counter()

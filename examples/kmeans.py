@@ -105,6 +105,9 @@ def main() -> None:
     print(f" {numpy_time * 1e3:7.1f} ms")
     arguments.output.mkdir(parents=True, exist_ok=True)
     for device in [hetra.SyclDevice(arguments.device)] if arguments.device else hetra.get_devices():
+        if not device.has_aspect_usm_device_allocations:
+            print(f"{device.filter_string:<14} cannot hold arrays: its driver has no USM or SVM")
+            continue
         name = device.filter_string
         inputs = ht.asarray(pixels, device=device), ht.asarray(centres, device=device)
         colours, elapsed = paint(ht, name, *inputs, arguments.rounds)

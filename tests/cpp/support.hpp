@@ -11,6 +11,12 @@
 
 namespace hetra::testing {
 
+inline std::vector<Device> devices_with_memory() {
+  std::vector<Device> devices = get_devices();
+  std::erase_if(devices, [](Device device) { return !device.info().offers(UsmKind::device); });
+  return devices;
+}
+
 /// A suite that runs on every device present.
 class OnEachDevice : public ::testing::TestWithParam<Device> {
  protected:
@@ -23,9 +29,10 @@ inline std::string device_label(const ::testing::TestParamInfo<Device>& info) {
   return label;
 }
 
-#define HETRA_ON_EACH_DEVICE(Suite)                                            \
-  using Suite = ::hetra::testing::OnEachDevice;                                \
-  INSTANTIATE_TEST_SUITE_P(Devices, Suite, ::testing::ValuesIn(get_devices()), \
+#define HETRA_ON_EACH_DEVICE(Suite)                                                      \
+  using Suite = ::hetra::testing::OnEachDevice;                                          \
+  INSTANTIATE_TEST_SUITE_P(Devices, Suite,                                               \
+                           ::testing::ValuesIn(::hetra::testing::devices_with_memory()), \
                            ::hetra::testing::device_label)
 
 template <class T>

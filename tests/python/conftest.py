@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 import hetra
+from support import DEVICES
 
 hypothesis.settings.register_profile(
     "hetra",
@@ -14,7 +15,7 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("hetra")
 
 
-@pytest.fixture(params=hetra.get_devices(), ids=lambda device: device.filter_string)
+@pytest.fixture(params=DEVICES, ids=lambda device: device.filter_string)
 def device(request):
     return request.param
 
@@ -37,7 +38,7 @@ def _quiet_numpy():
 
 
 def pytest_terminal_summary(terminalreporter):
-    tested = ", ".join(device.filter_string for device in hetra.get_devices())
+    tested = ", ".join(device.filter_string for device in DEVICES)
     terminalreporter.write_line(f"devices tested: {tested}")
     for backend in ("cuda", "opencl"):
         if reason := hetra.why_no_devices(backend):

@@ -17,6 +17,8 @@ DTYPES = [
     for code in ["f4", "i4", "f8", "?", "i1", "u1", "i2", "u2", "u4", "i8", "u8", "f2", "c8", "c16"]
 ]
 
+DEVICES = [device for device in hetra.get_devices() if device.has_aspect_usm_device_allocations]
+
 # Extents on both sides of the vector, pack, tile and work-group sizes.
 EXTENTS = [1, 2, 3, 4, 5, 8, 16, 17, 33, 64, 100, 257, 1024, 2049, 9000, 70_001]
 SPECIALS = [0.0, -0.0, 1.0, -1.0, 2.0, 0.5, np.inf, -np.inf, np.nan]

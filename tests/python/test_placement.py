@@ -9,7 +9,7 @@ import pytest
 import hetra
 import hetra.tensor as ht
 from hetra.utils import ExecutionPlacementError, get_coerced_usm_type, get_execution_queue
-from support import assert_matches
+from support import DEVICES, assert_matches
 
 
 def test_a_device_stands_for_one_cached_queue(device):
@@ -101,7 +101,7 @@ def test_to_device_shares_memory_within_a_context(device):
     assert_matches(x, np.int32([0, 5, 0, 0]))
 
 
-@pytest.mark.parametrize("target", hetra.get_devices(), ids=lambda device: device.filter_string)
+@pytest.mark.parametrize("target", DEVICES, ids=lambda device: device.filter_string)
 def test_to_device_copies_between_contexts(device, usm_types, target):
     host = np.arange(6000, dtype=np.int32).reshape(60, 100)
     queue = hetra.SyclQueue(hetra.SyclContext(target), target)

@@ -8,7 +8,7 @@ import pytest
 
 import hetra
 import hetra.tensor as ht
-from support import assert_matches, run_python
+from support import DEVICES, assert_matches, run_python
 
 
 def test_the_host_is_always_there():
@@ -102,7 +102,7 @@ def test_a_context_holds_devices_of_one_platform(device):
             hetra.SyclQueue(hetra.SyclContext(host), device)
 
 
-@pytest.mark.parametrize("other", hetra.get_devices(), ids=lambda device: device.filter_string)
+@pytest.mark.parametrize("other", DEVICES, ids=lambda device: device.filter_string)
 def test_a_barrier_follows_events_of_any_back_end(queue, other):
     x = ht.zeros(2**22, dtype="i4", sycl_queue=queue)
     for _ in range(10):
