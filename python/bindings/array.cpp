@@ -83,8 +83,9 @@ void bind_views(ArrayClass& array) {
       .def_prop_ro(
           "T",
           [](Self x) {
-            if (x.ndim() != 2)
+            if (x.ndim() != 2) {
               throw Error(Errc::value, ".T needs two axes; use .mT or permute_dims");
+            }
             return matrix_transpose(x);
           },
           "The transposed view of a matrix.")

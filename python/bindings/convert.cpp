@@ -15,8 +15,9 @@ const std::array<nb::handle, kDTypes.size()>& numpy_dtypes() {
   // Not made by a static's initialiser, whose lock must not be held while Python runs.
   static std::array<nb::handle, kDTypes.size()> dtypes;
   if (!dtypes.back().is_valid()) {
-    for (std::size_t i = 0; i < dtypes.size(); ++i)
+    for (std::size_t i = 0; i < dtypes.size(); ++i) {
       dtypes[i] = numpy("dtype")(kDTypes[i].name).release();
+    }
   }
   return dtypes;
 }
@@ -202,8 +203,9 @@ const Array& array_from(nb::handle object, const char* name) {
 
 const Array* out_from(nb::handle object) {
   const Array* array = instance<Array>(object);
-  if (array == nullptr && !object.is_none())
+  if (array == nullptr && !object.is_none()) {
     wrong_type("output array", "of usm_ndarray type", object);
+  }
   return array;
 }
 

@@ -17,8 +17,9 @@ std::optional<std::int64_t> bound_from(PyObject* object) {
 
 bool is_integer_index(nb::handle object) {
   if (PyLong_Check(object.ptr())) return !PyBool_Check(object.ptr());
-  if (const Array* array = instance<Array>(object))
+  if (const Array* array = instance<Array>(object)) {
     return array->ndim() == 0 && is_integer(array->dtype());
+  }
   return PyIndex_Check(object.ptr()) != 0 &&
          nb::cast<int>(nb::getattr(object, "ndim", nb::int_(0))) == 0;
 }

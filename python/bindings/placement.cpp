@@ -71,8 +71,9 @@ Queue queue_from(nb::handle device) {
 }
 
 std::optional<Queue> queue_from(nb::handle device, nb::handle sycl_queue) {
-  if (sycl_queue.is_none())
+  if (sycl_queue.is_none()) {
     return device.is_none() ? std::nullopt : std::optional(queue_from(device));
+  }
   const QueueObject* given = instance<QueueObject>(sycl_queue);
   if (given == nullptr) wrong_type("sycl_queue", "a SyclQueue", sycl_queue);
   if (!device.is_none() && queue_from(device) != given->queue) {

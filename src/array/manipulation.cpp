@@ -93,8 +93,9 @@ Array matrix_transpose(const Array& x) {
 
 Array reshape(const Array& x, const Dims& shape, Order order, Copy copy) {
   const Dims target = complete_shape(x, shape);
-  if (order == Order::f)
+  if (order == Order::f) {
     return transposed(reshape(transposed(x), reversed(target), Order::c, copy));
+  }
   if (order != Order::c) fail(Errc::value, "reshape takes the elements in order 'C' or 'F'");
   if (copy != Copy::always) {
     if (auto strides = reshaped_strides(x, target)) {

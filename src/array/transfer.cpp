@@ -49,8 +49,9 @@ bool is_dense(const Array& x, const Dims& axes) {
 DType type_in_transit(const Array& target, const Array& source) {
   const bool source_can_convert =
       supported_type(target.dtype(), source.queue().device()) == target.dtype();
-  if (source_can_convert && size_of(target.dtype()) < size_of(source.dtype()))
+  if (source_can_convert && size_of(target.dtype()) < size_of(source.dtype())) {
     return target.dtype();
+  }
   const DType received = supported_type(source.dtype(), target.queue().device());
   return received == source.dtype() ? received : target.dtype();
 }
@@ -93,9 +94,16 @@ Scalar Array::item() const {
     fail(Errc::value, "only an array of one element converts to a scalar, and this has shape ",
          shape(), "; index it, or reduce it with any, all or sum");
   }
+  // A GPU writes to its own kind of host memory directly, but to any other through the driver.
+  const DeviceInfo& info = queue_.device().info();
+  std::optional<Memory> pinned;
+  if (info.device_type == DeviceType::gpu && info.offers(UsmKind::host)) {
+    pinned.emplace(queue_, UsmKind::host, sizeof(Element));
+  }
   Element element;
-  copy_and_wait(*this, element.bytes.data(), address_of(*this), size_of(dtype_));
-  return Scalar::load(dtype_, element.bytes.data());
+  std::byte* landing = pinned ? pinned->impl().data : element.bytes.data();
+  copy_and_wait(*this, landing, address_of(*this), size_of(dtype_));
+  return Scalar::load(dtype_, landing);
 }
 
 }  // namespace hetra

@@ -11,8 +11,9 @@ std::array<std::byte, 4096> memory;
 
 Space space_of(const Dims& extents, std::initializer_list<std::pair<std::int64_t, Dims>> streams) {
   Space space(extents);
-  for (const auto& [offset, strides] : streams)
+  for (const auto& [offset, strides] : streams) {
     space.add({memory.data(), offset, DType::int8}, strides);
+  }
   return space;
 }
 

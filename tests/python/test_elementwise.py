@@ -8,24 +8,35 @@ from hetra._core import elementwise
 from hypothesis import assume
 from hypothesis import strategies as st
 
+import hetra
 import hetra.tensor as ht
-from support import assert_matches, broadcastable, check_property, dtypes_on, shapes, twins
+from support import (
+    assert_matches,
+    broadcastable,
+    check_property,
+    compiles_slowly,
+    dtypes_on,
+    random_values,
+    shapes,
+    twins,
+)
 
 NAMES = [name for name in dir(elementwise) if not name.startswith("_")]
-TRANSCENDENTAL = {"exp", "log", "sin", "cos", "pow"}
-# OpenCL allows its functions more error than the host and CUDA have.
-ULPS = {
-    "exp": 3,
-    "log": 3,
-    "sin": 4,
-    "cos": 4,
-    "pow": 16,
-    "divide": 3,
-    "sqrt": 3,
-    "floor_divide": 3,
-}
-# On complex numbers these are checked for finite values here, and for the rest in test_numerics.py.
-ROUNDED_ON_COMPLEX = {"abs", "multiply", "divide", "sqrt", *TRANSCENDENTAL}
+TRANSCENDENTAL_ULPS = {"exp": 3, "log": 3, "sin": 4, "cos": 4, "pow": 16}
+
+
+def rounds_complex(name, dtypes):
+    """Such cases get moderate values here, and the awkward ones in test_numerics.py."""
+    rounds = name in ("abs", "multiply", "divide", "sqrt", *TRANSCENDENTAL_ULPS)
+    return rounds and any(dtype.kind == "c" for dtype in dtypes)
+
+
+def tolerance(name, device, dtypes=()):
+    if rounds_complex(name, dtypes):
+        return 1000 if name == "pow" else 8
+    if name in ("divide", "floor_divide", "sqrt") and device.backend == hetra.backend_type.opencl:
+        return 3
+    return TRANSCENDENTAL_ULPS.get(name, 0)
 
 
 def truncated_power(x1, x2):
@@ -45,7 +56,7 @@ def reference(name, *inputs):
     ).dtype
     if name == "pow" and dtype.kind in "iu":
         return truncated_power(*(int(x) if type(x) is bool else x for x in inputs))
-    if name in TRANSCENDENTAL:
+    if name in TRANSCENDENTAL_ULPS:
         wide = np.result_type(dtype, np.longdouble)
         return np.asarray(function(*(np.asarray(x, dtype).astype(wide) for x in inputs)), dtype)
     if name == "floor_divide" and dtype.kind == "f":
@@ -55,37 +66,24 @@ def reference(name, *inputs):
     return np.asarray(function(*inputs)).copy()
 
 
-def tolerance(name, dtypes):
-    if name in ROUNDED_ON_COMPLEX and any(dtype.kind == "c" for dtype in dtypes):
-        return 1000 if name == "pow" else 8
-    return ULPS.get(name, 0)
-
-
-def draw_dtypes(draw, name, device, count):
-    kinds = (
-        "biu"
-        if name.startswith("bitwise")
-        else "biuf"
-        if name in ("floor_divide", "remainder")
-        else "biufc"
-    )
-    choices = st.sampled_from(dtypes_on(device, kinds))
-    first = draw(choices)
-    return [first] + [draw(st.just(first) | choices) for _ in range(count - 1)]
-
-
 def arity(name):
     return getattr(getattr(np, name), "nin", 1)
 
 
+def draw_dtypes(draw, name, device, count):
+    choices = st.sampled_from(dtypes_on(device, "biu" if name.startswith("bitwise") else "biufc"))
+    first = draw(choices)
+    return [first] + [draw(st.just(first) | choices) for _ in range(count - 1)]
+
+
 def draw_inputs(draw, name, queue, shape):
     dtypes = draw_dtypes(draw, name, queue.sycl_device, arity(name))
-    special = tolerance(name, dtypes) == ULPS.get(name, 0)
+    special = not rounds_complex(name, dtypes)
     input_shapes = draw(st.permutations([shape, draw(broadcastable(shape))][: len(dtypes)]))
     return [draw(twins(queue, d, s, special)) for d, s in zip(dtypes, input_shapes, strict=True)]
 
 
-def assert_same_outcome(name, arrays, hosts, ulps, **keywords):
+def assert_same_outcome(name, arrays, hosts, **keywords):
     function = getattr(ht, name)
     try:
         expected = reference(name, *hosts)
@@ -94,12 +92,25 @@ def assert_same_outcome(name, arrays, hosts, ulps, **keywords):
             function(*arrays, **keywords)
         return
     actual = function(*arrays, **keywords)
-    if ulps > ULPS.get(name, 0):  # A complex overflow may be infinite or NaN.
-        finite = np.isfinite(expected)
-        assert not np.isfinite(ht.asnumpy(actual)[~finite]).any()
-        actual = ht.where(ht.asarray(finite, device=actual.device), actual, 0)
-        expected = np.where(finite, expected, 0)
+    dtypes = [np.asarray(host).dtype for host in hosts]
+    ulps = tolerance(name, actual.sycl_device, dtypes)
+    if rounds_complex(name, dtypes):  # A complex overflow may be infinite or NaN.
+        finite, values = np.isfinite(expected), ht.asnumpy(actual)
+        assert not np.isfinite(values[~finite]).any()
+        actual, expected = ht.asarray(values[finite], device="host"), expected[finite]
     assert_matches(actual, expected, ulps)
+    if expected.dtype.kind == "f" and name not in ("minimum", "maximum"):
+        zeros = expected == 0
+        assert np.array_equal(np.signbit(ht.asnumpy(actual)[zeros]), np.signbit(expected[zeros]))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_function_on_each_type_and_its_awkward_values(name, queue):
+    device = queue.sycl_device
+    for dtype in dtypes_on(device)[: 2 if compiles_slowly(device) else None]:
+        rng, special = np.random.default_rng(0), not rounds_complex(name, [dtype])
+        hosts = [random_values(rng, dtype, (20_001,), special) for _ in range(arity(name))]
+        assert_same_outcome(name, [ht.asarray(host, sycl_queue=queue) for host in hosts], hosts)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -110,7 +121,6 @@ def test_function_matches_numpy(name, queue):
             name,
             [x.array for x in inputs],
             [x.host for x in inputs],
-            tolerance(name, [x.host.dtype for x in inputs]),
             order=draw(st.sampled_from("KCFA")),
         )
 
@@ -124,12 +134,12 @@ def test_python_scalars_are_weak(name, queue):
     def body(draw):
         (dtype,) = draw_dtypes(draw, name, queue.sycl_device, 1)
         number = draw(numbers)
-        ulps = tolerance(name, [dtype, np.asarray(number).dtype])
-        assume(name != "pow" or ulps == ULPS[name] or abs(number) < 10)
+        special = not rounds_complex(name, [dtype, np.asarray(number).dtype])
+        assume(name != "pow" or special or abs(number) < 10)
         assume(dtype.kind != "b" or number != 2**63)  # NumPy cannot compare these.
-        x = draw(twins(queue, dtype, draw(shapes(max_size=3000)), ulps == ULPS.get(name, 0)))
+        x = draw(twins(queue, dtype, draw(shapes(max_size=3000)), special))
         side = draw(st.sampled_from([1, -1]))
-        assert_same_outcome(name, [x.array, number][::side], [x.host, number][::side], ulps)
+        assert_same_outcome(name, [x.array, number][::side], [x.host, number][::side])
 
     check_property(queue.sycl_device, body, weight=0.5)
 
@@ -156,7 +166,7 @@ def test_out_may_overlap_the_inputs(name, queue):
         out, *inputs = (whole.view(draw(windows)) for _ in range(arity(name) + 1))
         out.host[...] = reference(name, *(x.host for x in inputs))
         assert getattr(ht, name)(*(x.array for x in inputs), out=out.array) is out.array
-        whole.assert_buffers_match(ulps=ULPS.get(name, 0))
+        whole.assert_buffers_match(ulps=tolerance(name, queue.sycl_device))
 
     check_property(queue.sycl_device, body, weight=0.25)
 
@@ -187,7 +197,7 @@ def test_in_place_operator_matches_numpy(stem, queue):
                 update(x.array, y.array)
         else:
             assert update(x.array, y.array) is x.array
-        x.assert_buffers_match(ulps=ULPS.get(name, 0))
+        x.assert_buffers_match(ulps=tolerance(name, queue.sycl_device))
 
     check_property(queue.sycl_device, body, weight=0.5)
 

@@ -83,8 +83,9 @@ std::string Emitter::conversion(const Node& node, const std::string& name) const
   const DType from = graph_.type_of(node.inputs[0]);
   const std::string type = source_.type(node.type);
   const std::string value = input(node, 0);
-  if (from == DType::float16)
+  if (from == DType::float16) {
     return cat(type, " ", name, "; WIDEN_HALF(", value, ", ", name, ");\n");
+  }
   if (node.type == DType::float16) {
     return cat(type, " ", name, "; ", from == DType::float64 ? "NARROW_DOUBLE(" : "NARROW_FLOAT(",
                value, ", ", name, ");\n");

@@ -61,8 +61,9 @@ void Parameters::index(Name name, std::int64_t value) {
 void Parameters::divisor(Name name, std::int64_t value) {
   index(name, value);
   if (wide_) return;
-  if (source_ != nullptr)
+  if (source_ != nullptr) {
     declarations_.push_back(cat("u32 ", name, "_magic, u32 ", name, "_shift"));
+  }
   const auto by = static_cast<std::uint64_t>(value);
   const auto shift = static_cast<std::uint32_t>(std::bit_width(by - 1));
   add(static_cast<std::uint32_t>((((std::uint64_t{1} << shift) - by) << 32) / by + 1));

@@ -180,8 +180,9 @@ class Reducer {
       parameters.index({"columns"}, columns_);
       if (last_ > plan_.outer_rank) parameters.divisor({"units"}, units_);
       for (std::size_t axis = 1; axis < last_; ++axis) {
-        if (axis != plan_.outer_rank)
+        if (axis != plan_.outer_rank) {
           parameters.divisor({"extent", axis}, plan_.space.extents()[axis]);
+        }
       }
     };
     const auto key =
@@ -233,8 +234,9 @@ class Reducer {
       return emit.advance(name, 0, plan_.outer_rank);
     };
     const auto in_inner = [&](std::string_view name) {
-      if (last_ == plan_.outer_rank)
+      if (last_ == plan_.outer_rank) {
         return cat("const idx column = rest * WIDTH, number = column;\n");
+      }
       return cat("TAKE(unit, rest, units);\n",
                  "const idx column = unit * WIDTH, number = rest * columns + column;\n",
                  emit.advance(name, plan_.outer_rank, last_));

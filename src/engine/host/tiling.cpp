@@ -52,8 +52,9 @@ void Tiling::locate(std::int64_t number, Tile& tile) const {
   tile.extents = box_;
   tile.position = 0;
   tile.offsets.resize(streams.size());
-  for (std::size_t slot = 0; slot < streams.size(); ++slot)
+  for (std::size_t slot = 0; slot < streams.size(); ++slot) {
     tile.offsets[slot] = streams[slot].offset;
+  }
 
   std::int64_t inner = 1;
   for (std::size_t axis = space_->rank(); number != 0 && axis-- > 0;) {

@@ -118,7 +118,8 @@ T op_pow(T a, T b) { return b < 0 && a != 1 && a != -1 ? (T)0 : whole_power<T>(a
 FOR(kReal)
 T op_pow(T a, T b) {
   const T power = pow(a, b);
-  return op_isinf<T>(power) ? copysign(squared<T>(pow(fabs(a), b / 2)), power) : power;
+  if (!op_isinf<T>(power) || fabs(b) < (T)0.5f) return power;
+  return copysign(squared<T>(pow(fabs(a), b / 2)), power);
 }
 FOR(kComplex)
 T op_pow(T a, T b) {
