@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(hetra VERSION 0.1.0 LANGUAGES NONE)
 
-option(HETRA_PYTHON "Build the Python extension" ${SKBUILD})
+option(HETRA_PYTHON "Build the Python extension" OFF)
 option(HETRA_TESTS "Build the C++ tests" OFF)
 option(HETRA_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
