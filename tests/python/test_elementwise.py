@@ -219,6 +219,13 @@ def test_unary_operator(apply):
     assert_matches(apply(ht.asarray(host, device="host")), apply(host))
 
 
+@pytest.mark.parametrize("shape", [(3, 64, 128), (2, 37, 301), (1, 300, 33)])
+def test_transposed_input_is_read_in_blocks(shape, queue):
+    host = np.arange(np.prod(shape), dtype=np.int32).reshape(shape)
+    turned = ht.asarray(np.ascontiguousarray(host.mT), sycl_queue=queue).mT
+    assert_matches(ht.asarray(host, sycl_queue=queue) + turned, 2 * host)
+
+
 def test_signed_takes_uint64_in_place(queue):
     x = ht.asarray([2**62 + 1, -5], sycl_queue=queue)
     x += ht.asarray([1, 2], dtype="u8", sycl_queue=queue)

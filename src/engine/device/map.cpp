@@ -53,9 +53,10 @@ idx rest = (idx)GROUP_ID;
 TAKE(block_column, rest, blocks_across);
 TAKE(block_row, rest, blocks_down);
 const idx id = (idx)LOCAL_ID;
-const idx unit = block_column * 8 + (id & 3) + (id >> 3 & 4);
+const idx units = 8;
+const idx unit = block_column * units * DEPTH + (id & 3) + (id >> 3 & 4);
 const idx line = block_row * 32 + (id >> 2 & 7) + (id >> 3 & 24);
-if (unit >= units || line >= lines) return;
+if (unit * WIDTH >= columns || line >= lines) return;
 )";
 
 /// Enough to keep 16 bytes of float32 in flight per work-item when they cannot be packed.
@@ -86,16 +87,15 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   const auto list = [&](Parameters& parameters) {
     parameters.operands(graph, space, variant);
     parameters.index({"columns"}, columns);
-    if (blocked || last == 0) {
-      parameters.index({"units"}, units);
-    } else {
-      parameters.divisor({"units"}, units);
-      parameters.index({"items"}, rows * units);
-    }
     if (blocked) {
       parameters.index({"lines"}, lines);
       parameters.divisor({"blocks_across"}, blocks_across);
       parameters.divisor({"blocks_down"}, blocks_down);
+    } else if (last == 0) {
+      parameters.index({"units"}, units);
+    } else {
+      parameters.divisor({"units"}, units);
+      parameters.index({"items"}, rows * units);
     }
     for (std::size_t axis = 1; axis < outer_rank; ++axis) {
       parameters.divisor({"extent", axis}, space.extents()[axis]);
