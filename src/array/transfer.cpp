@@ -94,9 +94,16 @@ Scalar Array::item() const {
     fail(Errc::value, "only an array of one element converts to a scalar, and this has shape ",
          shape(), "; index it, or reduce it with any, all or sum");
   }
+  // A GPU writes to its own kind of host memory directly, but to any other through the driver.
+  const DeviceInfo& info = queue_.device().info();
+  std::optional<Memory> pinned;
+  if (info.device_type == DeviceType::gpu && info.offers(UsmKind::host)) {
+    pinned.emplace(queue_, UsmKind::host, sizeof(Element));
+  }
   Element element;
-  copy_and_wait(*this, element.bytes.data(), address_of(*this), size_of(dtype_));
-  return Scalar::load(dtype_, element.bytes.data());
+  std::byte* landing = pinned ? pinned->impl().data : element.bytes.data();
+  copy_and_wait(*this, landing, address_of(*this), size_of(dtype_));
+  return Scalar::load(dtype_, landing);
 }
 
 }  // namespace hetra
