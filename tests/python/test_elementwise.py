@@ -39,11 +39,8 @@ def tolerance(name, device, dtypes=()):
     return TRANSCENDENTAL_ULPS.get(name, 0)
 
 
-def truncated_power(x1, x2):
+def truncated_power(x1, x2, dtype):
     """NumPy refuses negative powers of integers."""
-    dtype = np.power.resolve_dtypes(
-        (*(type(x) if type(x) is int else np.asarray(x).dtype for x in (x1, x2)), None)
-    )[2]
     x1, x2 = np.asarray(x1, dtype), np.asarray(x2, dtype)
     power = np.power(x1, np.where(x2 < 0, x2 % 2, x2))
     return np.where((x2 < 0) & (x1 != 1) & (x1 != -1), 0, power).astype(dtype)
@@ -55,10 +52,14 @@ def reference(name, *inputs):
         function(*(x.flatten()[:0] if isinstance(x, np.ndarray) else x for x in inputs))
     ).dtype
     if name == "pow" and dtype.kind in "iu":
-        return truncated_power(*(int(x) if type(x) is bool else x for x in inputs))
+        return truncated_power(*inputs, dtype)
     if name in TRANSCENDENTAL_ULPS:
         wide = np.result_type(dtype, np.longdouble)
-        return np.asarray(function(*(np.asarray(x, dtype).astype(wide) for x in inputs)), dtype)
+        inputs = [np.asarray(x, dtype) for x in inputs]
+        precise = np.asarray(function(*(x.astype(wide) for x in inputs)), dtype)
+        if name == "pow":  # glibc's powl gives infinity for this zero.
+            precise[(inputs[0] == -np.inf) & (inputs[1] == np.float64(-(2**63)))] = 0
+        return precise
     if name == "floor_divide" and dtype.kind == "f":
         # The standard divides infinities as `/` does, where NumPy follows Python.
         x1, x2 = (np.asarray(x, dtype) for x in inputs)
