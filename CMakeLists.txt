@@ -25,7 +25,13 @@ add_library(hetra_warnings INTERFACE)
 target_compile_options(hetra_warnings INTERFACE -Wall -Wextra -Wno-unused-parameter
                        $<$<BOOL:${HETRA_WARNINGS_AS_ERRORS}>:-Werror>)
 
+# Most of a small file's compile time goes into these.
+set(HETRA_COMMON_HEADERS <algorithm> <array> <atomic> <complex> <map> <memory> <mutex> <optional>
+    <ranges> <span> <string> <unordered_map> <vector>)
+
 add_subdirectory(src)
+add_subdirectory(src/capi)
+include(cmake/Install.cmake)
 if(HETRA_PYTHON)
   add_subdirectory(python)
 endif()

@@ -7,8 +7,8 @@ nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN hetra ${sourc
 target_link_libraries(_core PRIVATE hetra hetra_warnings)
 target_compile_definitions(_core PRIVATE HETRA_VERSION="${PROJECT_VERSION}")
 target_compile_options(_core PRIVATE -fno-plt)
+target_precompile_headers(_core PRIVATE bindings/bindings.hpp)
 set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
-set_target_properties(hetra PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 # The stubs come from importing the extension, in an otherwise empty package that hides any installed one.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/hetra)
@@ -20,6 +20,5 @@ nanobind_add_stub(_core_stubs MODULE hetra._core RECURSIVE INCLUDE_PRIVATE
                   OUTPUT_PATH ${package} OUTPUT ${package}/_core/__init__.pyi)
 
 install(TARGETS _core LIBRARY DESTINATION hetra)
-install(TARGETS hetra LIBRARY DESTINATION hetra/lib)
 install(DIRECTORY ${package}/_core DESTINATION hetra)
 install(DIRECTORY hetra DESTINATION . PATTERN __pycache__ EXCLUDE)

@@ -1,20 +1,31 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/capi/[^/]*$")
+
+# Adds a source that defines `variable`, which `header` declares, as the text of the other files.
+function(embed_text variable header)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(text)
+  foreach(path IN LISTS ARGN)
+    file(READ ${path} part)
+    string(APPEND text "${part}")
+  endforeach()
+  string(MAKE_C_IDENTIFIER ${variable} name)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded_text.cpp.in ${name}.cpp @ONLY)
+  set(sources ${sources} ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp PARENT_SCOPE)
+endfunction()
 
 # The kernel generator reads the same text that the host's loops include.
 file(GLOB bodies CONFIGURE_DEPENDS expr/bodies/*.inc)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${bodies})
-set(bodies_text)
-foreach(path IN LISTS bodies)
-  file(READ ${path} text)
-  string(APPEND bodies_text "${text}")
-endforeach()
-configure_file(engine/device/bodies_text.cpp.in bodies_text.cpp @ONLY)
+embed_text(engine::device::kBodiesText engine/device/bodies.hpp ${bodies})
+embed_text(driver::cuda::kOpenClPrelude driver/cuda/opencl_c.hpp
+           ${CMAKE_CURRENT_SOURCE_DIR}/driver/cuda/opencl_c.cuh)
 
 # The tests link these objects, to reach what the library hides.
-add_library(hetra_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/bodies_text.cpp)
+add_library(hetra_objects OBJECT ${sources})
 target_include_directories(hetra_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(hetra_objects PRIVATE HETRA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hetra_objects PUBLIC hetra_dependencies PRIVATE hetra_warnings)
+target_precompile_headers(hetra_objects PRIVATE ${HETRA_COMMON_HEADERS})
 # No contraction, so that a result does not depend on the instruction set.
 target_compile_options(hetra_objects PRIVATE -ffp-contract=off -fno-semantic-interposition -fno-plt)
 
@@ -28,7 +39,7 @@ endif()
 
 # These flags let the scalar bodies vectorise; none changes a result.
 file(GLOB loops engine/host/*_loops.cpp)
-set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(${loops} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
                             "-O3;-fno-lto;-fno-math-errno;-fno-trapping-math;-fno-strict-aliasing")
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # It reorders the loads of a reduction so that the CPU no longer prefetches them.
@@ -38,7 +49,7 @@ endif()
 add_library(hetra SHARED)
 add_library(hetra::hetra ALIAS hetra)
 target_link_libraries(hetra PRIVATE hetra_objects)
-target_include_directories(hetra PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(hetra PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(hetra PUBLIC cxx_std_20)
 # The worker threads run its code until the process ends.
 target_link_options(hetra PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete LINKER:--no-undefined)

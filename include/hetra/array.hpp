@@ -10,6 +10,7 @@
 #include "hetra/export.hpp"
 #include "hetra/memory.hpp"
 #include "hetra/queue.hpp"
+#include "hetra/region.hpp"
 #include "hetra/scalar.hpp"
 
 namespace hetra {
@@ -42,6 +43,9 @@ class HETRA_API Array {
  public:
   /// A view of `memory`. Throws if it would reach outside, or if `queue` cannot use that memory.
   Array(Queue queue, Memory memory, DType dtype, Layout layout, bool writable = true);
+  /// A view within `region`, from whose start the offset counts.
+  static Array within(Queue queue, const Region& region, DType dtype, Layout layout,
+                      bool writable = true);
 
   /// A view, on the host device, of the caller's memory, which must outlive it. `first` points to
   /// the element with index zero on every axis. No strides mean C order.
@@ -64,6 +68,8 @@ class HETRA_API Array {
 
   /// The address of the element with index zero on every axis. See `Memory::data`.
   std::byte* data() const { return memory_.data() + layout_.offset * size_of(dtype_); }
+  /// The bytes from the lowest element to the highest.
+  Region region() const;
 
   /// The only element, once the queue has computed it.
   Scalar item() const;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -7,11 +10,14 @@
 #include "hetra/device_info.hpp"
 #include "hetra/enums.hpp"
 #include "hetra/export.hpp"
+#include "hetra/native.hpp"
 
 namespace hetra {
 namespace driver {
 class Device;
 }
+
+class Platform;
 
 /// A device that can run work. Copies name the same device.
 class HETRA_API Device {
@@ -22,13 +28,39 @@ class HETRA_API Device {
   /// The best device that matches a filter such as "gpu", "opencl:cpu:0" or "cuda,host".
   explicit Device(std::string_view filter);
   explicit Device(driver::Device& impl) : impl_(&impl) {}
+  /// A device that `get_devices` lists, or a sub-device that hetra made of one.
+  static Device from_native(Backend backend, NativeHandle handle);
 
   const DeviceInfo& info() const;
-  /// "backend:type:index", which selects this device again.
-  std::string filter_string() const;
+  Platform platform() const;
   /// How much the default choice prefers this device; higher is better.
   int default_selector_score() const;
 
+  /// Where `get_devices(backend, type)` lists this device, if it does.
+  std::optional<std::size_t> position(Backend backend = Backend::all,
+                                      DeviceType type = DeviceType::all) const;
+  /// "backend:type:index", or part of it, which selects this device again. A sub-device has none.
+  std::string filter_string(bool with_backend = true, bool with_type = true) const;
+
+  // Asking for the same partition again gives the same sub-devices.
+
+  /// As many sub-devices of `units` compute units as fit.
+  std::vector<Device> partition_equally(std::size_t units) const;
+  /// One sub-device for each number of compute units.
+  std::vector<Device> partition_by_counts(std::span<const std::size_t> counts) const;
+  /// One sub-device for each group of compute units that share a NUMA node or a cache.
+  std::vector<Device> partition_by_affinity(AffinityDomain domain) const;
+  /// The device that this sub-device was split from.
+  std::optional<Device> parent() const;
+  /// The ancestor that has no parent, which may be this device.
+  Device root() const;
+
+  bool can_access_peer(Device peer, PeerAccess access = PeerAccess::access_supported) const;
+  /// Lets this device's kernels use the device memory of `peer`.
+  void enable_peer_access(Device peer) const;
+  void disable_peer_access(Device peer) const;
+
+  NativeHandle native() const;
   driver::Device& impl() const { return *impl_; }
   friend bool operator==(const Device&, const Device&) = default;
 
@@ -36,13 +68,14 @@ class HETRA_API Device {
   driver::Device* impl_;
 };
 
+/// Names a device in messages: its filter string, or "part 1 of host:cpu:0".
+HETRA_API std::string to_string(Device device);
+/// The names of several devices, with commas between.
+HETRA_API std::string to_string(std::span<const Device> devices);
+
 /// The matching devices, in an order that is the same in every process.
 HETRA_API std::vector<Device> get_devices(Backend backend = Backend::all,
                                           DeviceType type = DeviceType::all);
-
-HETRA_API void set_default_device(Device device);
-/// Undoes `set_default_device`.
-HETRA_API void reset_default_device();
 
 /// Why `backend` has no devices, or an empty string if it has some.
 HETRA_API std::string why_no_devices(Backend backend);

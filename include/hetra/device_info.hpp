@@ -1,19 +1,47 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
+#include <vector>
 
+#include "hetra/dtype.hpp"
 #include "hetra/enums.hpp"
+#include "hetra/export.hpp"
 
 namespace hetra {
 
-/// What a device says of itself. `device_info.def` describes the fields.
-struct DeviceInfo {
-// NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): zero is the empty mask.
-#define HETRA_DESCRIPTOR(type, name, description) type name{};
+struct PlatformInfo {
+  Backend backend;
+  std::string name;
+  std::string vendor;
+  std::string version;
+};
+
+/// What a device says of itself. `device_info.def` and `aspects.def` describe the fields.
+struct HETRA_API DeviceInfo {
+// NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): zero means unknown.
+#define HETRA_DESCRIPTOR(type, name, c_name, description) type name{};
+#define HETRA_DESCRIPTOR_LIST(type, name, c_name, description) std::vector<type> name;
 #include "hetra/device_info.def"
-#undef HETRA_DESCRIPTOR
+#define HETRA_ASPECT(name, description) bool has_aspect_##name = false;
+#include "hetra/aspects.def"
+#undef HETRA_ASPECT
+
+  /// The largest work-group along each dimension, the fastest last. A range of fewer dimensions
+  /// has the last ones.
+  std::array<std::size_t, 3> max_work_item_sizes{};
+  /// What it builds kernel bundles from.
+  std::vector<Language> languages;
+  /// What Intel's drivers tell of the architecture, such as "gpu_eu_count".
+  std::map<std::string, std::uint64_t> intel_details;
+
+  bool has(Aspect aspect) const;
+  bool can_compile(Language language) const;
+  /// The `preferred_vector_width_...` of a type. A complex number takes two lanes.
+  std::uint32_t preferred_vector_width(DType dtype) const;
 
   bool offers(UsmKind kind) const {
     if (kind == UsmKind::device) return has_aspect_usm_device_allocations;

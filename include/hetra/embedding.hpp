@@ -5,6 +5,7 @@
 #include <string>
 
 #include "hetra/export.hpp"
+#include "hetra/queue.hpp"
 
 namespace hetra {
 
@@ -17,6 +18,9 @@ struct BlockingHooks {
 
 /// Set these before other threads use hetra.
 HETRA_API void set_blocking_hooks(BlockingHooks hooks);
+
+/// A place in each queue for a binding to note its own object. The binding guards it.
+HETRA_API void*& binding_slot(const Queue& queue);
 
 /// Adds a folder in which to look for libraries that are opened on first use, such as NVRTC.
 HETRA_API void add_library_folder(std::string folder);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace hetra {
 
@@ -30,6 +31,56 @@ enum class DeviceType : std::uint8_t {
 enum class UsmKind : std::uint8_t { device, shared, host };
 
 enum class EventStatus : std::uint8_t { unknown_status, submitted, running, complete };
+
+/// What a device may or may not have. `aspects.def` describes each.
+enum class Aspect : std::uint8_t {
+#define HETRA_ASPECT(name, description) name,
+#include "hetra/aspects.def"
+#undef HETRA_ASPECT
+};
+
+// The values from here to MemoryScope are those of the C API, where zero means unknown.
+
+enum class CacheType : std::uint8_t { indeterminate, none, read_only, read_write };
+
+enum class LocalMemType : std::uint8_t { none = 1, local, global_mem };
+
+enum class PartitionProperty : std::uint8_t {
+  no_partition = 1,
+  partition_equally,
+  partition_by_counts,
+  partition_by_affinity_domain,
+};
+
+enum class AffinityDomain : std::uint8_t {
+  not_applicable = 1,
+  numa,
+  l4_cache,
+  l3_cache,
+  l2_cache,
+  l1_cache,
+  next_partitionable,
+};
+
+enum class FpConfig : std::uint8_t {
+  denorm = 1,
+  inf_nan,
+  round_to_nearest,
+  round_to_zero,
+  round_to_inf,
+  fma,
+  correctly_rounded_divide_sqrt,
+  soft_float,
+};
+
+enum class MemoryOrder : std::uint8_t { relaxed = 1, acquire, release, acq_rel, seq_cst };
+
+enum class MemoryScope : std::uint8_t { work_item = 1, sub_group, work_group, device, system };
+
+enum class PeerAccess : std::uint8_t { access_supported, atomics_supported };
+
+/// What a kernel bundle can be built from. No device compiles SYCL.
+enum class Language : std::uint8_t { opencl, spirv, cuda, ptx, sycl };
 
 template <class Enum>
 struct Named {
@@ -76,6 +127,92 @@ inline constexpr auto kNames<EventStatus> = std::to_array<Named<EventStatus>>({
     {"complete", EventStatus::complete},
 });
 
+template <>
+inline constexpr auto kNames<Aspect> = std::to_array<Named<Aspect>>({
+#define HETRA_ASPECT(name, description) {#name, Aspect::name},
+#include "hetra/aspects.def"
+#undef HETRA_ASPECT
+});
+
+template <>
+inline constexpr auto kNames<CacheType> = std::to_array<Named<CacheType>>({
+    {"indeterminate", CacheType::indeterminate},
+    {"none", CacheType::none},
+    {"read_only", CacheType::read_only},
+    {"read_write", CacheType::read_write},
+});
+
+template <>
+inline constexpr auto kNames<LocalMemType> = std::to_array<Named<LocalMemType>>({
+    {"none", LocalMemType::none},
+    {"local", LocalMemType::local},
+    {"global_mem", LocalMemType::global_mem},
+});
+
+template <>
+inline constexpr auto kNames<PartitionProperty> = std::to_array<Named<PartitionProperty>>({
+    {"no_partition", PartitionProperty::no_partition},
+    {"partition_equally", PartitionProperty::partition_equally},
+    {"partition_by_counts", PartitionProperty::partition_by_counts},
+    {"partition_by_affinity_domain", PartitionProperty::partition_by_affinity_domain},
+});
+
+template <>
+inline constexpr auto kNames<AffinityDomain> = std::to_array<Named<AffinityDomain>>({
+    {"not_applicable", AffinityDomain::not_applicable},
+    {"numa", AffinityDomain::numa},
+    {"L4_cache", AffinityDomain::l4_cache},
+    {"L3_cache", AffinityDomain::l3_cache},
+    {"L2_cache", AffinityDomain::l2_cache},
+    {"L1_cache", AffinityDomain::l1_cache},
+    {"next_partitionable", AffinityDomain::next_partitionable},
+});
+
+template <>
+inline constexpr auto kNames<FpConfig> = std::to_array<Named<FpConfig>>({
+    {"denorm", FpConfig::denorm},
+    {"inf_nan", FpConfig::inf_nan},
+    {"round_to_nearest", FpConfig::round_to_nearest},
+    {"round_to_zero", FpConfig::round_to_zero},
+    {"round_to_inf", FpConfig::round_to_inf},
+    {"fma", FpConfig::fma},
+    {"correctly_rounded_divide_sqrt", FpConfig::correctly_rounded_divide_sqrt},
+    {"soft_float", FpConfig::soft_float},
+});
+
+template <>
+inline constexpr auto kNames<MemoryOrder> = std::to_array<Named<MemoryOrder>>({
+    {"relaxed", MemoryOrder::relaxed},
+    {"acquire", MemoryOrder::acquire},
+    {"release", MemoryOrder::release},
+    {"acq_rel", MemoryOrder::acq_rel},
+    {"seq_cst", MemoryOrder::seq_cst},
+});
+
+template <>
+inline constexpr auto kNames<MemoryScope> = std::to_array<Named<MemoryScope>>({
+    {"work_item", MemoryScope::work_item},
+    {"sub_group", MemoryScope::sub_group},
+    {"work_group", MemoryScope::work_group},
+    {"device", MemoryScope::device},
+    {"system", MemoryScope::system},
+});
+
+template <>
+inline constexpr auto kNames<PeerAccess> = std::to_array<Named<PeerAccess>>({
+    {"access_supported", PeerAccess::access_supported},
+    {"atomics_supported", PeerAccess::atomics_supported},
+});
+
+template <>
+inline constexpr auto kNames<Language> = std::to_array<Named<Language>>({
+    {"opencl", Language::opencl},
+    {"spirv", Language::spirv},
+    {"cuda", Language::cuda},
+    {"ptx", Language::ptx},
+    {"sycl", Language::sycl},
+});
+
 template <class Enum>
 concept NamedEnum = requires { kNames<Enum>.size(); };
 
@@ -93,6 +230,14 @@ constexpr std::optional<Enum> from_string(std::string_view name) {
     if (entry.name == name) return entry.value;
   }
   return std::nullopt;
+}
+
+template <NamedEnum Enum>
+std::vector<Enum> values_of() {
+  std::vector<Enum> values;
+  values.reserve(kNames<Enum>.size());
+  for (const auto& entry : kNames<Enum>) values.push_back(entry.value);
+  return values;
 }
 
 /// Whether a mask of back ends, or of device types, covers `value`.

@@ -21,6 +21,11 @@ enum class Errc : std::uint8_t {
   device_creation,   ///< No device matches.
   context_creation,  ///< The devices cannot form a context.
   queue_creation,    ///< The queue could not be made.
+  sub_device,        ///< The device cannot be split in this way.
+  compilation,       ///< A kernel bundle could not be built.
+  kernel_range,      ///< A kernel's range has no dimension, or too many.
+  kernel_argument,   ///< The arguments do not suit the kernel.
+  kernel_submit,     ///< The kernel cannot run on this queue, or in such work-groups.
   driver,            ///< A driver or its compiler is missing, or reported a failure.
 };
 
@@ -34,5 +39,8 @@ class HETRA_API Error : public std::runtime_error {
  private:
   Errc code_;
 };
+
+/// Told the `Errc` of a failure in queued work, before the wait that finds it throws.
+using ErrorHandler = void (*)(int);
 
 }  // namespace hetra

@@ -1,7 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <span>
+#include <utility>
+#include <vector>
 
+#include "hetra/context.hpp"
 #include "hetra/enums.hpp"
 #include "hetra/export.hpp"
 
@@ -10,19 +15,42 @@ namespace runtime {
 struct EventImpl;
 }
 
+/// When a command was submitted, began and ended, in nanoseconds on its device's clock.
+struct EventTimes {
+  std::uint64_t submit;
+  std::uint64_t start;
+  std::uint64_t end;
+};
+
 /// A point in a queue's work. Copies name the same event.
 class HETRA_API Event {
  public:
   /// An event of the host that is already complete.
   Event() = default;
+  Event(std::shared_ptr<runtime::EventImpl> impl, std::span<const Event> dependencies);
+  static Event from_native(const Context& context, NativeHandle handle);
 
   void wait() const;
   EventStatus status() const;
   Backend backend() const;
+  /// Waits for the event. Throws unless its queue was made with `enable_profiling`.
+  EventTimes times() const;
+  /// The events that the command was told to wait for, without their own lists.
+  std::vector<Event> wait_list() const;
+
+  NativeHandle native() const;
+  /// Null for the default event.
+  runtime::EventImpl* impl() const { return impl_.get(); }
+  friend bool operator==(const Event& a, const Event& b) { return a.impl_ == b.impl_; }
 
  private:
-  friend class Queue;
   std::shared_ptr<runtime::EventImpl> impl_;
+  /// Not part of `impl_`, or the last event of a long chain would keep all of it alive.
+  std::vector<std::shared_ptr<runtime::EventImpl>> dependencies_;
 };
+
+/// Events of any back end for a command to wait for. For one of another context, the call itself
+/// waits.
+using Dependencies = std::span<const Event>;
 
 }  // namespace hetra

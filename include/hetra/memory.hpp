@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <utility>
 
 #include "hetra/enums.hpp"
@@ -20,6 +21,10 @@ class HETRA_API Memory {
   Memory(const Queue& queue, UsmKind kind, std::size_t bytes);
   /// Stands for the caller's host memory, which must outlive every copy.
   static Memory borrow_host(void* data, std::size_t bytes);
+  /// Stands for memory of the queue's context that was allocated elsewhere. `owner` is let go once
+  /// the last copy has gone and hetra's work on the memory has ended.
+  static Memory from_native(const Queue& queue, UsmKind kind, void* data, std::size_t bytes,
+                            std::shared_ptr<void> owner = nullptr);
 
   Memory(const Memory& other) noexcept;
   Memory(Memory&& other) noexcept : block_(std::exchange(other.block_, nullptr)) {}
@@ -34,11 +39,18 @@ class HETRA_API Memory {
   std::byte* data() const;
   std::size_t size() const;
   UsmKind kind() const;
+  /// The device that it was allocated for.
+  Device device() const;
+  /// The queue that used it last. Once that is idle, so is the memory.
+  Queue queue() const;
+  /// Whether kernels on `queue` can use it.
+  bool is_usable_on(const Queue& queue) const;
 
   runtime::Block& impl() const { return *block_; }
   friend bool operator==(const Memory&, const Memory&) = default;
 
  private:
+  friend class Region;
   explicit Memory(runtime::Block* block) : block_(block) {}
 
   runtime::Block* block_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <span>
 #include <string>
@@ -15,13 +16,23 @@ namespace runtime {
 class QueueImpl;
 }
 
+class Kernel;
+class KernelArgument;
+class Region;
+struct Range;
+
 struct QueueProperties {
   /// Only reported back: every queue runs its work in order.
   bool in_order = false;
+  /// Whether the queue's events have times.
   bool enable_profiling = false;
+  ErrorHandler error_handler = nullptr;
 };
 
 /// An ordered stream of work for one device. Queues are equal only as copies of one queue.
+///
+/// A command also waits for earlier work on its memory from other queues, and that memory is not
+/// reused before the command has ended.
 class HETRA_API Queue {
  public:
   /// A new queue in the device's default context.
@@ -29,6 +40,8 @@ class HETRA_API Queue {
   /// A new queue in `context`, which must hold `device`.
   Queue(const Context& context, Device device, QueueProperties properties = {});
   explicit Queue(std::shared_ptr<runtime::QueueImpl> impl) : impl_(std::move(impl)) {}
+  /// A queue around an in-order one of the context.
+  static Queue from_native(const Context& context, NativeHandle handle);
 
   /// The one queue that stands for a device, on every thread. Arrays are made on it by default.
   static Queue cached(Device device = {});
@@ -40,10 +53,29 @@ class HETRA_API Queue {
 
   /// Blocks until all work submitted so far has ended.
   void wait() const;
-  /// Makes later work wait for `dependencies`, which may be of any back end. The event completes
-  /// when they and all earlier work have.
-  Event submit_barrier(std::span<const Event> dependencies = {}) const;
+  /// Makes later work wait for `dependencies`. The event completes when they and all earlier work
+  /// have.
+  Event submit_barrier(Dependencies dependencies = {}) const;
 
+  /// Runs `kernel`, having checked the range and the arguments against what is known of it.
+  Event submit(const Kernel& kernel, std::span<const KernelArgument> arguments, const Range& range,
+               Dependencies dependencies = {}) const;
+  /// Copies all of `source` to the start of `target`. If they overlap, or either is an allocation
+  /// that this queue cannot use, the call itself waits for the copy.
+  Event copy(const Region& target, const Region& source, Dependencies dependencies = {}) const;
+  /// Like `copy(target, source).wait()`, but faster.
+  void copy_and_wait(const Region& target, const Region& source) const;
+  /// Repeats a pattern of 1, 2, 4, 8 or 16 bytes, to whose size `target` must be aligned.
+  Event fill(const Region& target, std::span<const std::byte> pattern,
+             Dependencies dependencies = {}) const;
+  /// Hints that the device will soon use this shared memory.
+  Event prefetch(const Region& region, Dependencies dependencies = {}) const;
+
+  /// Holds `object` until `event`, of this queue, has completed. It is then let go during some
+  /// later wait or call of this function, never on a driver's thread.
+  void keep_alive(std::shared_ptr<void> object, const Event& event) const;
+
+  NativeHandle native() const;
   runtime::QueueImpl& impl() const { return *impl_; }
   friend bool operator==(const Queue&, const Queue&) = default;
 

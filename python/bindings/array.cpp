@@ -1,6 +1,7 @@
 // usm_ndarray: its constructor, attributes and conversions.
 
 #include "convert.hpp"
+#include "memory.hpp"
 #include "runtime.hpp"
 
 namespace hetra::python {
@@ -19,8 +20,14 @@ Array construct(Any shape, Any dtype, Any strides, Any buffer, Any offset, Any o
     if (strides.is_none()) layout.strides = contiguous_strides(layout.shape, layout_order);
     return {base->queue(), base->memory(), type.value_or(base->dtype()), layout, base->writable()};
   }
+  if (const auto* memory = instance<MemoryObject>(buffer)) {
+    if (strides.is_none()) layout.strides = contiguous_strides(layout.shape, layout_order);
+    const DType usual = supported_type(DType::float64, memory->queue.device());
+    return Array::within(memory->queue, memory->region(), type.value_or(usual), layout);
+  }
   if (!nb::isinstance<nb::str>(buffer) && !nb::isinstance<nb::bytes>(buffer)) {
-    throw Error(Errc::value, "buffer must be 'device', 'shared', 'host' or a usm_ndarray");
+    throw Error(Errc::value,
+                "buffer must be 'device', 'shared', 'host', USM memory or a usm_ndarray");
   }
   const nb::object queue = keywords.is_none() ? nb::none() : keywords.attr("get")("queue");
   const ArrayOptions options{type, queue_from(nb::none(), queue), usm_kind_from(buffer),
@@ -63,6 +70,11 @@ void bind_attributes(ArrayClass& array) {
       .def_prop_ro(
           "sycl_context", [](Self x) { return Context(x.queue().context()); },
           "The queue's context.")
+      .def_prop_ro(
+          "usm_data", [](Self x) { return to_python(x.queue(), x.memory()); },
+          "The whole allocation that the array is a view of.")
+      .def_prop_ro("__sycl_usm_array_interface__", interface_of,
+                   "The array, described for other libraries.")
       .def_prop_ro(
           "flags", [](nb::handle_t<Array> x) { return tensor_helper("Flags")(x); },
           nb::sig("def flags(self) -> hetra.tensor._methods.Flags"),
@@ -149,7 +161,7 @@ ArrayClass bind_array(nb::module_& module) {
 
 Work on it runs on its `sycl_queue`. Most arrays come from `asarray` and the creation functions.
 The constructor gives uninitialised memory of the kind `buffer`, on the queue in
-`buffer_ctor_kwargs["queue"]`, or a view of the allocation behind the array `buffer`.)");
+`buffer_ctor_kwargs["queue"]`, or a view of the memory or of the allocation behind the array `buffer`.)");
   array.def(
       "__init__",
       [](Array* self, Any shape, Any dtype, Any strides, Any buffer, Any offset, Any order,

@@ -23,7 +23,14 @@ struct Any : nb::handle {};
 using ArrayClass = nb::class_<Array>;
 
 void bind_errors(nb::module_& module);
+void bind_enums(nb::module_& module);
 void bind_devices(nb::module_& module);
+void bind_platforms(nb::module_& module);
+void bind_contexts(nb::module_& module);
+void bind_events(nb::module_& module);
+void bind_memory(nb::module_& module);
+void bind_kernels(nb::module_& module);
+void bind_kernel_arguments(nb::module_& module);
 void bind_queues(nb::module_& module);
 void bind_placement(nb::module_& module);
 ArrayClass bind_array(nb::module_& module);
@@ -36,12 +43,38 @@ void bind_reductions(nb::module_& module);
 /// Throws a TypeError: "`name` must be `wanted`, not" the type of `given`.
 [[noreturn]] void wrong_type(const char* name, const char* wanted, nb::handle given);
 
+/// Text from a driver, which need not be UTF-8.
+nb::str decoded(std::string_view text);
+
 /// The C++ value of an instance of a bound class; null for any other object.
 template <class T>
 T* instance(nb::handle object) {
   static auto* const type = reinterpret_cast<PyTypeObject*>(nb::type<T>().ptr());
   const bool is_one = PyObject_TypeCheck(object.ptr(), type) != 0 && nb::inst_ready(object);
   return is_one ? nb::inst_ptr<T>(object) : nullptr;
+}
+
+/// Like `instance`, but throws a TypeError for any other object.
+template <class T>
+T& required(nb::handle object, const char* name) {
+  T* value = instance<T>(object);
+  if (value == nullptr) {
+    wrong_type(name, (std::string("a ") + nb::str(nb::type<T>().attr("__name__")).c_str()).c_str(),
+               object);
+  }
+  return *value;
+}
+
+/// The values of an iterable of instances.
+template <class T>
+std::vector<T> each_required(nb::handle objects, const char* name) {
+  std::vector<T> values;
+  for (const nb::handle item : objects) values.push_back(required<T>(item, name));
+  return values;
+}
+
+inline bool is_list_or_tuple(nb::handle object) {
+  return nb::isinstance<nb::list>(object) || nb::isinstance<nb::tuple>(object);
 }
 
 /// Defines `==` and `hash` by `identity(object)`, an address. An `Other` can be equal too.

@@ -82,6 +82,13 @@ std::int64_t integer_from(nb::handle object, const char* name) {
   return value;
 }
 
+std::size_t size_from(nb::handle object, const char* name) {
+  const std::int64_t value = integer_from(object, name);
+  if (value < 0)
+    throw Error(Errc::value, std::string(name) + " must not be negative, and is " + shown(object));
+  return value;
+}
+
 Dims dims_from(nb::handle object, const char* name) {
   const bool is_list = nb::isinstance<nb::tuple>(object) ||
                        (PySequence_Check(object.ptr()) != 0 && !nb::isinstance<nb::str>(object) &&
@@ -128,6 +135,17 @@ DType dtype_from(nb::handle object) {
 
 std::optional<DType> optional_dtype_from(nb::handle object) {
   return object.is_none() ? std::nullopt : std::optional(dtype_from(object));
+}
+
+DType element_type_from(nb::handle object) {
+  if (!nb::isinstance<nb::str>(object)) return dtype_from(object);
+  for (std::size_t i = 0; i < kDTypes.size(); ++i) {
+    const std::string code =
+        "buifc"[static_cast<int>(kDTypes[i].kind)] + std::to_string(kDTypes[i].size);
+    const std::string_view text = text_from(object, "dtype");
+    if (text == code || text == kDTypes[i].name) return static_cast<DType>(i);
+  }
+  throw Error(Errc::value, "dtype must be a type such as 'i4', 'u1' or 'f8', not " + shown(object));
 }
 
 nb::handle to_python(DType dtype) { return numpy_dtypes()[index_of(dtype)]; }
@@ -231,6 +249,15 @@ ArrayObject same_or_new(nb::handle given, Array&& result) {
                     x->queue() == result.queue() && x->dtype() == result.dtype() &&
                     x->layout() == result.layout();
   return same ? nb::borrow(given) : nb::cast(std::move(result));
+}
+
+Bytes::Bytes(nb::handle object, bool writable) {
+  const int flags = PyBUF_ANY_CONTIGUOUS | PyBUF_FORMAT | (writable ? PyBUF_WRITABLE : 0);
+  if (PyObject_GetBuffer(object.ptr(), &buffer_, flags) != 0) throw nb::python_error();
+  if (buffer_.format != nullptr && std::string_view(buffer_.format) == "O") {
+    PyBuffer_Release(&buffer_);
+    throw Error(Errc::type, "this buffer holds Python objects, not numbers; convert it first");
+  }
 }
 
 HostBuffer::HostBuffer(nb::handle object)

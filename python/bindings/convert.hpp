@@ -2,6 +2,10 @@
 
 // From Python's objects to the core's values, and back. A `name` is the argument's, for errors.
 
+#include <strings.h>
+
+#include <cstring>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -12,13 +16,34 @@ namespace hetra::python {
 /// Takes str or bytes.
 std::string_view text_from(nb::handle object, const char* name);
 std::int64_t integer_from(nb::handle object, const char* name);
+/// Takes an integer that is not negative.
+std::size_t size_from(nb::handle object, const char* name);
 /// Takes one integer, or a sequence of them.
 Dims dims_from(nb::handle object, const char* name);
 nb::typed<nb::tuple, int, nb::ellipsis> to_python(const Dims& dims);
 
+/// Takes a member of the enumeration, or its name in any letter case.
+template <NamedEnum Enum>
+Enum enum_from(nb::handle object, const char* name) {
+  if (Enum value = kNames<Enum>[0].value;
+      nb::type<Enum>().is_valid() && nb::try_cast(object, value, false)) {
+    return value;
+  }
+  const std::string text(text_from(object, name));
+  std::string message = std::string(name) + " '" + text + "' is unknown; use one of:";
+  for (const auto& entry : kNames<Enum>) {
+    if (text.size() == std::strlen(entry.name) && strcasecmp(text.c_str(), entry.name) == 0)
+      return entry.value;
+    (message += ' ') += entry.name;
+  }
+  throw Error(Errc::value, message);
+}
+
 /// Takes whatever `numpy.dtype` does.
 DType dtype_from(nb::handle object);
 std::optional<DType> optional_dtype_from(nb::handle object);
+/// For the arguments where dpctl takes only a code such as "f4", and raises ValueError otherwise.
+DType element_type_from(nb::handle object);
 nb::handle to_python(DType dtype);
 
 /// `allowed` has the letters that the function takes.
@@ -41,6 +66,34 @@ Operand operand_from(nb::handle object, const char* name);
 using ArrayObject = nb::typed<nb::object, Array>;
 /// `given` if that is already the array `result`, so that Python sees one object; else a new one.
 ArrayObject same_or_new(nb::handle given, Array&& result);
+
+/// An object's export of contiguous bytes.
+class Bytes {
+ public:
+  Bytes(nb::handle object, bool writable);
+  Bytes(const Bytes&) = delete;
+  Bytes& operator=(const Bytes&) = delete;
+  ~Bytes() { PyBuffer_Release(&buffer_); }
+
+  const Py_buffer& buffer() const { return buffer_; }
+  std::string_view text() const {
+    return {static_cast<char*>(buffer_.buf), static_cast<std::size_t>(buffer_.len)};
+  }
+  Region region() const { return Memory::borrow_host(buffer_.buf, buffer_.len); }
+
+ private:
+  Py_buffer buffer_{};
+};
+
+/// Holds Python's objects for the core, which may let go of them without the GIL.
+template <class T, class... Arguments>
+std::shared_ptr<T> shared_with_core(Arguments&&... arguments) {
+  return {new T(std::forward<Arguments>(arguments)...), [](T* object) {
+            if (!nb::is_alive()) return;
+            const nb::gil_scoped_acquire gil;
+            delete object;
+          }};
+}
 
 /// The memory of an object with the buffer protocol, as an array of the host device.
 class HostBuffer {

@@ -1,7 +1,7 @@
-// SyclDevice, SyclContext and enumeration.
+// SyclDevice, and finding devices.
 
-#include <algorithm>
-#include <cctype>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/tuple.h>
 
 #include "convert.hpp"
 #include "runtime.hpp"
@@ -9,101 +9,142 @@
 namespace hetra::python {
 namespace {
 
-template <class Enum>
-void bind_enum(nb::module_& module, const char* name, const char* doc) {
-  nb::enum_<Enum> bound(module, name, doc);
-  for (const auto& entry : kNames<Enum>) bound.value(entry.name, entry.value);
+using Self = const Device&;
+using DeviceClass = nb::class_<Device>;
+
+/// dpctl's programs pass such as `max_compute_units / 2`.
+std::size_t units_from(nb::handle object) {
+  const std::int64_t units = nb::isinstance<nb::float_>(object)
+                                 ? integer_from(nb::int_(object), "partition")
+                                 : integer_from(object, "partition");
+  return std::max<std::int64_t>(units, 0);
 }
 
-/// Takes a member of the enumeration, or its name.
-template <class Enum>
-Enum enum_from(nb::handle object, const char* name) {
-  if (Enum value = Enum::all; nb::try_cast(object, value, false)) return value;
-  std::string text(text_from(object, name));
-  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-  if (const auto value = from_string<Enum>(text)) return *value;
-  std::string message = std::string(name) + " '" + text + "' is unknown; use one of:";
-  for (const auto& entry : kNames<Enum>) (message += ' ') += entry.name;
-  throw Error(Errc::value, message);
-}
-
-void bind_device(nb::module_& module) {
-  nb::class_<Device> device(module, "SyclDevice", R"(A device that can run work.
-
-SyclDevice() is the default device. A filter string such as "gpu", "opencl:cpu:0" or
-"cuda,host" selects the best device that matches.)");
-  device.def(
-      "__init__", [](Device* self, Any arg) { new (self) Device(device_from(arg)); },
-      "arg"_a = nb::none(),
-      nb::sig("def __init__(self, arg: SyclDevice | str | None = None) -> None"));
-  def_identity(device, [](const Device& self) { return &self.impl(); });
-
-#define HETRA_DESCRIPTOR(type, name, description) \
-  device.def_prop_ro(#name, [](const Device& self) { return self.info().name; }, description);
-#include "hetra/device_info.def"
-#undef HETRA_DESCRIPTOR
-
-  for (const auto& [name, type] :
-       {std::pair("is_cpu", DeviceType::cpu), std::pair("is_gpu", DeviceType::gpu),
-        std::pair("is_accelerator", DeviceType::accelerator)}) {
-    device.def_prop_ro(
-        name, [wanted = type](const Device& self) { return self.info().device_type == wanted; },
-        "Whether the device is of this type.");
+std::vector<Device> sub_devices(Self self, Any partition) {
+  if (nb::isinstance<nb::str>(partition)) {
+    return self.partition_by_affinity(enum_from<AffinityDomain>(partition, "partition"));
   }
+  if (!nb::isinstance<nb::iterable>(partition))
+    return self.partition_equally(units_from(partition));
+  std::vector<std::size_t> counts;
+  for (const nb::handle count : partition) counts.push_back(units_from(count));
+  return self.partition_by_counts(counts);
+}
+
+Language language_from(nb::handle object) {
+  const std::string_view name = text_from(object, "language");
+  if (name == "spv") return Language::spirv;
+  return name == "ocl" ? Language::opencl : enum_from<Language>(object, "language");
+}
+
+std::vector<Aspect> aspects_from(nb::handle object) {
+  if (object.is_none()) return {};
+  if (nb::isinstance<nb::str>(object)) return {enum_from<Aspect>(object, "aspect")};
+  std::vector<Aspect> aspects;
+  for (const nb::handle item : object) aspects.push_back(enum_from<Aspect>(item, "aspect"));
+  return aspects;
+}
+
+template <std::size_t... Axes>
+auto item_sizes(Self self) {
+  return std::tuple(self.info().max_work_item_sizes[Axes]...);
+}
+
+void bind_descriptors(DeviceClass& device) {
+#define HETRA_DESCRIPTOR(type, name, c_name, description) \
+  device.def_prop_ro(                                     \
+      #name, [](Self self) { return descriptor_to_python(self.info().name); }, description);
+#define HETRA_DESCRIPTOR_LIST HETRA_DESCRIPTOR
+#include "hetra/device_info.def"
+
+  const auto def_aspect = [&](const char* name, Aspect aspect, const char* doc) {
+    device.def_prop_ro(name, [aspect](Self self) { return self.info().has(aspect); }, doc);
+  };
+#define HETRA_ASPECT(name, description) def_aspect("has_aspect_" #name, Aspect::name, description);
+#include "hetra/aspects.def"
+#undef HETRA_ASPECT
+  def_aspect("is_cpu", Aspect::cpu, "Whether the device is a CPU.");
+  def_aspect("is_gpu", Aspect::gpu, "Whether the device is a GPU.");
+  def_aspect("is_accelerator", Aspect::accelerator, "Whether the device is an accelerator.");
+
+  constexpr const char* kSizes = "The largest work-group along each dimension, the fastest last.";
+  device.def_prop_ro("max_work_item_sizes1d", item_sizes<2>, kSizes)
+      .def_prop_ro("max_work_item_sizes2d", item_sizes<1, 2>, kSizes)
+      .def_prop_ro("max_work_item_sizes3d", item_sizes<0, 1, 2>, kSizes)
+      .def_prop_ro(
+          "max_work_item_sizes",
+          [](Self self) {
+            if (PyErr_WarnEx(PyExc_DeprecationWarning, "use max_work_item_sizes3d", 1) != 0) {
+              throw nb::python_error();
+            }
+            return item_sizes<0, 1, 2>(self);
+          },
+          "An older name for max_work_item_sizes3d.")
+      .def(
+          "preferred_vector_width",
+          [](Self self, Any dtype) {
+            return self.info().preferred_vector_width(dtype_from(dtype));
+          },
+          "dtype"_a, "The best length of a vector of this type; 0 if kernels lack the type.")
+      .def(
+          "can_compile",
+          [](Self self, Any language) { return self.info().can_compile(language_from(language)); },
+          "language"_a, nb::sig("def can_compile(self, language: str) -> bool"),
+          "Whether it builds kernel bundles from 'opencl', 'spirv', 'cuda', 'ptx' or 'sycl'.")
+      .def_prop_ro("_intel_details", [](Self self) { return self.info().intel_details; });
+}
+
+void bind_names(DeviceClass& device) {
   device
-      .def_prop_ro("filter_string", &Device::filter_string,
-                   "'backend:type:index', which selects this device again.")
+      .def_prop_ro(
+          "filter_string", [](Self self) { return self.filter_string(); },
+          "'backend:type:index', which selects this device again. A sub-device has none.")
+      .def("get_filter_string", &Device::filter_string, "include_backend"_a = true,
+           "include_device_type"_a = true, "A filter string for this device, with these parts.")
+      .def(
+          "get_device_id", [](Self self) { return self.root().position().value_or(0); },
+          "Where get_devices() lists this device, or the one that it is a part of.")
       .def_prop_ro("default_selector_score", &Device::default_selector_score,
                    "How much the default choice prefers this device; higher is better.")
-      .def("__repr__", [](const Device& self) {
-        return "<hetra.SyclDevice " + self.filter_string() + " [" + self.info().name + "]>";
+      .def_prop_ro("sycl_platform", &Device::platform, "The device's platform.")
+      .def(
+          "print_device_info", [](Self self) { nb::print(decoded(describe(self))); },
+          "Print the device's name, driver version, vendor and filter string.")
+      .def("__repr__", [](Self self) {
+        return decoded("<hetra.SyclDevice " + to_string(self) + " [" + self.info().name + "]>");
       });
 }
 
-Context context_from(nb::handle object) {
-  if (const Context* context = instance<Context>(object)) return *context;
-  if (object.is_none()) return Context::default_for(Device());
-  if (!nb::isinstance<nb::list>(object) && !nb::isinstance<nb::tuple>(object)) {
-    return Context(std::array{device_from(object)});
-  }
-  std::vector<Device> devices;
-  for (const nb::handle item : object) {
-    const Device* device = instance<Device>(item);
-    if (device == nullptr) wrong_type("each device", "a SyclDevice", item);
-    devices.push_back(*device);
-  }
-  return Context(devices);
-}
+void bind_relations(DeviceClass& device) {
+  device
+      .def("create_sub_devices", sub_devices, nb::kw_only(), "partition"_a,
+           nb::sig("def create_sub_devices(self, *, partition: int | str | "
+                   "collections.abc.Iterable[int]) -> list[SyclDevice]"),
+           R"(Split the device.
 
-void bind_context(nb::module_& module) {
-  nb::class_<Context> context(module, "SyclContext", R"(Devices of one platform that share memory.
-
-SyclContext() is the default context of the default device. A device, a filter string or a
-list of devices makes a new context.)");
-  def_identity(context, [](const Context& self) { return &self.impl(); });
-  context
-      .def(
-          "__init__",
-          [](Context* self, Any arg) {
-            new (self) Context(creating(Errc::context_creation, [&] { return context_from(arg); }));
-          },
-          "arg"_a = nb::none(),
-          nb::sig("def __init__(self, arg: SyclContext | SyclDevice | str | "
-                  "collections.abc.Sequence[SyclDevice] | None = None) -> None"))
-      .def(
-          "get_devices",
-          [](const Context& self) {
-            return std::vector(self.devices().begin(), self.devices().end());
-          },
-          "The context's devices.")
+A number gives as many parts of that many compute units as fit, and a list one part for each of
+its numbers. A name such as "numa" or "L3_cache" gives a part for each such domain.)")
+      .def_prop_ro("parent_device", &Device::parent,
+                   "What this sub-device was split from, or None.")
+      .def("get_unpartitioned_parent_device", &Device::root, "The ancestor that has no parent.")
       .def_prop_ro(
-          "device_count", [](const Context& self) { return self.devices().size(); },
-          "The number of devices in the context.")
-      .def("__repr__", [](const Context& self) {
-        std::string text = "<hetra.SyclContext of";
-        for (const Device device : self.devices()) (text += ' ') += device.filter_string();
-        return text + ">";
-      });
+          "composite_device", [](Self) { return std::optional<Device>(); },
+          "None, since no device is a component.")
+      .def(
+          "component_devices", [](Self) { return std::vector<Device>(); },
+          "An empty list, since no device is composite.")
+      .def(
+          "can_access_peer",
+          [](Self self, Self peer, Any value) {
+            return self.can_access_peer(peer, enum_from<PeerAccess>(value, "value"));
+          },
+          "peer"_a, "value"_a = "access_supported",
+          "Whether kernels here could use the peer's device memory, or ('atomics_supported') "
+          "atomics in it.")
+      .def("enable_peer_access", &Device::enable_peer_access, "peer"_a,
+           "Let kernels on this device use the peer's device memory.")
+      .def("disable_peer_access", &Device::disable_peer_access, "peer"_a,
+           "Undo enable_peer_access.");
 }
 
 }  // namespace
@@ -116,20 +157,39 @@ Device device_from(nb::handle object) {
 }
 
 void bind_devices(nb::module_& module) {
-  bind_enum<Backend>(module, "backend_type", "The back ends through which devices are driven.");
-  bind_enum<DeviceType>(module, "device_type", "The types of device.");
-  bind_enum<EventStatus>(module, "event_status_type", "How far an event's work has come.");
-  bind_device(module);
-  bind_context(module);
+  DeviceClass device(module, "SyclDevice", R"(A device that can run work.
+
+SyclDevice() is the default device. A filter string such as "gpu", "opencl:cpu:0" or
+"cuda,host" selects the best device that matches.)");
+  device.def(
+      "__init__", [](Device* self, Any arg) { new (self) Device(device_from(arg)); },
+      "arg"_a = nb::none(),
+      nb::sig("def __init__(self, arg: SyclDevice | str | None = None) -> None"));
+  def_identity(device, [](Self self) { return &self.impl(); });
+  def_address(device);
+  bind_descriptors(device);
+  bind_names(device);
+  bind_relations(device);
 
   module.def("get_devices", [](Any backend, Any type) {
     return get_devices(enum_from<Backend>(backend, "backend"),
                        enum_from<DeviceType>(type, "device_type"));
   });
-  module.def("why_no_devices",
-             [](Any backend) { return why_no_devices(enum_from<Backend>(backend, "backend")); });
+  module.def("select_device_with_aspects", [](Any required, Any excluded) {
+    return select_device_with_aspects(aspects_from(required), aspects_from(excluded));
+  });
+  module.def("why_no_devices", [](Any backend) {
+    return decoded(why_no_devices(enum_from<Backend>(backend, "backend")));
+  });
   module.def("set_default_device", [](Any device) {
     device.is_none() ? reset_default_device() : set_default_device(device_from(device));
+  });
+  module.def("diagnose", [] {
+    std::vector<std::tuple<nb::str, bool, nb::str>> findings;
+    for (const auto& [name, works, detail] : diagnose()) {
+      findings.emplace_back(decoded(name), works, decoded(detail));
+    }
+    return findings;
   });
 }
 

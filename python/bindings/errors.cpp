@@ -1,7 +1,5 @@
 // Turns hetra::Error into Python's exceptions.
 
-#include <cstring>
-
 #include "bindings.hpp"
 
 namespace hetra::python {
@@ -34,6 +32,16 @@ nb::object exception_class(Errc code) {
       return from("hetra._errors", "SyclContextCreationError");
     case Errc::queue_creation:
       return from("hetra._errors", "SyclQueueCreationError");
+    case Errc::sub_device:
+      return from("hetra._errors", "SyclSubDeviceCreationError");
+    case Errc::compilation:
+      return from("hetra._errors", "SyclProgramCompilationError");
+    case Errc::kernel_range:
+      return from("hetra._errors", "SyclKernelInvalidRangeError");
+    case Errc::kernel_argument:
+      return from("hetra._errors", "KernelArgumentError");
+    case Errc::kernel_submit:
+      return from("hetra._errors", "SyclKernelSubmitError");
     case Errc::driver:
       break;
   }
@@ -44,14 +52,17 @@ void translate(const std::exception_ptr& thrown, void*) {
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
-    // A driver's log, or an environment variable, need not be UTF-8.
-    const auto message = nb::steal(PyUnicode_DecodeUTF8(
-        error.what(), static_cast<Py_ssize_t>(std::strlen(error.what())), "replace"));
-    PyErr_SetObject(exception_class(error.code()).ptr(), message.ptr());
+    PyErr_SetObject(exception_class(error.code()).ptr(), decoded(error.what()).ptr());
   }
 }
 
 }  // namespace
+
+nb::str decoded(std::string_view text) {
+  PyObject* object = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace");
+  if (object == nullptr) throw nb::python_error();
+  return nb::steal<nb::str>(object);
+}
 
 void wrong_type(const char* name, const char* wanted, nb::handle given) {
   throw Error(Errc::type,

@@ -44,7 +44,14 @@ NB_MODULE(_core, module) {
   module.def("add_library_folder", hetra::add_library_folder);
   module.def("wait_for_all_queues", hetra::wait_for_all_queues);
   bind_errors(module);
+  bind_enums(module);
   bind_devices(module);
+  bind_platforms(module);
+  bind_contexts(module);
+  bind_events(module);
+  bind_memory(module);
+  bind_kernels(module);
+  bind_kernel_arguments(module);
   bind_queues(module);
   bind_placement(module);
   ArrayClass array = bind_array(module);

@@ -7,9 +7,7 @@ namespace hetra::python {
 namespace {
 
 void check_list(nb::handle object, const char* name) {
-  if (!nb::isinstance<nb::list>(object) && !nb::isinstance<nb::tuple>(object)) {
-    wrong_type(name, "a list or tuple", object);
-  }
+  if (!is_list_or_tuple(object)) wrong_type(name, "a list or tuple", object);
 }
 
 std::optional<nb::typed<nb::object, QueueObject>> execution_queue(Any objects) {
@@ -58,8 +56,10 @@ void bind_array_device(nb::module_& module) {
           "The queue's context.")
       .def(
           "wait", [](Self self) { self.queue.wait(); }, "Block until the queue is idle.")
-      .def("__repr__",
-           [](Self self) { return "Device(" + self.queue.device().filter_string() + ")"; });
+      .def(
+          "print_device_info", [](Self self) { nb::print(decoded(describe(self.queue.device()))); },
+          "Print the device's name, driver version, vendor and filter string.")
+      .def("__repr__", [](Self self) { return "Device(" + to_string(self.queue.device()) + ")"; });
 }
 
 }  // namespace
@@ -67,20 +67,24 @@ void bind_array_device(nb::module_& module) {
 Queue queue_from(nb::handle device) {
   if (const ArrayDevice* given = instance<ArrayDevice>(device)) return given->queue;
   if (const QueueObject* given = instance<QueueObject>(device)) return given->queue;
-  return Queue::cached(device_from(device));
+  const Device chosen = device_from(device);
+  if (chosen.parent() && !device.is_none()) {
+    throw Error(Errc::value,
+                "a sub-device does not say which context is meant; pass a SyclQueue of it");
+  }
+  return Queue::cached(chosen);
 }
 
 std::optional<Queue> queue_from(nb::handle device, nb::handle sycl_queue) {
   if (sycl_queue.is_none()) {
     return device.is_none() ? std::nullopt : std::optional(queue_from(device));
   }
-  const QueueObject* given = instance<QueueObject>(sycl_queue);
-  if (given == nullptr) wrong_type("sycl_queue", "a SyclQueue", sycl_queue);
-  if (!device.is_none() && queue_from(device) != given->queue) {
+  const Queue& given = required<QueueObject>(sycl_queue, "sycl_queue").queue;
+  if (!device.is_none() && queue_from(device) != given) {
     throw Error(Errc::type, "device is " + to_string(queue_from(device)) + " but sycl_queue is " +
-                                to_string(given->queue) + "; pass only one of them");
+                                to_string(given) + "; pass only one of them");
   }
-  return given->queue;
+  return given;
 }
 
 void bind_placement(nb::module_& module) {

@@ -1,18 +1,11 @@
-// SyclQueue and SyclEvent.
-
-#include <unordered_map>
+// SyclQueue.
 
 #include "convert.hpp"
+#include "hetra/embedding.hpp"
 #include "runtime.hpp"
 
 namespace hetra::python {
 namespace {
-
-/// Guarded by the GIL, and never destroyed, since objects may outlive the module.
-auto& queue_objects() {
-  static auto* const objects = new std::unordered_map<const void*, QueueObject*>;
-  return *objects;
-}
 
 void add_property(QueueProperties& properties, nb::handle property) {
   constexpr int kProfiling = 1;  // dpctl's bits.
@@ -32,7 +25,7 @@ void add_property(QueueProperties& properties, nb::handle property) {
 
 QueueProperties properties_from(nb::handle object) {
   QueueProperties properties;
-  if (nb::isinstance<nb::list>(object) || nb::isinstance<nb::tuple>(object)) {
+  if (is_list_or_tuple(object)) {
     for (const nb::handle item : object) add_property(properties, item);
   } else if (!object.is_none()) {
     add_property(properties, object);
@@ -44,6 +37,7 @@ Queue make_queue(const nb::args& args, QueueProperties properties) {
   if (args.empty()) return Queue(Device(), properties);
   if (args.size() == 1) {
     if (const QueueObject* other = instance<QueueObject>(args[0])) return other->queue;
+    if (const auto* other = from_capsule<Queue>(args[0])) return *other;
     return Queue(device_from(args[0]), properties);
   }
   const Context* context = instance<Context>(args[0]);
@@ -54,44 +48,25 @@ Queue make_queue(const nb::args& args, QueueProperties properties) {
   return {*context, *device, properties};
 }
 
-std::vector<Event> events_from(nb::handle object) {
-  if (const Event* event = instance<Event>(object)) return {*event};
-  std::vector<Event> events;
-  for (const nb::handle item : object) {
-    const Event* event = instance<Event>(item);
-    if (event == nullptr) wrong_type("each event", "a SyclEvent", item);
-    events.push_back(*event);
-  }
-  return events;
-}
-
-void bind_event(nb::module_& module) {
-  nb::class_<Event>(module, "SyclEvent",
-                    "A point in a queue's work. SyclEvent() is already complete.")
-      .def(nb::init<>())
-      .def("wait", &Event::wait, "Block until the event has completed.")
-      .def_static(
-          "wait_for",
-          [](Any events) {
-            for (const Event& event : events_from(events)) event.wait();
-          },
-          nb::sig(
-              "def wait_for(event: SyclEvent | collections.abc.Iterable[SyclEvent], /) -> None"),
-          "Block until one event, or each of several, has completed.")
-      .def_prop_ro("execution_status", &Event::status, "How far the event's work has come.")
-      .def_prop_ro("backend", &Event::backend, "The back end of the event's queue.");
-}
-
 void bind_queue(nb::module_& module) {
   using Self = const QueueObject&;
-  nb::class_<QueueObject> queue(module, "SyclQueue", R"(An ordered stream of work for one device.
+  nb::class_<QueueObject> queue(module, "SyclQueue", nb::pooled(),
+                                R"(An ordered stream of work for one device.
 
 Takes nothing (the default device), a filter string, a device, or a context and a device.
 Each call makes a new queue, and arrays on different queues do not mix.)");
   def_identity<ArrayDevice>(queue, [](const auto& self) { return &self.queue.impl(); });
+  def_address(queue, &QueueObject::queue);
+  bind_commands(queue);
   const auto device = [](Self self) { return self.queue.device(); };
   const auto context = [](Self self) { return Context(self.queue.context()); };
   queue
+      .def("__init__",
+           [](nb::pointer_and_handle<QueueObject> self) {
+             // Without `args`, the commonest form is much faster to call.
+             new (self.p) QueueObject(
+                 self.h, creating(Errc::queue_creation, [] { return Queue(Device()); }));
+           })
       .def(
           "__init__",
           [](nb::pointer_and_handle<QueueObject> self, const nb::args& args, Any property) {
@@ -110,9 +85,11 @@ Each call makes a new queue, and arrays on different queues do not mix.)");
           "backend", [](Self self) { return self.queue.device().info().backend; },
           "The device's back end.")
       .def_prop_ro(
-          "name", [](Self self) { return self.queue.device().info().name; }, "The device's name.")
+          "name", [](Self self) { return decoded(self.queue.device().info().name); },
+          "The device's name.")
       .def_prop_ro(
-          "driver_version", [](Self self) { return self.queue.device().info().driver_version; },
+          "driver_version",
+          [](Self self) { return decoded(self.queue.device().info().driver_version); },
           "The version of the device's driver.")
       .def_prop_ro(
           "is_in_order", [](Self self) { return self.queue.properties().in_order; },
@@ -125,16 +102,9 @@ Each call makes a new queue, and arrays on different queues do not mix.)");
           "wait", [](Self self) { self.queue.wait(); },
           "Block until all work submitted so far has ended.")
       .def(
-          "submit_barrier",
-          [](Self self, Any events) {
-            return self.queue.submit_barrier(events.is_none() ? std::vector<Event>()
-                                                              : events_from(events));
-          },
-          "dependent_events"_a = nb::none(),
-          nb::sig("def submit_barrier(self, dependent_events: "
-                  "collections.abc.Iterable[SyclEvent] | None = None) -> SyclEvent"),
-          "Make later work wait for these events, and return an event that follows all work so "
-          "far.")
+          "print_device_info", [](Self self) { nb::print(decoded(describe(self.queue.device()))); },
+          "Print the device's name, driver version, vendor and filter string.")
+      .def("_get_capsule", [](Self self) { return to_capsule(self.queue); })
       .def("__repr__",
            [](Self self) { return "<hetra.SyclQueue: " + to_string(self.queue) + ">"; });
 }
@@ -142,18 +112,17 @@ Each call makes a new queue, and arrays on different queues do not mix.)");
 }  // namespace
 
 QueueObject::QueueObject(nb::handle self, Queue queue) : self(self), queue(std::move(queue)) {
-  queue_objects().emplace(&this->queue.impl(), this);
+  if (void*& slot = binding_slot(this->queue); slot == nullptr) slot = this;
 }
 
 QueueObject::~QueueObject() {
-  const auto entry = queue_objects().find(&queue.impl());
-  if (entry != queue_objects().end() && entry->second == this) queue_objects().erase(entry);
+  if (void*& slot = binding_slot(queue); slot == this) slot = nullptr;
 }
 
 nb::typed<nb::object, QueueObject> to_python(const Queue& queue) {
-  if (const auto entry = queue_objects().find(&queue.impl()); entry != queue_objects().end()) {
+  if (const auto* known = static_cast<QueueObject*>(binding_slot(queue))) {
     // An object of a subclass may be partway through its destruction.
-    const nb::handle existing = entry->second->self;
+    const nb::handle existing = known->self;
     if (Py_REFCNT(existing.ptr()) > 0) return nb::borrow(existing);
   }
   nb::object object = nb::inst_alloc(nb::type<QueueObject>());
@@ -163,14 +132,12 @@ nb::typed<nb::object, QueueObject> to_python(const Queue& queue) {
 }
 
 void bind_queues(nb::module_& module) {
-  bind_event(module);
   bind_queue(module);
   module.def("get_device_cached_queue", [](Any context, Any device) {
     return to_python(creating(Errc::queue_creation, [&] {
       if (context.is_none()) return Queue::cached(device_from(device));
-      const Context* given = instance<Context>(context);
-      if (given == nullptr) wrong_type("the first of the pair", "a SyclContext", context);
-      return Queue::cached(*given, device_from(device));
+      return Queue::cached(required<Context>(context, "the first of the pair"),
+                           device_from(device));
     }));
   });
 }

@@ -23,3 +23,23 @@ class ExecutionPlacementError(ValueError):
 
 class DTypeError(TypeError, ValueError):
     """An operation is not defined for a type: a TypeError to NumPy, a ValueError to dpctl."""
+
+
+class SyclSubDeviceCreationError(Exception):
+    """The device cannot be split in this way."""
+
+
+class SyclProgramCompilationError(Exception):
+    """A kernel bundle could not be built. The message has the compiler's log."""
+
+
+class SyclKernelInvalidRangeError(Exception):
+    """A kernel's range has no dimension, or more than three."""
+
+
+class SyclKernelSubmitError(Exception):
+    """The kernel cannot run on this queue, or in such work-groups."""
+
+
+class KernelArgumentError(SyclKernelSubmitError, TypeError, ValueError):
+    """The arguments' count, kinds or sizes do not suit the kernel, or their memory is elsewhere."""

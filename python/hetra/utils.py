@@ -1,15 +1,21 @@
-"""The rules by which compute follows data."""
+"""The rules by which compute follows data, and helpers for extensions."""
 
-from collections.abc import Sequence
+import contextlib
+import os
+from collections.abc import Iterator, Sequence
 
 from hetra import _core
-from hetra._core import SyclQueue
+from hetra._core import SyclDevice, SyclQueue
 from hetra._errors import ExecutionPlacementError
+from hetra._order import SequentialOrderManager
 
 __all__ = [
     "ExecutionPlacementError",
+    "SequentialOrderManager",
     "get_coerced_usm_type",
     "get_execution_queue",
+    "intel_device_info",
+    "onetrace_enabled",
     "validate_usm_type",
 ]
 
@@ -31,3 +37,24 @@ def validate_usm_type(usm_type: str | None, /, *, allow_none: bool = True) -> No
     """Raise TypeError or ValueError unless `usm_type` names a kind of memory."""
     if usm_type is not None or not allow_none:
         _core.validate_usm_type(usm_type)
+
+
+def intel_device_info(dev: SyclDevice, /) -> dict[str, int]:
+    """Return what Intel's driver tells of a device's architecture; for another driver, nothing."""
+    if not isinstance(dev, SyclDevice):
+        raise TypeError(f"dev must be a SyclDevice, not {type(dev).__name__}")
+    return dev._intel_details
+
+
+@contextlib.contextmanager
+def onetrace_enabled() -> Iterator[None]:
+    """Have Intel's onetrace or unitrace collect data, if it runs with --conditional-collection."""
+    before = os.environ.get("PTI_ENABLE_COLLECTION")
+    os.environ["PTI_ENABLE_COLLECTION"] = "1"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ["PTI_ENABLE_COLLECTION"]
+        else:
+            os.environ["PTI_ENABLE_COLLECTION"] = before

@@ -34,7 +34,7 @@ inline Array reattached(const Array& x, const Queue& queue) {
 }
 
 inline bool is_usable_on(const Array& x, const Queue& queue) {
-  return x.queue() == queue || x.memory().impl().is_usable_on(queue.impl());
+  return x.queue() == queue || x.memory().is_usable_on(queue);
 }
 
 /// Like `Array::data`, for uses that hetra orders itself.

@@ -4,9 +4,9 @@
 #include "base/arithmetic.hpp"
 #include "base/shape.hpp"
 #include "base/text.hpp"
+#include "hetra/kernel.hpp"
 #include "plan/space.hpp"
 #include "runtime/queue.hpp"
-#include "runtime/registry.hpp"
 
 namespace hetra {
 namespace {
@@ -15,6 +15,15 @@ namespace {
 void tame_strides(Layout& layout) {
   for (std::int64_t& stride : layout.strides) {
     if (stride > kMaxReach || stride < -kMaxReach) stride = 0;
+  }
+}
+
+void check_within(const Layout& layout, DType dtype, std::size_t bytes) {
+  const auto elements = static_cast<std::int64_t>(bytes) / size_of(dtype);
+  const Reach ends = check_view(layout.shape, layout.strides, size_of(dtype));
+  if (layout.offset < 0 || layout.offset + ends.low < 0 || ends.high >= elements - layout.offset) {
+    fail(Errc::value, "shape ", layout.shape, " with strides ", layout.strides, " and offset ",
+         layout.offset, " does not fit a buffer of ", elements, " elements of ", dtype);
   }
 }
 
@@ -32,17 +41,36 @@ Dims contiguous_strides(const Dims& shape, Order order) {
 Array::Array(Queue queue, Memory memory, DType dtype, Layout layout, bool writable)
     : Array(Unchecked{}, std::move(queue), std::move(memory), dtype, std::move(layout), writable) {
   check_supported(queue_, dtype);
-  if (!memory_.impl().is_usable_on(queue_.impl())) {
+  if (!memory_.is_usable_on(queue_)) {
     fail(Errc::value, "this memory cannot be used on ", queue_, "; copy it with to_device");
   }
-  const auto elements = static_cast<std::int64_t>(memory_.size()) / size_of(dtype);
-  const Reach ends = check_view(shape(), strides(), size_of(dtype));
-  if (layout_.offset < 0 || layout_.offset + ends.low < 0 ||
-      ends.high >= elements - layout_.offset) {
-    fail(Errc::value, "shape ", shape(), " with strides ", strides(), " and offset ",
-         layout_.offset, " does not fit a buffer of ", elements, " elements of ", dtype);
-  }
+  check_within(layout_, dtype, memory_.size());
   tame_strides(layout_);
+}
+
+Array Array::within(Queue queue, const Region& region, DType dtype, Layout layout, bool writable) {
+  const std::int64_t size = size_of(dtype);
+  check_within(layout, dtype, region.size());
+  if (region.offset() % size != 0) {
+    fail(Errc::value, "this memory does not start on an element of ", dtype, "; use a copy of it");
+  }
+  layout.offset += static_cast<std::int64_t>(region.offset()) / size;
+  return {std::move(queue), region.memory(), dtype, std::move(layout), writable};
+}
+
+Region Array::region() const {
+  const Region whole = memory_;
+  if (size() == 0) return whole.first(0);
+  const Reach ends = reach(shape(), strides());
+  return whole.slice((layout_.offset + ends.low) * size_of(dtype_), ends.count() * size_of(dtype_));
+}
+
+KernelArgument::KernelArgument(const Array& array) : KernelArgument(array.region()) {
+  if (!array.is_c_contiguous() && !array.is_f_contiguous()) {
+    fail(Errc::kernel_argument, "an array with strides ", array.strides(),
+         " is not contiguous, so ",
+         "a kernel would misread it; pass a copy, or its memory together with its strides");
+  }
 }
 
 Array Array::borrow_host(void* first, DType dtype, const Dims& shape,
@@ -55,7 +83,7 @@ Array Array::borrow_host(void* first, DType dtype, const Dims& shape,
   }
   layout.offset = -ends.low;
   return {
-      Queue::cached(runtime::host_device()),
+      runtime::host_queue(),
       Memory::borrow_host(static_cast<std::byte*>(first) + ends.low * size, ends.count() * size),
       dtype, std::move(layout), writable};
 }

@@ -10,7 +10,7 @@ namespace hetra {
 void check_supported(const Queue& queue, DType dtype) {
   const DType supported = expr::narrowed(dtype, has_fp64(queue));
   if (supported != dtype) {
-    fail(Errc::value, queue.device().filter_string(), " has no ", dtype, "; use ", supported);
+    fail(Errc::value, queue.device(), " has no ", dtype, "; use ", supported);
   }
 }
 

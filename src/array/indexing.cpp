@@ -8,13 +8,13 @@
 namespace hetra {
 namespace {
 
-struct Range {
+struct Steps {
   std::int64_t start;
   std::int64_t count;
 };
 
 /// Python's rules: bounds count from the end if negative, and are clipped.
-Range resolve(const Slice& slice, std::int64_t extent) {
+Steps resolve(const Slice& slice, std::int64_t extent) {
   if (slice.step == 0) fail(Errc::value, "a slice's step cannot be zero");
   const bool forward = slice.step > 0;
   const std::int64_t first = forward ? 0 : -1;
@@ -62,7 +62,7 @@ Array index(const Array& x, std::span<const Index> indices) {
 
   for (const Index& index : indices) {
     if (const auto* slice = std::get_if<Slice>(&index)) {
-      const Range range = resolve(*slice, x.shape()[axis]);
+      const Steps range = resolve(*slice, x.shape()[axis]);
       const std::int64_t stride = x.strides()[axis++];
       layout.offset += range.start * stride;
       add_axis(range.count, range.count > 1 ? stride * slice->step : stride);

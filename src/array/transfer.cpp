@@ -8,7 +8,6 @@
 #include "hetra/data_types.hpp"
 #include "hetra/indexing.hpp"
 #include "runtime/queue.hpp"
-#include "runtime/registry.hpp"
 
 namespace hetra {
 namespace {
@@ -17,10 +16,7 @@ bool is_on_host(const Array& x) { return x.queue().device().info().backend == Ba
 
 /// Copies between host memory and that of `x`, on its queue, and waits.
 void copy_and_wait(const Array& x, void* target, const void* source, std::size_t bytes) {
-  runtime::QueueImpl& queue = x.queue().impl();
-  runtime::use_blocks(queue, std::array{&x.memory().impl()},
-                      [&] { queue.driver().copy(target, source, bytes); });
-  queue.finish();
+  x.queue().impl().copy_and_wait(std::array{&x.memory().impl()}, target, source, bytes);
 }
 
 /// The two are without gaps and alike in layout and type.
@@ -31,7 +27,7 @@ void copy_bytes(const Array& target, const Array& source) {
     return copy_and_wait(is_on_host(source) ? target : source, address_of(target),
                          address_of(source), bytes);
   }
-  const Memory staging(Queue::cached(runtime::host_device()), UsmKind::host, bytes);
+  const Memory staging(runtime::host_queue(), UsmKind::host, bytes);
   copy_and_wait(source, staging.impl().data, address_of(source), bytes);
   copy_and_wait(target, address_of(target), staging.impl().data, bytes);
 }

@@ -1,6 +1,8 @@
 #include "base/shared_library.hpp"
 
 #include <dlfcn.h>
+#include <link.h>
+#include <unistd.h>
 
 #include <mutex>
 
@@ -38,20 +40,31 @@ SharedLibrary::SharedLibrary(const std::vector<std::string>& names,
   std::string reason;
   for (const std::string& name : names) {
     for (const std::string& folder : search_path(folders)) {
-      path_ = folder.empty() ? name : cat(folder, "/", name);
-      handle_ = dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL);
+      const std::string path = folder.empty() ? name : cat(folder, "/", name);
+      handle_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
       if (handle_ != nullptr) return;
       const char* error = dlerror();  // NOLINT(concurrency-mt-unsafe): it is per thread in glibc.
-      if (reason.empty() && folder.empty() && error != nullptr) reason = error;
+      // Why a file that is there fails says more than that another is missing.
+      const bool is_there = !folder.empty() && access(path.c_str(), F_OK) == 0;
+      if (error != nullptr && (is_there || (folder.empty() && reason.empty()))) reason = error;
     }
   }
+  if (reason.find("CXXABI_") != std::string::npos || reason.find("GLIBCXX_") != std::string::npos) {
+    fail(Errc::driver, reason, "; an older libstdc++ was loaded first, so put the folder of the ",
+         "library's own libstdc++.so.6 on LD_LIBRARY_PATH");
+  }
   fail(Errc::driver, reason, "; ", remedy);
+}
+
+std::string SharedLibrary::path() const {
+  const link_map* entry = nullptr;
+  return dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&entry)) == 0 ? entry->l_name : "";
 }
 
 void* SharedLibrary::symbol(const char* name, bool required) const {
   void* address = dlsym(handle_, name);
   if (address == nullptr && required) {
-    fail(Errc::driver, path_, " has no function ", name, "; install a newer version of it");
+    fail(Errc::driver, path(), " has no function ", name, "; install a newer version of it");
   }
   return address;
 }

@@ -26,13 +26,13 @@ class SharedLibrary {
     function = reinterpret_cast<Function*>(symbol(name, true));
   }
 
-  const std::string& path() const { return path_; }
+  /// The file that was opened.
+  std::string path() const;
 
  private:
   void* symbol(const char* name, bool required) const;
 
   void* handle_ = nullptr;
-  std::string path_;
 };
 
 }  // namespace hetra

@@ -4,8 +4,10 @@
 //
 // Every function may be called from any thread, and reports failure by throwing an Error.
 // Destructors never throw. The runtime keeps a context alive longer than anything made from it,
-// and platforms and devices for ever.
+// and platforms and devices for ever. It checks requests against the device's descriptors first.
+// A function that is not pure is optional: the default refuses, or ignores a hint.
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -15,65 +17,80 @@
 #include <utility>
 #include <vector>
 
-#include "base/pinned.hpp"
+#include "base/lazy.hpp"
+#include "driver/program.hpp"
+#include "driver/resource.hpp"
 #include "hetra/device_info.hpp"
 #include "hetra/enums.hpp"
-#include "hetra/scalar.hpp"
+#include "hetra/event.hpp"
+#include "hetra/report.hpp"
 
 namespace hetra::driver {
 
 class Platform;
 
-/// The language of a device's kernels. The host has none: its loops are precompiled.
+/// The language of a device's generated kernels. The host has none: its loops are precompiled.
 enum class Dialect : std::uint8_t { none, cuda, opencl };
 
-/// A back end derives from this to keep its native handle.
-class Device : Pinned {
+struct Partition {
+  PartitionProperty property;
+  /// The compute units of each part, unless the property is `partition_by_affinity_domain`.
+  std::vector<std::size_t> counts = {};
+  AffinityDomain domain = AffinityDomain::not_applicable;
+
+  friend auto operator<=>(const Partition&, const Partition&) = default;
+};
+
+class Device : public Resource {
  public:
-  Device(Platform& platform, Dialect dialect, DeviceInfo info)
-      : platform(platform), dialect(dialect), info(std::move(info)) {}
-  virtual ~Device() = default;
+  /// Sets the aspects that follow from the back end and the type.
+  Device(Platform& platform, Dialect dialect, DeviceInfo info);
+
+  /// The device lists the property and the domain, which is never `next_partitionable`.
+  virtual std::vector<std::unique_ptr<Device>> partition(const Partition& request);
+
+  /// `peer` is another device of the same back end.
+  virtual bool can_access(Device& peer, PeerAccess access) { return false; }
+  /// Only called for a peer that the device can access. Doing it twice is no error.
+  virtual void set_peer_access(Device& peer, bool enabled) {}
 
   Platform& platform;
   const Dialect dialect;
   DeviceInfo info;
+  /// For a sub-device, the runtime sets these two: what it is a part of, and which part.
+  Device* parent = nullptr;
+  std::size_t part = 0;
+  /// The runtime keeps a platform's here in its first device, and a sub-device's in that.
+  Lazy<hetra::Context> default_context;
 };
 
-class Event : Pinned {
+class Event : public Resource {
  public:
-  virtual ~Event() = default;
   virtual void wait() = 0;
   virtual EventStatus status() = 0;
+  /// Only called on a complete event of a profiling queue.
+  virtual EventTimes times() = 0;
 };
 
-/// A loaded function, to be launched on queues of the context and device that it was loaded for.
-class Kernel : Pinned {
- public:
-  virtual ~Kernel() = default;
-};
-
-/// A kernel argument: a value of `size` bytes, or a pointer into the context's memory.
-struct Argument {
-  Element value;
-  std::uint8_t size;
-  bool is_pointer;
-};
-
-struct Grid {
-  std::size_t groups;
-  std::size_t group_size;
-};
+/// Where a command puts an event that completes with it, with no further call needed. Null if none
+/// is wanted, which is faster.
+using Done = std::unique_ptr<Event>*;
 
 /// Runs commands one after another. Only `finish` needs to block.
-class Queue : Pinned {
+class Queue : public Resource {
  public:
-  virtual ~Queue() = default;
-
   /// Each side is memory of the context or any host memory, valid until the copy has run. The two
   /// do not overlap, and `bytes` is not zero.
-  virtual void copy(void* target, const void* source, std::size_t bytes) = 0;
+  virtual void copy(void* target, const void* source, std::size_t bytes, Done done) = 0;
+  /// The pattern's size is a power of two up to 16 that divides the address and `bytes`, which is
+  /// not zero. The pattern is read before this returns.
+  virtual void fill(void* target, std::size_t bytes, std::span<const std::byte> pattern,
+                    Done done) = 0;
   /// The arguments are read before this returns.
-  virtual void launch(Kernel& kernel, Grid grid, std::span<const Argument> arguments) = 0;
+  virtual void launch(Kernel& kernel, const Grid& grid, std::span<const Argument> arguments,
+                      Done done) = 0;
+  virtual void prefetch(const void* shared, std::size_t bytes) {}
+
   /// An event that completes after all earlier commands, with no further call needed.
   virtual std::unique_ptr<Event> record() = 0;
   /// Makes later commands wait for an event of the same context, which may then be destroyed.
@@ -82,11 +99,19 @@ class Queue : Pinned {
   virtual void finish() = 0;
 };
 
-/// Every `device` argument is one that the context was made with.
-class Context : Pinned {
- public:
-  virtual ~Context() = default;
+/// An object around a handle that was made elsewhere, and what the driver tells of it.
+template <class T>
+struct Adopted {
+  std::unique_ptr<T> object;
+  std::vector<NativeHandle> devices = {};
+  bool profiling = false;
+  /// Whether a program is for only some of `devices`, and the driver does not say which.
+  bool is_vague = false;
+};
 
+/// Every `device` argument is one that the context was made with.
+class Context : public Resource {
+ public:
   virtual std::unique_ptr<Queue> create_queue(Device& device, bool profiling) = 0;
 
   /// Memory aligned to `kAlignment`, of a kind that the device offers; null if there is none left.
@@ -96,31 +121,72 @@ class Context : Pinned {
   /// Whether each device can use the device memory of the others.
   virtual bool shares_device_memory() const = 0;
 
+  /// What another process needs to map a whole allocation of device memory.
+  virtual std::string export_memory(void* allocation);
+  /// Maps what another process exported, until the result is let go.
+  virtual std::shared_ptr<void> import_memory(std::string_view exported);
+
+  // Generated kernels, which are cached on disk.
+
   /// Everything but the source that `compile`'s result depends on: target, compiler and options.
-  virtual std::string compiler_identity(Device& device) = 0;
+  virtual std::string compiler_identity(Device& device);
   /// Compiles source in the device's dialect, with IEEE arithmetic. A failure carries the log.
-  virtual std::string compile(Device& device, const std::string& source) = 0;
+  virtual std::string compile(Device& device, const std::string& source);
   /// Loads the kernel `name` from what `compile` gave, perhaps in another process.
-  virtual std::unique_ptr<Kernel> load(Device& device, const std::string& binary,
-                                       const char* name) = 0;
+  virtual std::unique_ptr<Kernel> load(Device& device, const std::string& binary, const char* name);
+
+  // Users' kernels. A failure is an `Errc::compilation` with the log.
+
+  /// The devices list the source's language.
+  virtual std::unique_ptr<Program> build(const KernelSource& source,
+                                         std::span<Device* const> devices, BundleState state);
+  /// The objects are of this context, and for these devices.
+  virtual std::unique_ptr<Program> link(std::span<Program* const> objects,
+                                        std::span<Device* const> devices, std::string_view options);
+
+  // Each throws unless the handle is of this context.
+
+  virtual Adopted<Queue> adopt_queue(NativeHandle handle);
+  virtual Adopted<Event> adopt_event(NativeHandle handle);
+  virtual Adopted<Program> adopt_program(NativeHandle handle);
 };
 
 /// Devices that can share a context.
-class Platform : Pinned {
+class Platform : public Resource {
  public:
-  virtual ~Platform() = default;
-  virtual std::unique_ptr<Context> create_context(std::span<Device* const> members) = 0;
+  explicit Platform(PlatformInfo info) : info(std::move(info)) {}
 
+  virtual std::unique_ptr<Context> create_context(std::span<Device* const> members) = 0;
+  /// No object if the handle is another platform's.
+  virtual Adopted<Context> adopt_context(NativeHandle handle) { return {}; }
+
+  const PlatformInfo info;
   std::vector<std::unique_ptr<Device>> devices;
 };
 
 inline constexpr std::size_t kAlignment = 64;
 
-// A back end's entry point starts its driver and lists its platforms, in an order that is the same
-// in every process. If it has no device it throws, saying why and what to install.
+// A back end's `discover` starts its driver and lists its platforms, in an order that is the same
+// in every process. If it has no device it throws, saying why and what to install. Its `diagnose`
+// opens each library that it may use.
 using Platforms = std::vector<std::unique_ptr<Platform>>;
 Platforms discover_host();
 Platforms discover_cuda();
 Platforms discover_opencl();
+std::vector<Finding> diagnose_cuda();
+std::vector<Finding> diagnose_opencl();
+
+/// A finding from what `open` returns or throws.
+template <class Open>
+Finding try_opening(std::string name, const Open& open) {
+  try {
+    return {name, true, open()};
+  } catch (const Error& error) {
+    return {std::move(name), false, error.what()};
+  }
+}
+
+/// Sets the preferred and the native vector widths to the lanes in a register of `bytes`, or one.
+void set_vector_widths(DeviceInfo& info, std::uint32_t bytes);
 
 }  // namespace hetra::driver

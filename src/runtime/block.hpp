@@ -30,18 +30,25 @@ struct Block : Pinned {
   /// Whether kernels on `queue` can use the block.
   bool is_usable_on(const QueueImpl& queue);
 
-  /// Borrowed memory may lie within any other block.
+  bool is_pooled() const { return capacity != 0; }
+  /// Whether this stands for host memory that the caller keeps alive.
+  bool is_borrowed() const { return !is_pooled() && !is_imported; }
+
+  /// Memory from elsewhere may lie within any other block.
   bool may_overlap(const Block& other) const {
-    return this == &other || capacity == 0 || other.capacity == 0;
+    return this == &other || !is_pooled() || !other.is_pooled();
   }
 
   std::byte* data = nullptr;
   /// The bytes asked for.
   std::size_t size = 0;
-  /// The bytes allocated; zero for memory that hetra only borrows.
+  /// The bytes allocated; zero for memory that was allocated elsewhere.
   std::size_t capacity = 0;
   UsmKind kind = UsmKind::device;
   driver::Device* device = nullptr;
+  /// For `Memory::from_native`: that it is one, and what keeps it allocated.
+  bool is_imported = false;
+  std::shared_ptr<void> keeper;
 
   std::atomic<std::uint32_t> references = 0;
   /// Set once the address has left hetra, which then no longer knows who uses it.

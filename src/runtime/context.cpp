@@ -1,11 +1,11 @@
 #include "runtime/context.hpp"
+#include "hetra/platform.hpp"
 
 #include <algorithm>
 
 #include "base/blocking.hpp"
-#include "base/immortal.hpp"
-#include "base/once_map.hpp"
 #include "base/text.hpp"
+#include "hetra/platform.hpp"
 
 namespace hetra {
 namespace {
@@ -15,11 +15,11 @@ std::unique_ptr<driver::Context> open_context(std::span<const Device> devices) {
   std::vector<driver::Device*> members;
   for (const Device device : devices) {
     if (&device.impl().platform != &devices[0].impl().platform) {
-      fail(Errc::context_creation, devices[0].filter_string(), " and ", device.filter_string(),
+      fail(Errc::context_creation, devices[0], " and ", device,
            " are of different platforms; make one context for each");
     }
     if (std::ranges::count(members, &device.impl()) != 0) {
-      fail(Errc::context_creation, device.filter_string(), " is listed twice");
+      fail(Errc::context_creation, device, " is listed twice");
     }
     members.push_back(&device.impl());
   }
@@ -29,8 +29,12 @@ std::unique_ptr<driver::Context> open_context(std::span<const Device> devices) {
 
 }  // namespace
 
-runtime::ContextImpl::ContextImpl(std::span<const Device> devices)
-    : devices_(devices.begin(), devices.end()), driver_(open_context(devices)), pool_(*driver_) {
+runtime::ContextImpl::ContextImpl(std::span<const Device> devices,
+                                  std::unique_ptr<driver::Context> driver, ErrorHandler handler)
+    : error_handler(handler),
+      devices_(devices.begin(), devices.end()),
+      driver_(std::move(driver)),
+      pool_(*driver_) {
   for (const Device device : devices) {
     kernels_.push_back(std::make_unique<KernelCache>(*driver_, device.impl()));
   }
@@ -39,25 +43,74 @@ runtime::ContextImpl::ContextImpl(std::span<const Device> devices)
 runtime::KernelCache& runtime::ContextImpl::kernels(Device device) {
   const auto member = std::ranges::find(devices_, device);
   if (member == devices_.end()) {
-    fail(Errc::queue_creation, device.filter_string(),
-         " is not in this context; use one of the context's devices");
+    fail(Errc::queue_creation, device, " is not in this context; use one of the context's devices");
   }
   return *kernels_[member - devices_.begin()];
 }
 
-Context::Context(std::span<const Device> devices)
-    : impl_(std::make_shared<runtime::ContextImpl>(devices)) {}
+std::unique_ptr<driver::Queue> runtime::ContextImpl::take_queue(Device device, bool profiling) {
+  {
+    const std::scoped_lock lock(spares_mutex_);
+    for (SpareQueue& spare : spares_) {
+      if (spare.queue != nullptr && spare.device == &device.impl() &&
+          spare.profiling == profiling) {
+        return std::move(spare.queue);
+      }
+    }
+  }
+  return driver_->create_queue(device.impl(), profiling);
+}
+
+void runtime::ContextImpl::keep_queue(Device device, bool profiling,
+                                      std::unique_ptr<driver::Queue> idle) noexcept {
+  const std::scoped_lock lock(spares_mutex_);
+  const auto place =
+      std::ranges::find_if(spares_, [](const SpareQueue& spare) { return spare.queue == nullptr; });
+  if (place != spares_.end()) *place = {&device.impl(), profiling, std::move(idle)};
+}
+
+std::vector<Device> runtime::ContextImpl::members_among(
+    std::span<const NativeHandle> handles) const {
+  const auto listed = [&](Device device) {
+    return std::ranges::count(handles, device.native()) != 0;
+  };
+  std::vector<Device> members;
+  for (const Device device : devices_) {
+    // PoCL speaks of the root device in place of its sub-devices.
+    const bool root_stands_in =
+        listed(device.root()) && std::ranges::count(devices_, device.root()) == 0;
+    if (listed(device) || root_stands_in) members.push_back(device);
+  }
+  return members;
+}
+
+Context::Context(std::span<const Device> devices, ErrorHandler handler)
+    : impl_(std::make_shared<runtime::ContextImpl>(devices, open_context(devices), handler)) {}
+
+Context Context::from_native(Backend backend, NativeHandle handle) {
+  for (const Device device : get_devices(backend)) {
+    auto adopted = device.impl().platform.adopt_context(handle);
+    if (adopted.object == nullptr) continue;
+    if (Context usual = default_for(device); usual.native() == handle) return usual;
+    std::vector<Device> members;
+    members.reserve(adopted.devices.size());
+    for (NativeHandle member : adopted.devices)
+      members.push_back(Device::from_native(backend, member));
+    return Context(
+        std::make_shared<runtime::ContextImpl>(members, std::move(adopted.object), nullptr));
+  }
+  fail(Errc::context_creation, "the native context is of no ", backend, " device that hetra lists");
+}
 
 Context Context::default_for(Device device) {
-  const driver::Platform& platform = device.impl().platform;
-  return immortal<OnceMap<const driver::Platform*, Context>>().get(&platform, [&] {
-    std::vector<Device> members;
-    members.reserve(platform.devices.size());
-    for (const auto& member : platform.devices) members.emplace_back(*member);
-    return Context(members);
-  });
+  const auto make = [&] {
+    return Context(device.parent() ? std::vector{device} : device.platform().devices());
+  };
+  const Device keeper = device.parent() ? device : Device(*device.impl().platform.devices[0]);
+  return keeper.impl().default_context.get(make);
 }
 
 std::span<const Device> Context::devices() const { return impl_->devices(); }
+NativeHandle Context::native() const { return impl_->driver().native(); }
 
 }  // namespace hetra

@@ -1,10 +1,38 @@
 #include "hetra/memory.hpp"
 
+#include "base/text.hpp"
 #include "runtime/block.hpp"
+#include "runtime/directory.hpp"
 #include "runtime/queue.hpp"
-#include "runtime/registry.hpp"
 
 namespace hetra {
+namespace {
+
+/// A block for memory that was allocated elsewhere.
+runtime::Block* stand_in(const Queue& queue, UsmKind kind, void* data, std::size_t bytes) {
+  auto* block = new runtime::Block;
+  block->data = static_cast<std::byte*>(data);
+  block->size = bytes;
+  block->kind = kind;
+  block->device = &queue.device().impl();
+  block->references = 1;
+  block->holder = &queue.impl();
+  block->owner = queue.impl().shared_from_this();
+  return block;
+}
+
+[[gnu::noinline]] void discard(runtime::Block* stand_in) noexcept {
+  const std::unique_ptr<runtime::Block> block(stand_in);
+  if (block->is_imported) runtime::remove_block(*block);
+  if (block->keeper == nullptr) return;
+  try {
+    const Queue queue(block->owner);
+    queue.keep_alive(block->keeper, queue.submit_barrier());
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a failed queue is idle.
+  }
+}
+
+}  // namespace
 
 void runtime::Block::hand_over(QueueImpl& queue) {
   // Declared first so that it goes last: a queue's destructor may block, and must not hold the
@@ -30,16 +58,17 @@ Memory::Memory(const Queue& queue, UsmKind kind, std::size_t bytes)
     : block_(queue.impl().pool().allocate(queue.impl(), kind, bytes)) {}
 
 Memory Memory::borrow_host(void* data, std::size_t bytes) {
-  const Queue queue = Queue::cached(runtime::host_device());
-  auto* block = new runtime::Block;
-  block->data = static_cast<std::byte*>(data);
-  block->size = bytes;
-  block->kind = UsmKind::host;
-  block->device = &queue.device().impl();
-  block->references = 1;
-  block->holder = &queue.impl();
-  block->owner = queue.impl().shared_from_this();
-  return Memory(block);
+  return Memory(stand_in(runtime::host_queue(), UsmKind::host, data, bytes));
+}
+
+Memory Memory::from_native(const Queue& queue, UsmKind kind, void* data, std::size_t bytes,
+                           std::shared_ptr<void> owner) {
+  if (data == nullptr && bytes != 0) fail(Errc::value, "the native memory's address is null");
+  Memory memory(stand_in(queue, kind, data, bytes));
+  memory.block_->is_imported = true;
+  memory.block_->keeper = std::move(owner);
+  runtime::enter_block(*memory.block_);
+  return memory;
 }
 
 Memory::Memory(const Memory& other) noexcept : block_(other.block_) {
@@ -48,10 +77,10 @@ Memory::Memory(const Memory& other) noexcept : block_(other.block_) {
 
 Memory::~Memory() {
   if (block_ == nullptr || block_->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
-  if (block_->capacity == 0) {
-    delete block_;
-  } else {
+  if (block_->is_pooled()) {
     block_->owner->pool().release(block_);
+  } else {
+    discard(block_);
   }
 }
 
@@ -62,5 +91,13 @@ std::byte* Memory::data() const {
 
 std::size_t Memory::size() const { return block_->size; }
 UsmKind Memory::kind() const { return block_->kind; }
+Device Memory::device() const { return Device(*block_->device); }
+
+bool Memory::is_usable_on(const Queue& queue) const { return block_->is_usable_on(queue.impl()); }
+
+Queue Memory::queue() const {
+  const std::scoped_lock lock(block_->mutex);
+  return Queue(block_->owner);
+}
 
 }  // namespace hetra

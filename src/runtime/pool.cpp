@@ -5,6 +5,7 @@
 
 #include "base/blocking.hpp"
 #include "base/text.hpp"
+#include "runtime/directory.hpp"
 #include "runtime/live_queues.hpp"
 #include "runtime/queue.hpp"
 
@@ -28,11 +29,11 @@ Block*& list_of(Shelf& shelf, UsmKind kind, SizeClass size) {
 void check_request(Device device, UsmKind kind, std::size_t bytes) {
   const DeviceInfo& info = device.info();
   if (!info.offers(kind)) {
-    fail(Errc::allocation, device.filter_string(), " has no ", kind, " memory; ",
+    fail(Errc::allocation, device, " has no ", kind, " memory; ",
          info.offers(UsmKind::device) ? "use usm_type='device'" : "use another device");
   }
   if (bytes > info.max_mem_alloc_size) {
-    fail(Errc::allocation, "cannot allocate ", bytes, " bytes on ", device.filter_string(),
+    fail(Errc::allocation, "cannot allocate ", bytes, " bytes on ", device,
          ", whose max_mem_alloc_size is ", info.max_mem_alloc_size, "; split the data");
   }
 }
@@ -60,9 +61,9 @@ Block* Pool::allocate(QueueImpl& queue, UsmKind kind, std::size_t bytes) {
   }
   if (block == nullptr) block = allocate_fresh(queue, kind, bytes);
   block->size = bytes;
-  block->references.store(1, std::memory_order_relaxed);
   block->holder.store(&queue, std::memory_order_relaxed);
   block->owner = queue.shared_from_this();
+  block->references.store(1, std::memory_order_release);
   return block;
 }
 
@@ -79,11 +80,12 @@ Block* Pool::allocate_fresh(QueueImpl& queue, UsmKind kind, std::size_t bytes) {
   }
   if (data == nullptr) {
     const Usage now = usage();
-    fail(Errc::allocation, queue.device.filter_string(), " has no room for ", bytes, " bytes of ",
-         kind, " memory, with ", now.in_use, " bytes in use and ", now.cached,
+    fail(Errc::allocation, queue.device, " has no room for ", bytes, " bytes of ", kind,
+         " memory, with ", now.in_use, " bytes in use and ", now.cached,
          " cached; delete arrays or work in smaller pieces");
   }
   block->data = static_cast<std::byte*>(data);
+  enter_block(*block);
   const std::scoped_lock lock(mutex_);
   usage_.in_use += block->capacity;
   return block.release();
@@ -123,7 +125,7 @@ bool Pool::try_shelve(QueueImpl& queue, Block* block) {
   return true;
 }
 
-void Pool::empty_shelf(QueueImpl& queue) noexcept {
+bool Pool::empty_shelf(QueueImpl& queue) noexcept {
   Block* all = nullptr;
   {
     const std::scoped_lock lock(mutex_);
@@ -137,7 +139,7 @@ void Pool::empty_shelf(QueueImpl& queue) noexcept {
       }
     }
   }
-  free_after(queue, all);
+  return free_after(queue, all);
 }
 
 void Pool::empty_all_shelves() {
@@ -146,16 +148,21 @@ void Pool::empty_all_shelves() {
   }
 }
 
-void Pool::free_after(QueueImpl& queue, Block* list) noexcept {
-  const BlockingScope blocking;
+bool Pool::free_after(QueueImpl& queue, Block* list) noexcept {
+  bool succeeded = true;
   try {
     queue.finish();
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a failed queue is idle too.
+  } catch (const std::exception&) {
+    succeeded = false;  // A failed queue is idle too.
   }
+  if (list == nullptr) return succeeded;
+  const BlockingScope blocking;
   while (list != nullptr) {
     const std::unique_ptr<Block> block(std::exchange(list, list->next));
+    remove_block(*block);
     driver_.free(block->data, block->kind, block->capacity);
   }
+  return succeeded;
 }
 
 Pool::Usage Pool::usage() {

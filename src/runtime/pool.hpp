@@ -35,8 +35,8 @@ class Pool : Pinned {
   Block* allocate(QueueImpl& queue, UsmKind kind, std::size_t bytes);
   /// Takes back a block that has no references.
   void release(Block* block) noexcept;
-  /// Waits for `queue`, then frees the blocks on its shelf.
-  void empty_shelf(QueueImpl& queue) noexcept;
+  /// Waits for `queue`, then frees the blocks on its shelf. Returns whether its work succeeded.
+  bool empty_shelf(QueueImpl& queue) noexcept;
 
   struct Usage {
     std::size_t in_use = 0;
@@ -48,7 +48,7 @@ class Pool : Pinned {
   Block* allocate_fresh(QueueImpl& queue, UsmKind kind, std::size_t bytes);
   bool try_shelve(QueueImpl& queue, Block* block);
   void empty_all_shelves();
-  void free_after(QueueImpl& queue, Block* list) noexcept;
+  bool free_after(QueueImpl& queue, Block* list) noexcept;
 
   driver::Context& driver_;
   std::mutex mutex_;

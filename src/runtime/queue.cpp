@@ -2,13 +2,18 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 
 #include "base/blocking.hpp"
 #include "base/immortal.hpp"
 #include "base/once_map.hpp"
 #include "base/text.hpp"
+#include "hetra/embedding.hpp"
 #include "hetra/placement.hpp"
+#include "runtime/command.hpp"
+#include "runtime/keepsakes.hpp"
 #include "runtime/live_queues.hpp"
+#include "runtime/registry.hpp"
 
 namespace hetra {
 namespace {
@@ -27,45 +32,101 @@ struct HashOfDevice {
 
 namespace runtime {
 
-QueueImpl::QueueImpl(Context context, Device device, QueueProperties properties)
+QueueImpl::QueueImpl(Context context, Device device, QueueProperties properties,
+                     std::unique_ptr<driver::Queue> adopted)
     : context(std::move(context)),
       device(device),
       properties(properties),
       number(++queues_made),
       kernels(this->context.impl().kernels(device)),
-      driver_(
-          this->context.impl().driver().create_queue(device.impl(), properties.enable_profiling)) {}
+      is_shared(adopted != nullptr),
+      driver_(adopted != nullptr
+                  ? std::move(adopted)
+                  : this->context.impl().take_queue(device, properties.enable_profiling)),
+      is_used_(is_shared.load()) {}
 
-QueueImpl::~QueueImpl() { pool().empty_shelf(*this); }
+QueueImpl::~QueueImpl() {
+  const bool is_sound = pool().empty_shelf(*this);
+  if (is_sound && !is_shared) {
+    context.impl().keep_queue(device, properties.enable_profiling, std::move(driver_));
+  }
+}
+
+void QueueImpl::copy_and_wait(std::span<Block* const> blocks, void* target, const void* source,
+                              std::size_t bytes) {
+  // A CPU's memory is the host's, and its driver's threads take longer to wake than this to copy.
+  constexpr std::size_t kMostForOneThread = std::size_t{256} << 10;
+  const DeviceInfo& info = device.info();
+  if (info.has_aspect_cpu && info.offers(UsmKind::shared) && bytes <= kMostForOneThread) {
+    for (Block* block : blocks) block->claim(*this);
+    finish();
+    std::memcpy(target, source, bytes);
+    return;
+  }
+  const BlockingScope blocking;
+  use_blocks(*this, blocks, [&] { driver().copy(target, source, bytes, nullptr); });
+  finish();
+}
 
 void QueueImpl::finish() const {
-  if (device.info().backend == Backend::host) return;
+  if (device.info().has_aspect_host || !is_used_) return;
   const BlockingScope blocking;
   try {
     driver_->finish();
   } catch (const Error& error) {
-    fail(error.code(), "on ", device.filter_string(), ", ", error.what());
+    const ErrorHandler handler = properties.error_handler != nullptr ? properties.error_handler
+                                                                     : context.impl().error_handler;
+    if (handler != nullptr) handler(static_cast<int>(error.code()));
+    fail(error.code(), "on ", device, ", ", error.what());
   }
 }
 
 void QueueImpl::follow(const QueueImpl& other) const {
-  driver_->wait_for(*other.driver_->record());
+  driver().wait_for(*other.driver_->record());
+}
+
+void QueueImpl::follow(Dependencies dependencies) const {
+  for (const Event& dependency : dependencies) {
+    if (dependency.impl() != nullptr && dependency.impl()->context == context) {
+      driver().wait_for(*dependency.impl()->driver);
+    } else {
+      dependency.wait();
+    }
+  }
+}
+
+const Queue& host_queue() {
+  return immortal<Lazy<Queue>>().get([] { return Queue::cached(host_device()); });
 }
 
 void drain(const Context& context) {
   for (const Queue& queue : live_queues()) {
-    if (queue.context() == context) queue.wait();
+    if (queue.context() == context) queue.impl().finish();
   }
 }
 
 }  // namespace runtime
 
 Queue::Queue(Device device, QueueProperties properties)
-    : Queue(Context::default_for(device), device, properties) {}
+    : impl_(
+          std::make_shared<runtime::QueueImpl>(Context::default_for(device), device, properties)) {
+  runtime::note_queue(impl_);
+}
 
 Queue::Queue(const Context& context, Device device, QueueProperties properties)
     : impl_(std::make_shared<runtime::QueueImpl>(context, device, properties)) {
   runtime::note_queue(impl_);
+}
+
+Queue Queue::from_native(const Context& context, NativeHandle handle) {
+  auto adopted = context.impl().driver().adopt_queue(handle);
+  const std::vector<Device> devices = context.impl().members_among(adopted.devices);
+  if (devices.empty())
+    fail(Errc::queue_creation, "the native queue is of none of ", context.devices());
+  auto impl = std::make_shared<runtime::QueueImpl>(
+      context, devices[0], QueueProperties{true, adopted.profiling}, std::move(adopted.object));
+  runtime::note_queue(impl);
+  return Queue(std::move(impl));
 }
 
 Queue Queue::cached(Device device) { return cached(Context::default_for(device), device); }
@@ -78,25 +139,26 @@ Queue Queue::cached(const Context& context, Device device) {
 Device Queue::device() const { return impl_->device; }
 const Context& Queue::context() const { return impl_->context; }
 QueueProperties Queue::properties() const { return impl_->properties; }
-void Queue::wait() const { impl_->finish(); }
 
-Event Queue::submit_barrier(std::span<const Event> dependencies) const {
-  for (const Event& dependency : dependencies) {
-    if (dependency.impl_ != nullptr && dependency.impl_->context == context()) {
-      impl_->driver().wait_for(*dependency.impl_->driver);
-    } else {
-      dependency.wait();
-    }
-  }
-  Event event;
-  event.impl_ =
-      std::make_shared<runtime::EventImpl>(runtime::EventImpl{context(), impl_->driver().record()});
-  return event;
+NativeHandle Queue::native() const {
+  impl_->is_shared = true;
+  return impl_->driver().native();
+}
+
+void Queue::wait() const {
+  impl_->finish();
+  runtime::release_keepsakes();
+}
+
+Event Queue::submit_barrier(Dependencies dependencies) const {
+  return runtime::run_command(*this, {}, dependencies, [](driver::Queue&, driver::Done) {});
 }
 
 std::string to_string(const Queue& queue) {
-  return cat("queue ", queue.impl().number, " of ", queue.device().filter_string());
+  return cat("queue ", queue.impl().number, " of ", queue.device());
 }
+
+void*& binding_slot(const Queue& queue) { return queue.impl().binding; }
 
 void wait_for_all_queues() {
   for (const Queue& queue : runtime::live_queues()) queue.wait();
@@ -106,20 +168,6 @@ std::optional<Queue> get_execution_queue(std::span<const Queue> queues) {
   const auto differs = [&](const Queue& queue) { return queue != queues[0]; };
   if (queues.empty() || std::ranges::any_of(queues, differs)) return std::nullopt;
   return queues[0];
-}
-
-void Event::wait() const {
-  if (impl_ == nullptr) return;
-  const BlockingScope blocking;
-  impl_->driver->wait();
-}
-
-EventStatus Event::status() const {
-  return impl_ != nullptr ? impl_->driver->status() : EventStatus::complete;
-}
-
-Backend Event::backend() const {
-  return impl_ != nullptr ? impl_->context.devices()[0].info().backend : Backend::host;
 }
 
 }  // namespace hetra

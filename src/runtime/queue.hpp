@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 
@@ -11,17 +12,26 @@ namespace hetra::runtime {
 
 class QueueImpl : Pinned, public std::enable_shared_from_this<QueueImpl> {
  public:
-  QueueImpl(Context context, Device device, QueueProperties properties);
+  /// Makes the driver's queue unless it is given one.
+  QueueImpl(Context context, Device device, QueueProperties properties,
+            std::unique_ptr<driver::Queue> adopted = nullptr);
   /// Waits for the queue's work, then frees the blocks that were kept for it.
   ~QueueImpl();
 
-  driver::Queue& driver() const { return *driver_; }
+  driver::Queue& driver() const {
+    if (!is_used_.load(std::memory_order_relaxed)) is_used_ = true;
+    return *driver_;
+  }
   Pool& pool() const { return context.impl().pool(); }
 
   /// Blocks until the queue is idle. An error names the device.
   void finish() const;
+  /// Copies between host memory and `blocks`, or within those, and blocks until the queue is idle.
+  void copy_and_wait(std::span<Block* const> blocks, void* target, const void* source,
+                     std::size_t bytes);
   /// Makes this queue's later work wait for the earlier work of `other`, of the same context.
   void follow(const QueueImpl& other) const;
+  void follow(Dependencies dependencies) const;
 
   const Context context;
   const Device device;
@@ -29,19 +39,31 @@ class QueueImpl : Pinned, public std::enable_shared_from_this<QueueImpl> {
   /// Tells queues apart in messages.
   const std::uint64_t number;
   KernelCache& kernels;
+  /// Whether the driver's queue is known outside hetra, and so must not serve a later one.
+  std::atomic<bool> is_shared;
+  void* binding = nullptr;
   /// Guarded by the pool.
   Shelf shelf;
 
  private:
   std::unique_ptr<driver::Queue> driver_;
+  /// Until then there is nothing to wait for.
+  mutable std::atomic<bool> is_used_;
 };
+
+/// The cached queue of the host device.
+const Queue& host_queue();
 
 /// Blocks until all queues of `context` are idle.
 void drain(const Context& context);
 
 struct EventImpl {
+  EventImpl(Context context, std::unique_ptr<driver::Event> driver, bool is_timed)
+      : context(std::move(context)), driver(std::move(driver)), is_timed(is_timed) {}
+
   Context context;
   std::unique_ptr<driver::Event> driver;
+  bool is_timed;
 };
 
 }  // namespace hetra::runtime

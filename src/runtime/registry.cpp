@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <array>
 
+#include "base/blocking.hpp"
 #include "base/immortal.hpp"
 #include "base/lazy.hpp"
 #include "base/settings.hpp"
 #include "base/text.hpp"
 #include "driver/driver.hpp"
+#include "hetra/platform.hpp"
+#include "runtime/visibility.hpp"
 
 namespace hetra {
 namespace {
@@ -17,13 +20,14 @@ namespace {
 struct EntryPoint {
   Backend backend;
   driver::Platforms (*discover)();
+  std::vector<Finding> (*diagnose)();
 };
 
 /// In the order of enumeration.
 constexpr std::array kEntryPoints{
-    EntryPoint{Backend::host, driver::discover_host},
-    EntryPoint{Backend::cuda, driver::discover_cuda},
-    EntryPoint{Backend::opencl, driver::discover_opencl},
+    EntryPoint{Backend::host, driver::discover_host, nullptr},
+    EntryPoint{Backend::cuda, driver::discover_cuda, driver::diagnose_cuda},
+    EntryPoint{Backend::opencl, driver::discover_opencl, driver::diagnose_opencl},
 };
 
 struct Discovery {
@@ -32,20 +36,37 @@ struct Discovery {
   std::string failure;
 };
 
+/// The host is never hidden. It also keeps float64, since data from NumPy passes through it.
+void apply_settings(const runtime::Visibility& visibility, Backend backend, Discovery& found) {
+  const bool without_fp64 = number_setting("HETRA_DISABLE_FP64", 0).value_or(0) != 0;
+  std::int64_t index = 0;
+  for (const auto& platform : found.platforms) {
+    for (auto& device : platform->devices) {
+      if (without_fp64) runtime::hide_fp64(device->info);
+      if (!visibility.shows(backend, device->info.device_type, index++)) device.reset();
+    }
+    std::erase(platform->devices, nullptr);
+  }
+  std::erase_if(found.platforms, [](const auto& platform) { return platform->devices.empty(); });
+}
+
 Discovery discover(const EntryPoint& entry) {
-  const bool hide_fp64 = number_setting("HETRA_DISABLE_FP64", 0).value_or(0) != 0;
+  const bool is_host = entry.backend == Backend::host;
+  const std::string selector = is_host ? "" : text_setting("ONEAPI_DEVICE_SELECTOR").value_or("");
+  const runtime::Visibility visibility(selector);
   Discovery found;
   try {
-    found.platforms = entry.discover();
+    if (visibility.may_show(entry.backend)) found.platforms = entry.discover();
   } catch (const Error& error) {
     found.failure = error.what();
   }
+  if (!is_host) apply_settings(visibility, entry.backend, found);
+  if (found.platforms.empty() && found.failure.empty()) {
+    found.failure =
+        cat("ONEAPI_DEVICE_SELECTOR=", selector, " hides the ", entry.backend, " devices");
+  }
   for (const auto& platform : found.platforms) {
-    for (const auto& device : platform->devices) {
-      // The host keeps float64, since data from NumPy passes through it.
-      if (hide_fp64 && entry.backend != Backend::host) device->info.has_aspect_fp64 = false;
-      found.devices.emplace_back(*device);
-    }
+    for (const auto& device : platform->devices) found.devices.emplace_back(*device);
   }
   return found;
 }
@@ -86,12 +107,47 @@ std::string why_no_devices(Backend backend) {
   return found != nullptr ? found->failure : cat("hetra has no ", backend, " back end");
 }
 
-const DeviceInfo& Device::info() const { return impl_->info; }
+void runtime::hide_fp64(DeviceInfo& info) {
+  info.has_aspect_fp64 = false;
+  info.preferred_vector_width_double = info.native_vector_width_double = 0;
+  info.double_fp_config.clear();
+}
 
-std::string Device::filter_string() const {
-  const auto peers = get_devices(info().backend, info().device_type);
-  return cat(info().backend, ":", info().device_type, ":",
-             std::ranges::find(peers, *this) - peers.begin());
+std::vector<Platform> get_platforms() {
+  std::vector<Platform> platforms;
+  for (const Device device : get_devices()) {
+    if (platforms.empty() || platforms.back() != device.platform()) {
+      platforms.push_back(device.platform());
+    }
+  }
+  return platforms;
+}
+
+const PlatformInfo& Platform::info() const { return impl_->info; }
+NativeHandle Platform::native() const { return impl_->native(); }
+
+std::vector<Device> Platform::devices(DeviceType type) const {
+  std::vector<Device> devices;
+  for (const auto& device : impl_->devices) {
+    if (covers(type, device->info.device_type)) devices.emplace_back(*device);
+  }
+  return devices;
+}
+
+std::vector<Finding> diagnose() {
+  const BlockingScope blocking;
+  std::vector<Finding> findings;
+  for (const EntryPoint& entry : kEntryPoints) {
+    if (entry.diagnose == nullptr) continue;
+    // The loader goes first, so that its drivers are seen as it leaves them.
+    const std::string failure = why_no_devices(entry.backend);
+    const std::vector<Finding> found = entry.diagnose();
+    findings.insert(findings.end(), found.begin(), found.end());
+    if (!failure.empty() && std::ranges::all_of(found, &Finding::works)) {
+      findings.push_back({cat(entry.backend, " devices"), false, failure});
+    }
+  }
+  return findings;
 }
 
 }  // namespace hetra

@@ -1,5 +1,7 @@
 // Filter strings and the default device.
 
+#include "hetra/selection.hpp"
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -33,11 +35,7 @@ constexpr std::array kRanks{
 
 std::atomic<driver::Device*> chosen_default = nullptr;
 
-std::string available_devices() {
-  std::vector<std::string> names;
-  for (const Device device : get_devices()) names.push_back(device.filter_string());
-  return join(names, ", ");
-}
+std::string available_devices() { return to_string(get_devices()); }
 
 /// Fills an empty `field`; a second token of one sort is an error.
 template <class T>
@@ -74,31 +72,37 @@ bool admits(const Filter& filter, Rank rank) {
          covers(filter.type.value_or(DeviceType::all), rank.type);
 }
 
-bool has_index(const Filter& filter, Device device) {
-  if (!filter.index) return true;
-  const auto peers =
-      get_devices(filter.backend.value_or(Backend::all), filter.type.value_or(DeviceType::all));
-  return std::ranges::find(peers, device) - peers.begin() == *filter.index;
+bool matches(const Filter& filter, Device device) {
+  if (!admits(filter, {device.info().backend, device.info().device_type})) return false;
+  return !filter.index ||
+         device.position(filter.backend.value_or(Backend::all),
+                         filter.type.value_or(DeviceType::all)) == std::size_t(*filter.index);
+}
+
+bool matches_any(std::span<const Filter> filters, Device device) {
+  return std::ranges::any_of(filters, [&](const Filter& f) { return matches(f, device); });
 }
 
 /// Goes by rank so that no driver starts whose devices could not win.
-std::optional<Device> best_match(std::span<const Filter> filters, bool must_hold_arrays) {
+template <class Accept>
+std::optional<Device> best_match(std::span<const Filter> filters, const Accept& accept) {
   for (const Rank rank : kRanks) {
     if (std::ranges::none_of(filters, [&](const Filter& f) { return admits(f, rank); })) continue;
     for (const Device device : runtime::devices_of(rank.backend)) {
-      if (device.info().device_type != rank.type) continue;
-      if (must_hold_arrays && !device.info().offers(UsmKind::device)) continue;
-      const auto matches = [&](const Filter& f) { return admits(f, rank) && has_index(f, device); };
-      if (std::ranges::any_of(filters, matches)) return device;
+      if (device.info().device_type == rank.type && accept(device.info()) &&
+          matches_any(filters, device)) {
+        return device;
+      }
     }
   }
   return std::nullopt;
 }
 
 /// `origin` goes before the quoted filter in an error.
-Device select(std::string_view text, std::string_view origin) {
+Device select_by(std::string_view text, std::string_view origin) {
   const auto filters = parse_filters(text, origin);
-  if (const auto device = best_match(filters, false)) return *device;
+  if (const auto device = best_match(filters, [](const DeviceInfo&) { return true; }))
+    return *device;
   std::string reasons;
   for (const Filter& filter : filters) {
     if (!filter.backend || filter.backend == Backend::all) continue;
@@ -110,8 +114,9 @@ Device select(std::string_view text, std::string_view origin) {
 }
 
 Device automatic_default() {
-  if (const auto filter = text_setting("HETRA_DEVICE")) return select(*filter, "HETRA_DEVICE=");
-  return best_match(std::array{Filter{}}, true).value_or(runtime::host_device());
+  if (const auto filter = text_setting("HETRA_DEVICE")) return select_by(*filter, "HETRA_DEVICE=");
+  const auto holds_arrays = [](const DeviceInfo& info) { return info.offers(UsmKind::device); };
+  return best_match(std::array{Filter{}}, holds_arrays).value_or(runtime::host_device());
 }
 
 }  // namespace
@@ -122,13 +127,38 @@ Device::Device() : impl_(chosen_default.load()) {
   if (chosen_default.compare_exchange_strong(impl_, automatic)) impl_ = automatic;
 }
 
-Device::Device(std::string_view filter) : Device(select(filter, "")) {}
+Device::Device(std::string_view filter) : Device(select_by(filter, "")) {}
 
 int Device::default_selector_score() const {
   const auto rank = std::ranges::find_if(kRanks, [&](Rank candidate) {
     return candidate.backend == info().backend && candidate.type == info().device_type;
   });
   return 100 * static_cast<int>(kRanks.end() - rank);
+}
+
+DeviceSelector::DeviceSelector(std::string_view filter) : filter_(filter) {
+  parse_filters(filter, "");
+}
+
+int DeviceSelector::score(Device device) const {
+  if (filter_)
+    return matches_any(parse_filters(*filter_, ""), device) ? device.default_selector_score() : -1;
+  constexpr int kAboveEveryRank = 100 * kRanks.size();
+  return device.default_selector_score() + (device == Device() ? kAboveEveryRank : 0);
+}
+
+Device select_device_with_aspects(std::span<const Aspect> required,
+                                  std::span<const Aspect> excluded) {
+  const auto suits = [&](const DeviceInfo& info) {
+    const auto has = [&](Aspect aspect) { return info.has(aspect); };
+    return std::ranges::all_of(required, has) && std::ranges::none_of(excluded, has);
+  };
+  if (const auto device = best_match(std::array{Filter{}}, suits)) return *device;
+  std::vector<std::string> wishes;
+  for (const Aspect aspect : required) wishes.push_back(cat("with ", aspect));
+  for (const Aspect aspect : excluded) wishes.push_back(cat("without ", aspect));
+  fail(Errc::device_creation, "there is no device ", join(wishes, " and "), ". The devices are ",
+       available_devices());
 }
 
 void set_default_device(Device device) { chosen_default = &device.impl(); }

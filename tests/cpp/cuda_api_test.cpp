@@ -8,11 +8,19 @@
 
 #include <type_traits>
 
+// The newer symbol of this one is not in the drivers before CUDA 12.8.
+#ifdef cuEventElapsedTime
+#undef cuEventElapsedTime
+extern "C" decltype(cuEventElapsedTime_v2) cuEventElapsedTime;
+#endif
+
 namespace {
 
 /// A type with its enumerations replaced by `int`, as hetra declares them.
 template <class T>
 struct Plain : std::conditional<std::is_enum_v<T>, int, T> {};
+template <class T>
+struct Plain<T*> : std::conditional<std::is_enum_v<T>, int*, T*> {};
 template <class Result, class... Parameters>
 struct Plain<Result(Parameters...)>
     : std::type_identity<typename Plain<Result>::type(typename Plain<Parameters>::type...)> {};

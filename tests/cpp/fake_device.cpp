@@ -15,14 +15,17 @@ class FakeEvent final : public driver::Event {
  public:
   void wait() override {}
   EventStatus status() override { return EventStatus::complete; }
+  EventTimes times() override { return {}; }
 };
 
 class FakeQueue final : public driver::Queue {
  public:
   explicit FakeQueue(FakePlatform& platform) : platform_(platform) {}
 
-  void copy(void*, const void*, std::size_t) override {}
-  void launch(driver::Kernel&, driver::Grid, std::span<const driver::Argument>) override {}
+  void copy(void*, const void*, std::size_t, driver::Done) override {}
+  void fill(void*, std::size_t, std::span<const std::byte>, driver::Done) override {}
+  void launch(driver::Kernel&, const driver::Grid&, std::span<const driver::Argument>,
+              driver::Done) override {}
   std::unique_ptr<driver::Event> record() override { return std::make_unique<FakeEvent>(); }
   void wait_for(driver::Event&) override { ++platform_.waits; }
   void finish() override { ++platform_.finishes; }
@@ -60,9 +63,9 @@ class FakeContext final : public driver::Context {
 
 }  // namespace
 
-FakePlatform::FakePlatform(driver::Dialect dialect, std::uint64_t memory) {
+FakePlatform::FakePlatform(driver::Dialect dialect, std::uint64_t memory)
+    : Platform({Backend::hip, "fake", "", ""}) {
   DeviceInfo info;
-  info.backend = Backend::hip;
   info.device_type = DeviceType::gpu;
   info.max_compute_units = 100;
   info.max_work_group_size = 1024;

@@ -1,7 +1,7 @@
 // Generated kernels: how many there are, and that NVRTC compiles them, which needs no GPU.
 
 #include "driver/cuda/nvrtc.hpp"
-#include "driver/host/thread_pool.hpp"
+#include "driver/host/device.hpp"
 #include "expr/ops.hpp"
 #include "fake_device.hpp"
 #include "support.hpp"
@@ -28,13 +28,14 @@ class Generator : public ::testing::Test {
       GTEST_SKIP() << error.what();
     }
     ASSERT_FALSE(platform.sources.empty());
-    driver::host::parallel_for(std::ssize(platform.sources), [&](std::int64_t i) {
-      try {
-        EXPECT_FALSE(nvrtc->compile(platform.sources[i]).empty());
-      } catch (const Error& error) {
-        ADD_FAILURE() << error.what() << platform.sources[i];
-      }
-    });
+    driver::host::threads_of(Device("host").impl())
+        .parallel_for(std::ssize(platform.sources), [&](std::int64_t i) {
+          try {
+            EXPECT_FALSE(nvrtc->compile(platform.sources[i]).empty());
+          } catch (const Error& error) {
+            ADD_FAILURE() << error.what() << platform.sources[i];
+          }
+        });
   }
 
   FakePlatform platform{driver::Dialect::cuda, std::uint64_t{1} << 39};

@@ -45,6 +45,8 @@ TEST_F(Pool, ABlockFollowsTheQueueThatUsedItLast) {
 }
 
 TEST_F(Pool, DrainsTheContextBeforeReusingABlockThatEscaped) {
+  queue.submit_barrier();
+  other.submit_barrier();
   EXPECT_NE(Memory(queue, UsmKind::device, 8).data(), nullptr);
   EXPECT_EQ(platform.finishes, 2);
 }

@@ -48,6 +48,13 @@ std::vector<T> download(const Array& x) {
   return values;
 }
 
+template <class T>
+std::vector<T> read(const Queue& queue, const Region& region) {
+  std::vector<T> values(region.size() / sizeof(T));
+  queue.copy(Memory::borrow_host(values.data(), region.size()), region).wait();
+  return values;
+}
+
 /// The code of the Error that `attempt` throws.
 template <class Attempt>
 std::optional<Errc> error_of(const Attempt& attempt) {

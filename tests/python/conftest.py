@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import hetra
-from support import DEVICES
+from support import ALL_DEVICES, DEVICES
 
 hypothesis.settings.register_profile(
     "hetra",
@@ -15,9 +15,13 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("hetra")
 
 
-@pytest.fixture(params=DEVICES, ids=lambda device: device.filter_string)
-def device(request):
-    return request.param
+def pytest_generate_tests(metafunc):
+    if "device" in metafunc.fixturenames:
+        every = metafunc.definition.get_closest_marker("every_device")
+        devices = (
+            [d for d in ALL_DEVICES if d.has_aspect_usm_device_allocations] if every else DEVICES
+        )
+        metafunc.parametrize("device", devices, ids=lambda device: device.filter_string)
 
 
 @pytest.fixture
@@ -38,7 +42,7 @@ def _quiet_numpy():
 
 
 def pytest_terminal_summary(terminalreporter):
-    tested = ", ".join(device.filter_string for device in DEVICES)
+    tested = ", ".join(device.filter_string for device in ALL_DEVICES)
     terminalreporter.write_line(f"devices tested: {tested}")
     for backend in ("cuda", "opencl"):
         if reason := hetra.why_no_devices(backend):

@@ -17,18 +17,25 @@ DTYPES = [
     for code in ["f4", "i4", "f8", "?", "i1", "u1", "i2", "u2", "u4", "i8", "u8", "f2", "c8", "c16"]
 ]
 
-DEVICES = [device for device in hetra.get_devices() if device.has_aspect_usm_device_allocations]
+ALL_DEVICES = hetra.get_devices()
+# For the array tests one device of each platform is enough.
+DEVICES = [
+    platform.get_devices()[0]
+    for platform in hetra.get_platforms()
+    if platform.get_devices()[0].has_aspect_usm_device_allocations
+]
 
 # Extents on both sides of the vector, pack, tile and work-group sizes.
 EXTENTS = [1, 2, 3, 4, 5, 8, 16, 17, 33, 64, 100, 257, 1024, 2049, 9000, 70_001]
 SPECIALS = [0.0, -0.0, 1.0, -1.0, 2.0, 0.5, np.inf, -np.inf, np.nan]
 
 
-def compiles_slowly(device):
-    """PoCL takes half a second for each kernel, ten times what other drivers do."""
-    return device.backend == hetra.backend_type.opencl and device.name.startswith(
-        ("pthread", "cpu")
-    )
+def is_pocl(device):
+    return device.sycl_platform.name == "Portable Computing Language"
+
+
+# PoCL takes half a second for each kernel, ten times what other drivers do.
+compiles_slowly = is_pocl
 
 
 def dtypes_on(device, kinds="biufc"):
@@ -151,6 +158,10 @@ def assert_matches(actual, expected, ulps=0, atol=0.0):
     same = (values == expected) | (np.isnan(values) & np.isnan(expected))
     wrong = ~(same | ((error <= allowed) & np.isfinite(expected)))
     assert not wrong.any(), f"got {values[wrong][:5]}, expected {expected[wrong][:5]}"
+
+
+def memory_of(usm_type, size, queue, **options):
+    return getattr(hetra.memory, f"MemoryUSM{usm_type.title()}")(size, queue=queue, **options)
 
 
 def run_python(code, *arguments, **environment):

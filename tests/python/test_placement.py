@@ -104,7 +104,7 @@ def test_to_device_shares_memory_within_a_context(device):
 @pytest.mark.parametrize("target", DEVICES, ids=lambda device: device.filter_string)
 def test_to_device_copies_between_contexts(device, usm_types, target):
     host = np.arange(6000, dtype=np.int32).reshape(60, 100)
-    queue = hetra.SyclQueue(hetra.SyclContext(target), target)
+    queue = hetra.SyclQueue(hetra.SyclContext([target]), target)
     for kind in usm_types:
         x = ht.asarray(host, device=device, usm_type=kind)
         if not getattr(target, f"has_aspect_usm_{kind}_allocations"):

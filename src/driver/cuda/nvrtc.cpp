@@ -1,15 +1,20 @@
 #include "driver/cuda/nvrtc.hpp"
 
 #include <algorithm>
+#include <filesystem>
+#include <iomanip>
 #include <memory>
+#include <sstream>
 
 #include "base/settings.hpp"
 #include "base/text.hpp"
+#include "driver/cuda/opencl_c.hpp"
 
 namespace hetra::driver::cuda {
 namespace {
 
 constexpr int kOldestMajor = 12;
+constexpr const char* kNoContraction = "--fmad=false";
 
 std::vector<std::string> toolkit_folders() {
   std::vector<std::string> folders;
@@ -29,8 +34,27 @@ std::string fetch(_nvrtcProgram* program, int (*get_size)(_nvrtcProgram*, std::s
   std::size_t size = 0;
   check(get_size(program, &size));
   std::string bytes(size, '\0');
-  check(get(program, bytes.data()));
+  if (size != 0) check(get(program, bytes.data()));
   return bytes;
+}
+
+/// The words of a command line, in which double quotes keep spaces. NVRTC wants "-D X" as one.
+std::vector<std::string> split_options(std::string_view text) {
+  std::istringstream words{std::string(text)};
+  std::vector<std::string> options;
+  for (std::string word; words >> std::quoted(word);) {
+    if (!options.empty() &&
+        (options.back() == "-D" || options.back() == "-U" || options.back() == "-I")) {
+      options.back() += word;
+    } else {
+      options.push_back(word);
+    }
+  }
+  return options;
+}
+
+bool names_a_target(const std::string& option) {
+  return option.starts_with("-arch") || option.starts_with("--gpu-architecture");
 }
 
 }  // namespace
@@ -72,27 +96,47 @@ bool Nvrtc::adopt(const SharedLibrary& library, int architecture) {
   if (known.empty()) return false;
 
   const int target = std::ranges::max(known);
-  gives_ptx_ = target != architecture;
-  options_ = {cat("--gpu-architecture=", gives_ptx_ ? "compute_" : "sm_", target), "--fmad=false"};
+  target_option_ = cat("--gpu-architecture=", target == architecture ? "sm_" : "compute_", target);
+  path_ = library.path();
   return true;
 }
 
-std::string Nvrtc::identity() const { return cat("NVRTC ", version_, " ", join(options_, " ")); }
+std::string Nvrtc::identity() const {
+  return cat("NVRTC ", version_, " ", target_option_, " ", kNoContraction);
+}
 
 std::string Nvrtc::compile(const std::string& source) const {
+  return run(source, {kNoContraction}, Errc::driver).binary();
+}
+
+Code Nvrtc::compile(const KernelSource& source, BundleState state) const {
+  std::vector<std::string> options = split_options(source.options);
+  const bool is_opencl = source.language == Language::opencl;
+  if (is_opencl) options = options_for_cuda(options);
+  if (state == BundleState::object) options.emplace_back("--relocatable-device-code=true");
+  // A toolkit and NVIDIA's wheels alike keep headers such as cuda_fp16.h there.
+  const auto headers = std::filesystem::path(path_).parent_path() / ".." / "include";
+  options.push_back(cat("-I", headers.string()));
+  options.push_back(cat("-I", (headers / "cccl").string()));
+  return run(is_opencl ? translate_opencl_c(source.code) : std::string(source.code),
+             std::move(options), Errc::compilation);
+}
+
+Code Nvrtc::run(const std::string& source, std::vector<std::string> options, Errc failure) const {
   _nvrtcProgram* program = nullptr;
   check(nvrtcCreateProgram(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
   const std::unique_ptr<_nvrtcProgram*, decltype(nvrtcDestroyProgram)> owner(&program,
                                                                              nvrtcDestroyProgram);
-  std::vector<const char*> options;
-  options.reserve(options_.size());
-  for (const std::string& option : options_) options.push_back(option.c_str());
-  if (nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data()) != 0) {
-    fail(Errc::driver, "NVRTC could not compile a kernel:\n",
+  if (std::ranges::none_of(options, names_a_target)) options.push_back(target_option_);
+  std::vector<const char*> pointers;
+  pointers.reserve(options.size());
+  for (const std::string& option : options) pointers.push_back(option.c_str());
+  if (nvrtcCompileProgram(program, static_cast<int>(pointers.size()), pointers.data()) != 0) {
+    fail(failure, "NVRTC could not compile the program:\n",
          trim(fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog)));
   }
-  return gives_ptx_ ? fetch(program, nvrtcGetPTXSize, nvrtcGetPTX)
-                    : fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN);
+  return {fetch(program, nvrtcGetPTXSize, nvrtcGetPTX),
+          fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN)};
 }
 
 }  // namespace hetra::driver::cuda

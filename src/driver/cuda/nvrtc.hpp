@@ -4,10 +4,19 @@
 #include <vector>
 
 #include "base/shared_library.hpp"
+#include "hetra/kernel_bundle.hpp"
 
 struct _nvrtcProgram;  // NOLINT(bugprone-reserved-identifier): NVIDIA's name.
 
 namespace hetra::driver::cuda {
+
+struct Code {
+  std::string ptx;
+  /// Machine code; empty if the GPU is newer than the compiler, and the driver must finish the PTX.
+  std::string cubin = {};
+
+  const std::string& binary() const { return cubin.empty() ? ptx : cubin; }
+};
 
 /// NVIDIA's run-time compiler. It needs no GPU.
 class Nvrtc {
@@ -18,19 +27,24 @@ class Nvrtc {
 
   /// The compiler's version and options.
   std::string identity() const;
-  /// Machine code, or PTX for the driver to finish if the GPU is newer than the compiler.
+  const std::string& path() const { return path_; }
+
+  /// A generated kernel's `binary`.
   std::string compile(const std::string& source) const;
+  /// A user's CUDA C++ or OpenCL C.
+  Code compile(const KernelSource& source, BundleState state) const;
 
  private:
   /// Returns whether this library can compile for `architecture`.
   bool adopt(const SharedLibrary& library, int architecture);
+  Code run(const std::string& source, std::vector<std::string> options, Errc failure) const;
 
 #define NVRTC_FUNCTION(name, ...) int (*name)(__VA_ARGS__) = nullptr;
 #include "driver/cuda/api.def"
 
   std::string version_;
-  std::vector<std::string> options_;
-  bool gives_ptx_ = false;
+  std::string path_;
+  std::string target_option_;
 };
 
 }  // namespace hetra::driver::cuda

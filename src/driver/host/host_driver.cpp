@@ -4,25 +4,21 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
+#include <chrono>
 #include <cstring>
 #include <new>
 
 #include "base/arithmetic.hpp"
 #include "base/text.hpp"
 #include "driver/driver.hpp"
-#include "driver/host/machine.hpp"
-#include "driver/host/thread_pool.hpp"
+#include "driver/host/device.hpp"
 
 namespace hetra::driver {
 namespace {
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 constexpr std::size_t kPage = std::size_t{64} << 10;  // A multiple of every page size in use.
-
-[[noreturn]] void refuse_kernels() {
-  fail(Errc::driver, "the host device builds no kernels; use 'opencl:cpu', which needs an OpenCL ",
-       "CPU driver (apt install pocl-opencl-icd)");
-}
 
 /// Maps memory that starts on a huge page, which makes first touches and strided walks far cheaper.
 void* map_huge(std::size_t bytes) {
@@ -39,32 +35,77 @@ void* map_huge(std::size_t bytes) {
   return start;
 }
 
+std::uint64_t now() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
 class HostEvent final : public Event {
  public:
+  HostEvent(std::uint64_t start, std::uint64_t end) : times_{start, start, end} {}
+
   void wait() override {}
   EventStatus status() override { return EventStatus::complete; }
+  EventTimes times() override { return times_; }
+
+ private:
+  EventTimes times_;
 };
 
 class HostQueue final : public Queue {
  public:
-  void copy(void* target, const void* source, std::size_t bytes) override {
-    const auto pieces = static_cast<std::int64_t>(ceil_div(bytes, kHugePage));
-    host::parallel_for(pieces, [&](std::size_t piece) {
-      const std::size_t at = piece * kHugePage;
+  HostQueue(host::ThreadPool& threads, bool profiling) : threads_(threads), profiling_(profiling) {}
+
+  void copy(void* target, const void* source, std::size_t bytes, Done done) override {
+    in_pieces(bytes, done, [&](std::size_t at, std::size_t length) {
       std::memcpy(static_cast<std::byte*>(target) + at, static_cast<const std::byte*>(source) + at,
-                  std::min(kHugePage, bytes - at));
+                  length);
     });
   }
-  void launch(Kernel&, Grid, std::span<const Argument>) override { refuse_kernels(); }
-  std::unique_ptr<Event> record() override { return std::make_unique<HostEvent>(); }
+
+  void fill(void* target, std::size_t bytes, std::span<const std::byte> pattern,
+            Done done) override {
+    std::array<std::byte, 64> line;
+    for (std::size_t i = 0; i < line.size(); ++i) line[i] = pattern[i % pattern.size()];
+    in_pieces(bytes, done, [&](std::size_t at, std::size_t length) {
+      std::byte* next = static_cast<std::byte*>(target) + at;
+      for (; length >= line.size(); length -= line.size(), next += line.size()) {
+        std::memcpy(next, line.data(), line.size());
+      }
+      std::memcpy(next, line.data(), length);
+    });
+  }
+
+  void launch(Kernel&, const Grid&, std::span<const Argument>, Done) override {
+    fail(Errc::kernel_submit, "the host device runs no kernels");
+  }
+  std::unique_ptr<Event> record() override {
+    const std::uint64_t time = clock();
+    return std::make_unique<HostEvent>(time, time);
+  }
   void wait_for(Event&) override {}
   void finish() override {}
+
+ private:
+  std::uint64_t clock() const { return profiling_ ? now() : 0; }
+
+  /// Calls `work(offset, length)` for pieces that cover `bytes`.
+  template <class Work>
+  void in_pieces(std::size_t bytes, Done done, const Work& work) {
+    const std::uint64_t start = clock();
+    threads_.parallel_for(ceil_div(bytes, kHugePage), [&](std::size_t piece) {
+      work(piece * kHugePage, std::min(kHugePage, bytes - piece * kHugePage));
+    });
+    if (done != nullptr) *done = std::make_unique<HostEvent>(start, clock());
+  }
+
+  host::ThreadPool& threads_;
+  const bool profiling_;
 };
 
 class HostContext final : public Context {
  public:
-  std::unique_ptr<Queue> create_queue(Device&, bool) override {
-    return std::make_unique<HostQueue>();
+  std::unique_ptr<Queue> create_queue(Device& device, bool profiling) override {
+    return std::make_unique<HostQueue>(host::threads_of(device), profiling);
   }
 
   void* allocate(Device&, UsmKind, std::size_t bytes) override {
@@ -79,18 +120,12 @@ class HostContext final : public Context {
     }
   }
   bool shares_device_memory() const override { return true; }
-
-  std::string compiler_identity(Device&) override { refuse_kernels(); }
-  std::string compile(Device&, const std::string&) override { refuse_kernels(); }
-  std::unique_ptr<Kernel> load(Device&, const std::string&, const char*) override {
-    refuse_kernels();
-  }
 };
 
 class HostPlatform final : public Platform {
  public:
-  HostPlatform() {
-    devices.push_back(std::make_unique<Device>(*this, Dialect::none, host::describe_machine()));
+  HostPlatform() : Platform({Backend::host, "hetra host", "hetra", HETRA_VERSION}) {
+    devices.push_back(std::make_unique<host::HostDevice>(*this));
   }
   std::unique_ptr<Context> create_context(std::span<Device* const>) override {
     return std::make_unique<HostContext>();

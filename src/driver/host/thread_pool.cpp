@@ -2,11 +2,13 @@
 
 #include <hwy/cache_control.h>
 #include <pthread.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <exception>
+#include <memory>
 #include <mutex>
 #include <system_error>
 #include <thread>
@@ -34,14 +36,42 @@ void await_change(const std::atomic<std::uint32_t>& value, std::uint32_t old) {
   }
 }
 
-/// Workers join a job only while it is open, so the caller never waits for one that wakes late.
-class ThreadPool : Pinned {
+/// Keeps the calling thread, and the threads that it starts, on some cores.
+class Confinement : Pinned {
  public:
+  explicit Confinement(const Cores& cores) {
+    if (cores.empty() || sched_getaffinity(0, sizeof before_, &before_) != 0) return;
+    cpu_set_t wanted{};
+    for (const int core : cores) CPU_SET(core, &wanted);
+    confined_ = sched_setaffinity(0, sizeof wanted, &wanted) == 0;
+  }
+  ~Confinement() {
+    if (confined_) sched_setaffinity(0, sizeof before_, &before_);
+  }
+
+ private:
+  cpu_set_t before_;
+  bool confined_ = false;
+};
+
+/// How many forks lie between this process and the first one to ask.
+unsigned fork_generation() {
+  static unsigned generation = pthread_atfork(nullptr, nullptr, [] { ++generation; });
+  return generation;
+}
+
+}  // namespace
+
+/// Workers join a job only while it is open, so the caller never waits for one that wakes late.
+class ThreadPool::Crew : Pinned {
+ public:
+  const unsigned generation = fork_generation();
+
   /// Returns false, having done nothing, if another job is running.
-  bool try_run(std::int64_t count, Task task) {
+  bool try_run(std::int64_t count, Task task, unsigned threads) {
     const std::unique_lock lock(busy_, std::try_to_lock);
     if (!lock) return false;
-    start_workers(std::min<std::int64_t>(count, thread_count()) - 1);
+    start_workers(std::min<std::int64_t>(count, threads) - 1);
 
     task_ = task;
     count_ = count;
@@ -112,27 +142,24 @@ class ThreadPool : Pinned {
   alignas(64) std::atomic<std::uint32_t> members_ = 0;
 };
 
-/// Never destroyed, since its threads run until exit. A forked child has none of them, so it
-/// abandons the parent's pool.
-ThreadPool& pool() {
-  static ThreadPool* current = [] {
-    pthread_atfork(nullptr, nullptr, [] { current = new ThreadPool; });
-    return new ThreadPool;
-  }();
-  return *current;
+/// A forked child has none of the parent's threads, so it abandons their crew.
+ThreadPool::Crew& ThreadPool::crew() {
+  Crew* current = crew_.load();
+  if (current != nullptr && current->generation == fork_generation()) return *current;
+  auto fresh = std::make_unique<Crew>();
+  return crew_.compare_exchange_strong(current, fresh.get()) ? *fresh.release() : *current;
 }
 
-}  // namespace
-
-unsigned thread_count() {
-  static const unsigned count =
-      std::min(number_setting("HETRA_NUM_THREADS", 1).value_or(usable_cores()), kMaxThreads);
-  return count;
+unsigned ThreadPool::size() const {
+  static const unsigned most = std::min(
+      number_setting("HETRA_NUM_THREADS", 1).value_or(std::ssize(usable_cores())), kMaxThreads);
+  return cores_.empty() ? most : std::min<unsigned>(most, cores_.size());
 }
 
-void run_on_pool(std::int64_t count, Task task) {
+void ThreadPool::run(std::int64_t count, Task task) {
   const BlockingScope blocking;
-  if (thread_count() > 1 && pool().try_run(count, task)) return;
+  const Confinement confinement(cores_);
+  if (size() > 1 && crew().try_run(count, task, size())) return;
   for (std::int64_t i = 0; i < count; ++i) task.run(task.state, i);
 }
 

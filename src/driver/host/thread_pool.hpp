@@ -1,32 +1,51 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <utility>
+
+#include "base/pinned.hpp"
+#include "driver/host/machine.hpp"
 
 namespace hetra::driver::host {
 
-/// `HETRA_NUM_THREADS`, or else the usable cores.
-unsigned thread_count();
+/// The threads that do a host device's large work. They start on first use, and then run until
+/// exit, so a ThreadPool must never be destroyed.
+class ThreadPool : Pinned {
+ public:
+  /// Work stays on `cores`; with none, it runs wherever the process may.
+  explicit ThreadPool(Cores cores = {}) : cores_(std::move(cores)) {}
 
-/// A borrowed callable.
-struct Task {
-  void (*run)(const void* state, std::int64_t index);
-  const void* state;
-};
+  /// The most threads, the caller's included. `HETRA_NUM_THREADS` bounds it.
+  unsigned size() const;
 
-void run_on_pool(std::int64_t count, Task task);
-
-/// Calls `body(i)` for each `i` below `count`, in any order, on the calling thread and the pool.
-/// While the pool works for another caller, the calling thread does it all.
-template <class Body>
-void parallel_for(std::int64_t count, const Body& body) {
-  if (count == 1) {
-    body(0);
-    return;
+  /// Calls `body(i)` for each `i` below `count`, in any order, on the calling thread and the pool.
+  /// While the pool works for another caller, the calling thread does it all.
+  template <class Body>
+  void parallel_for(std::int64_t count, const Body& body) {
+    if (count == 1) {
+      body(0);
+      return;
+    }
+    const auto call = [](const void* state, std::int64_t index) {
+      (*static_cast<const Body*>(state))(index);
+    };
+    run(count, {call, &body});
   }
-  const auto run = [](const void* state, std::int64_t index) {
-    (*static_cast<const Body*>(state))(index);
+
+ private:
+  /// A borrowed callable.
+  struct Task {
+    void (*run)(const void* state, std::int64_t index);
+    const void* state;
   };
-  run_on_pool(count, {run, &body});
-}
+  class Crew;
+
+  void run(std::int64_t count, Task task);
+  Crew& crew();
+
+  const Cores cores_;
+  std::atomic<Crew*> crew_ = nullptr;
+};
 
 }  // namespace hetra::driver::host

@@ -23,6 +23,16 @@ const char* meaning(cl_int result) {
       return "an earlier command failed";
     case CL_INVALID_BINARY:
       return "the driver refuses the binary";
+    case CL_INVALID_BUILD_OPTIONS:
+    case CL_INVALID_COMPILER_OPTIONS:
+    case CL_INVALID_LINKER_OPTIONS:
+      return "the options are not valid";
+    case CL_BUILD_PROGRAM_FAILURE:
+    case CL_COMPILE_PROGRAM_FAILURE:
+    case CL_LINK_PROGRAM_FAILURE:
+      return "the code has errors";
+    case CL_INVALID_ARG_SIZE:
+      return "its size is not the parameter's";
     default:
       return "the driver refuses the call";
   }
@@ -36,6 +46,8 @@ Api::Api() {
 #define HETRA_LOAD(name) library.require(#name, name);
   HETRA_OPENCL_FUNCTIONS(HETRA_LOAD)
 #undef HETRA_LOAD
+  library.find("clSetProgramSpecializationConstant", clSetProgramSpecializationConstant);
+  path = library.path();
 }
 
 const Api& api() {
@@ -43,11 +55,11 @@ const Api& api() {
   return instance;
 }
 
-void report(cl_int result, const char* action) {
+void report(cl_int result, std::string_view action, Errc code, std::string_view log) {
   const bool exhausted =
       result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY;
-  fail(exhausted ? Errc::allocation : Errc::driver, "OpenCL could not ", action, ": ",
-       meaning(result), " (error ", result, ")");
+  fail(exhausted ? Errc::allocation : code, "OpenCL could not ", action, ": ", meaning(result),
+       " (error ", result, ")", log.empty() ? "" : "\n", log);
 }
 
 }  // namespace hetra::driver::opencl

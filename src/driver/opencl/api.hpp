@@ -6,21 +6,31 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 #include <type_traits>
+#include <vector>
+
+#include "hetra/error.hpp"
 
 namespace hetra::driver::opencl {
 
 // clang-format off
 #define HETRA_OPENCL_FUNCTIONS(X)                                                                \
   X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetExtensionFunctionAddressForPlatform)           \
-  X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext)                    \
-  X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clFlush) X(clFinish)                        \
+  X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateSubDevices)                                     \
+  X(clCreateContext) X(clGetContextInfo) X(clRetainContext) X(clReleaseContext)                  \
+  X(clCreateCommandQueue) X(clGetCommandQueueInfo) X(clRetainCommandQueue)                       \
+  X(clReleaseCommandQueue) X(clFlush) X(clFinish)                                                \
   X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) X(clEnqueueNDRangeKernel)       \
-  X(clWaitForEvents) X(clGetEventInfo) X(clReleaseEvent)                                         \
-  X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMMemcpy) X(clSetKernelArgSVMPointer)                   \
-  X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram)                    \
-  X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clReleaseProgram)                               \
-  X(clCreateKernel) X(clSetKernelArg) X(clReleaseKernel)
+  X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clRetainEvent)               \
+  X(clReleaseEvent)                                                                              \
+  X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill)                        \
+  X(clSetKernelArgSVMPointer)                                                                    \
+  X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL)             \
+  X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) X(clGetProgramInfo)                     \
+  X(clGetProgramBuildInfo) X(clRetainProgram) X(clReleaseProgram)                                \
+  X(clCreateKernel) X(clGetKernelInfo) X(clGetKernelArgInfo) X(clGetKernelWorkGroupInfo)         \
+  X(clGetKernelSubGroupInfo) X(clSetKernelArg) X(clReleaseKernel)
 // clang-format on
 
 /// The functions of the ICD loader.
@@ -30,11 +40,18 @@ struct Api {
 #define HETRA_DECLARE(name) decltype(&::name) name = nullptr;
   HETRA_OPENCL_FUNCTIONS(HETRA_DECLARE)
 #undef HETRA_DECLARE
+  /// Null in a loader from before OpenCL 2.2.
+  cl_int (*clSetProgramSpecializationConstant)(cl_program, cl_uint, std::size_t,
+                                               const void*) = nullptr;
+
+  /// Where the loader is.
+  std::string path;
 };
 
 const Api& api();
 
-[[noreturn]] void report(cl_int result, const char* action);
+[[noreturn]] void report(cl_int result, std::string_view action, Errc code = Errc::driver,
+                         std::string_view log = {});
 
 /// Throws unless `result` is success. `action` completes "OpenCL could not ...".
 inline void check(cl_int result, const char* action) {
@@ -75,9 +92,38 @@ T query(Get function, Arguments... arguments) {
     function(arguments..., size, value.data(), nullptr);
     value.erase(value.find_last_not_of(std::string_view(" \n\0", 3)) + 1);
   } else {
-    function(arguments..., sizeof value, &value, nullptr);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a handle.
+    function(arguments..., sizeof value, static_cast<void*>(&value), nullptr);
   }
   return value;
+}
+
+/// Likewise for an array.
+template <class T, class Get, class... Arguments>
+std::vector<T> query_list(Get function, Arguments... arguments) {
+  std::size_t size = 0;
+  if (function(arguments..., 0, nullptr, &size) != CL_SUCCESS || size == 0) return {};
+  std::vector<T> values(size /
+                        sizeof(T));  // NOLINT(bugprone-sizeof-expression): T may be a handle.
+  function(arguments..., size, static_cast<void*>(values.data()), nullptr);
+  return values;
+}
+
+/// Calls a function that counts and then lists platforms or devices. Failure means there are none.
+template <class Id, class Get, class... Arguments>
+std::vector<Id> list_ids(Get function, Arguments... arguments) {
+  cl_uint count = 0;
+  if (function(arguments..., 0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  std::vector<Id> ids(count);
+  if (function(arguments..., count, ids.data(), nullptr) != CL_SUCCESS) return {};
+  return ids;
+}
+
+/// Takes a reference of our own to a handle that was made elsewhere.
+template <class Handle>
+Owned<Handle> retain(cl_int (*function)(Handle), void* handle) {
+  check(function(static_cast<Handle>(handle)), "adopt a native handle");
+  return Owned<Handle>(static_cast<Handle>(handle));
 }
 
 }  // namespace hetra::driver::opencl

@@ -1,23 +1,17 @@
 #pragma once
 
 #include <memory>
-#include <span>
-#include <utility>
+#include <vector>
 
 #include "driver/driver.hpp"
 #include "driver/opencl/usm.hpp"
 
 namespace hetra::driver::opencl {
 
-class OpenClDevice final : public Device {
- public:
-  OpenClDevice(Platform& platform, cl_device_id id, DeviceInfo info)
-      : Device(platform, Dialect::opencl, std::move(info)), id(id) {}
+std::unique_ptr<Context> wrap_context(Owned<cl_context> context, const Usm& usm);
 
-  cl_device_id id;
-};
-
-std::unique_ptr<Context> create_context(cl_platform_id platform, const Usm& usm,
-                                        std::span<Device* const> devices);
+inline std::vector<cl_device_id> devices_of(cl_context context) {
+  return query_list<cl_device_id>(api().clGetContextInfo, context, CL_CONTEXT_DEVICES);
+}
 
 }  // namespace hetra::driver::opencl

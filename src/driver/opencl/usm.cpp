@@ -3,15 +3,17 @@
 #include <CL/cl_ext.h>
 
 #include "base/text.hpp"
-#include "driver/driver.hpp"
 
 namespace hetra::driver::opencl {
 
 Usm::Usm(cl_platform_id platform, bool has_extension) {
   if (!has_extension) return;
-  const auto require = [&]<class Function>(const char* name, Function& function) {
+  const auto find = [&]<class Function>(const char* name, Function& function) {
     function =
         reinterpret_cast<Function>(api().clGetExtensionFunctionAddressForPlatform(platform, name));
+  };
+  const auto require = [&](const char* name, auto& function) {
+    find(name, function);
     if (function == nullptr) fail(Errc::driver, "the driver lacks ", name, "; update it");
   };
   require("clDeviceMemAllocINTEL", device_alloc_);
@@ -20,6 +22,8 @@ Usm::Usm(cl_platform_id platform, bool has_extension) {
   require("clMemFreeINTEL", free_);
   require("clEnqueueMemcpyINTEL", copy_);
   require("clSetKernelArgMemPointerINTEL", set_argument_);
+  require("clEnqueueMemFillINTEL", fill_);
+  find("clEnqueueMigrateMemINTEL", migrate_);
 }
 
 void Usm::describe(cl_device_id device, DeviceInfo& info) const {
@@ -36,18 +40,34 @@ void Usm::describe(cl_device_id device, DeviceInfo& info) const {
       CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, CL_DEVICE_SVM_FINE_GRAIN_BUFFER);
   info.has_aspect_usm_host_allocations =
       offers(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, CL_DEVICE_SVM_FINE_GRAIN_BUFFER);
+  info.has_aspect_usm_system_allocations =
+      offers(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
+
+  const auto shares_atomics = [&](cl_device_info usm_name) {
+    return is_svm() ? has(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_ATOMICS)
+                    : has(usm_name, CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL);
+  };
+  info.has_aspect_usm_atomic_shared_allocations =
+      shares_atomics(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL);
+  info.has_aspect_usm_atomic_host_allocations =
+      shares_atomics(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL);
 }
 
-void* Usm::allocate(cl_context context, cl_device_id device, UsmKind kind,
+void* Usm::allocate(cl_context context, const Device& device, UsmKind kind,
                     std::size_t bytes) const {
   if (is_svm()) {
-    const cl_svm_mem_flags grain = kind == UsmKind::device ? 0 : CL_MEM_SVM_FINE_GRAIN_BUFFER;
+    cl_svm_mem_flags grain = 0;
+    if (kind != UsmKind::device) {
+      const bool atomics = device.info.has_aspect_usm_atomic_shared_allocations;
+      grain = CL_MEM_SVM_FINE_GRAIN_BUFFER | (atomics ? CL_MEM_SVM_ATOMICS : 0);
+    }
     // Zero asks for the alignment of the largest OpenCL type, which is at least kAlignment.
     return api().clSVMAlloc(context, CL_MEM_READ_WRITE | grain, bytes, 0);
   }
   if (kind == UsmKind::host) return host_alloc_(context, nullptr, bytes, kAlignment, nullptr);
   const Allocate allocate = kind == UsmKind::device ? device_alloc_ : shared_alloc_;
-  return allocate(context, device, nullptr, bytes, kAlignment, nullptr);
+  return allocate(context, static_cast<cl_device_id>(device.native()), nullptr, bytes, kAlignment,
+                  nullptr);
 }
 
 void Usm::free(cl_context context, void* pointer) const noexcept {
@@ -58,8 +78,20 @@ void Usm::free(cl_context context, void* pointer) const noexcept {
   }
 }
 
-void Usm::copy(cl_command_queue queue, void* target, const void* source, std::size_t bytes) const {
-  check(copy_(queue, CL_FALSE, target, source, bytes, 0, nullptr, nullptr), "copy memory");
+void Usm::copy(cl_command_queue queue, void* target, const void* source, std::size_t bytes,
+               cl_event* done) const {
+  check(copy_(queue, CL_FALSE, target, source, bytes, 0, nullptr, done), "copy memory");
+}
+
+void Usm::fill(cl_command_queue queue, void* target, std::size_t bytes,
+               std::span<const std::byte> pattern, cl_event* done) const {
+  check(fill_(queue, target, pattern.data(), pattern.size(), bytes, 0, nullptr, done),
+        "fill memory");
+}
+
+void Usm::prefetch(cl_command_queue queue, const void* shared, std::size_t bytes) const {
+  // A CPU driver has nowhere to move memory to, and answers with an error.
+  if (migrate_ != nullptr) migrate_(queue, shared, bytes, 0, 0, nullptr, nullptr);
 }
 
 }  // namespace hetra::driver::opencl

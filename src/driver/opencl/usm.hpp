@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
+#include "driver/driver.hpp"
 #include "driver/opencl/api.hpp"
-#include "hetra/device_info.hpp"
 
 namespace hetra::driver::opencl {
 
@@ -18,9 +19,13 @@ class Usm {
   bool is_svm() const { return device_alloc_ == nullptr; }
 
   /// Null if there is no memory left.
-  void* allocate(cl_context context, cl_device_id device, UsmKind kind, std::size_t bytes) const;
+  void* allocate(cl_context context, const Device& device, UsmKind kind, std::size_t bytes) const;
   void free(cl_context context, void* pointer) const noexcept;
-  void copy(cl_command_queue queue, void* target, const void* source, std::size_t bytes) const;
+  void copy(cl_command_queue queue, void* target, const void* source, std::size_t bytes,
+            cl_event* done) const;
+  void fill(cl_command_queue queue, void* target, std::size_t bytes,
+            std::span<const std::byte> pattern, cl_event* done) const;
+  void prefetch(cl_command_queue queue, const void* shared, std::size_t bytes) const;
   cl_int set_argument(cl_kernel kernel, cl_uint index, const void* pointer) const {
     return set_argument_(kernel, index, pointer);
   }
@@ -33,8 +38,11 @@ class Usm {
   Allocate shared_alloc_ = nullptr;
   void* (*host_alloc_)(cl_context, const cl_ulong*, std::size_t, cl_uint, cl_int*) = nullptr;
   cl_int (*free_)(cl_context, void*) = nullptr;
-  // The extension's versions of these two have the same signatures as SVM's.
+  cl_int (*migrate_)(cl_command_queue, const void*, std::size_t, cl_mem_migration_flags, cl_uint,
+                     const cl_event*, cl_event*) = nullptr;
+  // The extension's versions of these three have the same signatures as SVM's.
   decltype(&clEnqueueSVMMemcpy) copy_ = api().clEnqueueSVMMemcpy;
+  decltype(&clEnqueueSVMMemFill) fill_ = api().clEnqueueSVMMemFill;
   decltype(&clSetKernelArgSVMPointer) set_argument_ = api().clSetKernelArgSVMPointer;
 };
 

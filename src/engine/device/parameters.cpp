@@ -1,7 +1,6 @@
 #include "engine/device/parameters.hpp"
 
 #include <bit>
-#include <cstring>
 
 #include "base/text.hpp"
 
@@ -32,21 +31,14 @@ std::string to_string(const Name& name) {
   return text;
 }
 
-template <class T>
-void Parameters::add(T value, bool is_pointer) {
-  driver::Argument argument{{}, sizeof(T), is_pointer};
-  std::memcpy(argument.value.bytes.data(), static_cast<const void*>(&value), sizeof(T));
-  arguments_.push_back(argument);
-}
-
 void Parameters::pointer(Name name, DType type, const void* address) {
   if (source_ != nullptr) declarations_.push_back(cat("GLOBAL ", source_->type(type), "* ", name));
-  add(address, true);
+  add(address, Form::pointer);
 }
 
 void Parameters::value(Name name, DType type, const Element& value) {
   if (source_ != nullptr) declarations_.push_back(cat(source_->type(type), " ", name));
-  arguments_.push_back({value, static_cast<std::uint8_t>(size_of(type)), false});
+  arguments_.push_back({value, static_cast<std::size_t>(size_of(type)), Form::value});
 }
 
 void Parameters::index(Name name, std::int64_t value) {

@@ -44,8 +44,12 @@ class Parameters {
   std::string heading(std::int64_t group_size) const;
 
  private:
+  using Form = driver::Argument::Form;
+
   template <class T>
-  void add(T value, bool is_pointer = false);
+  void add(T value, Form form = Form::value) {
+    arguments_.push_back(driver::Argument::holding(value, form));
+  }
 
   bool wide_;
   Source* source_;
@@ -67,9 +71,9 @@ void launch(const Queue& queue, const runtime::KernelKey& key, const Variant& va
   });
   Parameters given(variant.wide, nullptr);
   list(given);
-  queue.impl().driver().launch(
-      kernel, {static_cast<std::size_t>(groups), static_cast<std::size_t>(variant.group_size)},
-      given.arguments());
+  const auto group = static_cast<std::size_t>(variant.group_size);
+  const driver::Grid grid{1, {groups * group, 1, 1}, driver::Extents{group, 1, 1}};
+  queue.impl().driver().launch(kernel, grid, given.arguments(), nullptr);
 }
 
 }  // namespace hetra::engine::device

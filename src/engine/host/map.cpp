@@ -56,7 +56,7 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   const Tiling tiling =
       plan.transposed ? Tiling::blocks(plan.space, kBlockDepthBytes / widest, kBlockWidth)
                       : Tiling::runs(plan.space, (direct ? kDirectTileBytes : kTileBytes) / widest);
-  for_ranges(tiling.size(), tiling.capacity() * widest * cost,
+  for_ranges(queue, tiling.size(), tiling.capacity() * widest * cost,
              [&](std::int64_t begin, std::int64_t end) {
                Evaluator evaluator(graph, tiling, streaming);
                for (std::int64_t tile = begin; tile < end; ++tile) evaluator.run(tile);

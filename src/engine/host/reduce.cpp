@@ -56,7 +56,7 @@ class Reducer {
  private:
   /// Each tile holds whole rows.
   void reduce_short_rows() const {
-    for_ranges(tiling_.size(), tile_cost_, [&](std::int64_t begin, std::int64_t end) {
+    for_ranges(queue_, tiling_.size(), tile_cost_, [&](std::int64_t begin, std::int64_t end) {
       Evaluator evaluator(graph_, tiling_);
       const States states = scratch_states(tiling_.capacity() / plan_.length);
       for (std::int64_t number = begin; number < end; ++number) {
@@ -132,7 +132,7 @@ class Reducer {
       partials.data = memory->impl().data;
     }
     const std::int64_t segment_cost = std::min(steps, segment_steps) * tile_cost_;
-    for_ranges(groups * segments, segment_cost, [&](std::int64_t begin, std::int64_t end) {
+    for_ranges(queue_, groups * segments, segment_cost, [&](std::int64_t begin, std::int64_t end) {
       Evaluator evaluator(graph_, tiling_);
       for (std::int64_t item = begin; item < end; ++item) {
         const std::int64_t segment = item % segments;

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "hetra/dtype.hpp"
+#include "hetra/export.hpp"
+#include "hetra/region.hpp"
+#include "hetra/small_vector.hpp"
+
+namespace hetra {
+namespace runtime {
+struct KernelImpl;
+}
+
+class Array;
+
+/// What a kernel says of itself on a device. `kernel_info.def` describes the fields.
+struct KernelInfo {
+#define HETRA_KERNEL_DESCRIPTOR(type, name, c_name, description) type name = 0;
+#include "hetra/kernel_info.def"
+};
+
+/// A function of a KernelBundle, which it keeps alive. Copies name the same kernel.
+class HETRA_API Kernel {
+ public:
+  explicit Kernel(std::shared_ptr<runtime::KernelImpl> impl) : impl_(std::move(impl)) {}
+
+  const std::string& name() const;
+  /// On the first device of its bundle.
+  const KernelInfo& info() const;
+  const KernelInfo& info(Device device) const;
+
+  NativeHandle native() const;
+  runtime::KernelImpl& impl() const { return *impl_; }
+
+ private:
+  std::shared_ptr<runtime::KernelImpl> impl_;
+};
+
+/// The work-items of a launch, in one to three dimensions. The order is SYCL's, the fastest last,
+/// so {2, 3, 5} is OpenCL's and CUDA's 5, 3, 2.
+struct Range {
+  using Sizes = SmallVector<std::size_t, 3>;
+
+  Sizes global;
+  /// A work-group. If empty, one that divides `global` is chosen.
+  Sizes local = {};
+};
+
+/// Memory that each work-group gets for itself.
+struct HETRA_API LocalMemory {
+  /// Room for an array of this shape.
+  static LocalMemory for_array(DType dtype, std::span<const std::size_t> shape);
+
+  std::size_t bytes;
+};
+
+class HETRA_API KernelArgument {
+ public:
+  /// `bytes` are a value of any type, such as a struct.
+  enum class Kind : std::uint8_t { pointer, local, integer, real, bytes };
+
+  // NOLINTBEGIN(google-explicit-constructor): these stand for arguments.
+  template <class T>
+    requires std::is_arithmetic_v<T>
+  KernelArgument(T value)
+      : KernelArgument(std::integral<T> ? Kind::integer : Kind::real, &value, sizeof value) {}
+  KernelArgument(Region region) : kind_(Kind::pointer), region_(std::move(region)) {}
+  KernelArgument(Memory memory) : KernelArgument(Region(std::move(memory))) {}
+  /// A pointer to the first element. Throws unless the array is contiguous.
+  KernelArgument(const Array& array);
+  KernelArgument(LocalMemory local) : kind_(Kind::local), size_(local.bytes) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  /// A copy of the `size` bytes at `value`. A pointer given in this way that is not into a Memory
+  /// goes to the driver unchecked.
+  KernelArgument(Kind kind, const void* value, std::size_t size);
+
+  Kind kind() const { return kind_; }
+  /// Of the value, or of the local memory.
+  std::size_t size() const { return size_; }
+  const std::optional<Region>& region() const { return region_; }
+  /// The value, unless it is a region or local memory.
+  const std::byte* value() const { return value_.data(); }
+
+ private:
+  Kind kind_;
+  std::size_t size_ = sizeof(void*);
+  std::optional<Region> region_;
+  SmallVector<std::byte, 16> value_;
+};
+
+}  // namespace hetra

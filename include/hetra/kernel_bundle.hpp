@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "hetra/context.hpp"
+#include "hetra/export.hpp"
+#include "hetra/kernel.hpp"
+#include "hetra/spirv.hpp"
+
+namespace hetra {
+namespace runtime {
+struct BundleImpl;
+}
+
+/// What to build a kernel bundle from. It does not keep what it points to alive.
+struct KernelSource {
+  Language language;
+  /// The text, or for SPIR-V the bytes.
+  std::string_view code;
+  /// For the compiler, as on its command line.
+  std::string_view options = {};
+  std::span<const Specialization> specializations = {};
+};
+
+/// SPIR-V and PTX by how they start, CUDA C++ by its `__global__` or `__device__`, else OpenCL C.
+HETRA_API Language guess_language(std::string_view code);
+
+enum class BundleState : std::uint8_t {
+  object,      ///< Compiled, and still to be linked.
+  executable,  ///< Its kernels can be submitted.
+};
+
+/// Compiled code for some devices of a context. Copies name the same bundle.
+///
+/// A failed build throws `Errc::compilation` with the compiler's log.
+class HETRA_API KernelBundle {
+ public:
+  explicit KernelBundle(std::shared_ptr<runtime::BundleImpl> impl) : impl_(std::move(impl)) {}
+
+  /// An executable bundle for `devices`, or if none are given for all of the context's.
+  static KernelBundle build(const Context& context, const KernelSource& source,
+                            std::span<const Device> devices = {});
+  /// Likewise an object bundle.
+  static KernelBundle compile(const Context& context, const KernelSource& source,
+                              std::span<const Device> devices = {});
+  /// An executable bundle from objects of one context and one set of devices.
+  static KernelBundle link(std::span<const KernelBundle> objects, std::string_view options = {});
+  /// A compiled or built `cl_program` of the context, for those of its devices that it has code
+  /// for. PoCL does not tell which those are once a program is built for only some of its devices;
+  /// this then throws, unless `devices` names them.
+  static KernelBundle from_native(const Context& context, NativeHandle handle,
+                                  std::span<const Device> devices = {});
+
+  const Context& context() const;
+  /// In the context's order.
+  std::span<const Device> devices() const;
+  BundleState state() const;
+
+  /// Sorted. An object bundle has none.
+  std::span<const std::string> kernel_names() const;
+  bool has_kernel(std::string_view name) const;
+  /// Throws, listing the kernels that there are, if none has this name.
+  Kernel kernel(std::string_view name) const;
+
+  NativeHandle native() const;
+  runtime::BundleImpl& impl() const { return *impl_; }
+  friend bool operator==(const KernelBundle&, const KernelBundle&) = default;
+
+ private:
+  std::shared_ptr<runtime::BundleImpl> impl_;
+};
+
+}  // namespace hetra

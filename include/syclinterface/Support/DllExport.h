@@ -1,0 +1,3 @@
+#pragma once
+
+#define DPCTL_API __attribute__((visibility("default")))

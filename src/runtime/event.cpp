@@ -1,0 +1,56 @@
+#include "hetra/event.hpp"
+
+#include "base/blocking.hpp"
+#include "base/text.hpp"
+#include "runtime/keepsakes.hpp"
+#include "runtime/queue.hpp"
+
+namespace hetra {
+
+Event::Event(std::shared_ptr<runtime::EventImpl> impl, std::span<const Event> dependencies)
+    : impl_(std::move(impl)) {
+  dependencies_.reserve(dependencies.size());
+  for (const Event& dependency : dependencies) dependencies_.push_back(dependency.impl_);
+}
+
+Event Event::from_native(const Context& context, NativeHandle handle) {
+  auto adopted = context.impl().driver().adopt_event(handle);
+  return {
+      std::make_shared<runtime::EventImpl>(context, std::move(adopted.object), adopted.profiling),
+      {}};
+}
+
+void Event::wait() const {
+  if (backend() != Backend::host) {
+    const BlockingScope blocking;
+    impl_->driver->wait();
+  }
+  runtime::release_keepsakes();
+}
+
+EventStatus Event::status() const {
+  return impl_ != nullptr ? impl_->driver->status() : EventStatus::complete;
+}
+
+Backend Event::backend() const {
+  return impl_ != nullptr ? impl_->context.backend() : Backend::host;
+}
+
+EventTimes Event::times() const {
+  if (impl_ == nullptr || !impl_->is_timed) {
+    fail(Errc::value, "this event has no times; make its queue with the property enable_profiling");
+  }
+  wait();
+  return impl_->driver->times();
+}
+
+std::vector<Event> Event::wait_list() const {
+  std::vector<Event> events;
+  events.reserve(dependencies_.size());
+  for (const auto& dependency : dependencies_) events.emplace_back(dependency, Dependencies());
+  return events;
+}
+
+NativeHandle Event::native() const { return impl_ != nullptr ? impl_->driver->native() : nullptr; }
+
+}  // namespace hetra
