@@ -22,11 +22,12 @@ find_package(Threads REQUIRED)
 
 find_path(HETRA_HWY_INCLUDE hwy/highway.h)
 find_library(HETRA_HWY_LIBRARY hwy)
+find_library(HETRA_HWY_SORT_LIBRARY hwy_contrib)
 find_library(HETRA_SLEEF_LIBRARY sleef)
 find_path(HETRA_OPENCL_INCLUDE CL/cl_ext.h)
 
 set(missing)
-if(NOT HETRA_HWY_INCLUDE OR NOT HETRA_HWY_LIBRARY)
+if(NOT HETRA_HWY_INCLUDE OR NOT HETRA_HWY_LIBRARY OR NOT HETRA_HWY_SORT_LIBRARY)
   list(APPEND missing libhwy-dev)
 endif()
 if(NOT HETRA_SLEEF_LIBRARY)
@@ -56,4 +57,5 @@ add_library(hetra_dependencies INTERFACE)
 target_include_directories(hetra_dependencies SYSTEM INTERFACE
                            ${HETRA_HWY_INCLUDE} ${HETRA_OPENCL_INCLUDE})
 target_link_libraries(hetra_dependencies INTERFACE
-                      ${HETRA_HWY_LIBRARY} ${HETRA_SLEEF_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+                      ${HETRA_HWY_SORT_LIBRARY} ${HETRA_HWY_LIBRARY} ${HETRA_SLEEF_LIBRARY}
+                      Threads::Threads ${CMAKE_DL_LIBS})

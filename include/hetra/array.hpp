@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -36,6 +37,15 @@ struct Layout {
 /// order.
 HETRA_API Dims contiguous_strides(const Dims& shape, Order order = Order::c);
 
+/// The terms on which an array views memory that was allocated elsewhere.
+struct Loan {
+  bool writable = true;
+  /// Whether elements that are not aligned to their size are copied, or else refused.
+  bool may_copy = true;
+  /// Is let go once the last view has gone and hetra's work on the memory has ended.
+  std::shared_ptr<void> owner = nullptr;
+};
+
 /// A strided view of unified shared memory, tied to the queue on which work on it runs.
 ///
 /// Copying an Array copies the view, not the elements; `const` likewise protects only the view.
@@ -51,6 +61,10 @@ class HETRA_API Array {
   /// the element with index zero on every axis. No strides mean C order.
   static Array borrow_host(void* first, DType dtype, const Dims& shape,
                            const std::optional<Dims>& strides = {}, bool writable = true);
+
+  /// Likewise for memory of any queue's context.
+  static Array from_native(const Queue& queue, UsmKind kind, void* first, DType dtype,
+                           const Dims& shape, const Dims& strides, const Loan& loan = {});
 
   const Queue& queue() const { return queue_; }
   const Memory& memory() const { return memory_; }

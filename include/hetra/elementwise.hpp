@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "hetra/array.hpp"
@@ -32,6 +33,14 @@ HETRA_API void apply_in_place(Op op, const Array& target, const Operand& other);
 HETRA_API Array where(const Array& condition, const Operand& if_true, const Operand& if_false,
                       const ElementwiseOptions& options = {});
 
+/// `x` held between the bounds, which must fit its type. NaN in any of them gives NaN.
+HETRA_API Array clip(const Array& x, const std::optional<Operand>& min,
+                     const std::optional<Operand>& max, const ElementwiseOptions& options = {});
+
+/// Whether every `|a - b| <= max(atol, rtol * max(|a|, |b|))`, as an array with no axes.
+HETRA_API Array allclose(const Array& a, const Array& b, double atol = 1e-8, double rtol = 1e-5,
+                         bool equal_nan = false);
+
 // One function for each row of ops.def: add(x1, x2), sqrt(x), ...
 #define HETRA_FUNCTION_1(name)                                                \
   inline Array name(const Array& x, const ElementwiseOptions& options = {}) { \
@@ -42,6 +51,7 @@ HETRA_API Array where(const Array& condition, const Operand& if_true, const Oper
                     const ElementwiseOptions& options = {}) {   \
     return hetra::apply(Op::name, std::array{x1, x2}, options); \
   }
+#define HETRA_PUBLIC_OPS_ONLY
 #define HETRA_OP(name, arity, types, rule, description) HETRA_FUNCTION_##arity(name)
 #include "hetra/ops.def"
 #undef HETRA_OP

@@ -16,6 +16,8 @@ enum class Errc : std::uint8_t {
   index,             ///< An index is out of range.
   axis,              ///< An axis is out of range.
   overflow,          ///< A number does not fit its data type.
+  linear_algebra,    ///< A matrix is singular or indefinite, or a decomposition did not converge.
+  exchange,          ///< Memory cannot be shared with another library in the way asked for.
   placement,         ///< The inputs are on different queues.
   allocation,        ///< Memory could not be allocated.
   device_creation,   ///< No device matches.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -21,13 +22,45 @@ struct NewAxis {};
 /// Stands for all the axes that no other index takes.
 struct Ellipsis {};
 
-using Index = std::variant<std::int64_t, Slice, NewAxis, Ellipsis>;
+/// An array, which must outlive the call, holds integers or is a mask.
+using Index = std::variant<std::int64_t, Slice, NewAxis, Ellipsis, const Array*>;
 
-/// The view `x[indices]`.
+inline bool has_arrays(std::span<const Index> indices) {
+  return std::ranges::any_of(
+      indices, [](const Index& index) { return std::holds_alternative<const Array*>(index); });
+}
+
+/// `x[indices]` by NumPy's rules: a view, or with arrays among the indices a copy. Those are
+/// checked, which waits for the queue.
 HETRA_API Array index(const Array& x, std::span<const Index> indices);
 inline Array index(const Array& x, std::initializer_list<Index> indices) {
   return index(x, std::span(indices.begin(), indices.size()));
 }
+
+/// `x[indices] = value`. If an element is named twice, which value it gets is unspecified.
+HETRA_API void assign_at(const Array& x, std::span<const Index> indices, const Operand& value);
+
+/// What becomes of an index outside its axis. No mode waits for the queue.
+enum class IndexMode : std::uint8_t {
+  wrap,  ///< It is held within `-n` to `n - 1`, and if negative counts from the end.
+  clip,  ///< It is held within 0 to `n - 1`.
+};
+
+template <>
+inline constexpr auto kNames<IndexMode> =
+    std::to_array<Named<IndexMode>>({{"wrap", IndexMode::wrap}, {"clip", IndexMode::clip}});
+
+// `indices` is a vector of positions along `axis`, which may be left out if `x` is a vector.
+HETRA_API Array take(const Array& x, const Array& indices, std::optional<std::int64_t> axis = {},
+                     IndexMode mode = IndexMode::wrap, const Array* out = nullptr);
+HETRA_API void put(const Array& x, const Array& indices, const Operand& values,
+                   std::optional<std::int64_t> axis = {}, IndexMode mode = IndexMode::wrap);
+
+// `indices` has the rank of `x`, and its other axes broadcast with those of `x`.
+HETRA_API Array take_along_axis(const Array& x, const Array& indices, std::int64_t axis = -1,
+                                IndexMode mode = IndexMode::wrap);
+HETRA_API void put_along_axis(const Array& x, const Array& indices, const Operand& values,
+                              std::int64_t axis = -1, IndexMode mode = IndexMode::wrap);
 
 /// `target[...] = value`, with broadcasting and conversion. The two may overlap, but must be on
 /// one queue.

@@ -40,4 +40,31 @@ HETRA_API Array var(const Array& x, const ReduceOptions& options = {}, double co
 /// The square root of `var`: the standard's `std`.
 HETRA_API Array stddev(const Array& x, const ReduceOptions& options = {}, double correction = 0);
 
+HETRA_API Array count_nonzero(const Array& x, const ReduceOptions& options = {});
+/// `log(sum(exp(x)))`, without needless overflow. Integers give floating point.
+HETRA_API Array logsumexp(const Array& x, const ReduceOptions& options = {},
+                          std::optional<DType> dtype = {});
+/// `sqrt(sum(x * x))`, likewise.
+HETRA_API Array reduce_hypot(const Array& x, const ReduceOptions& options = {},
+                             std::optional<DType> dtype = {});
+
+struct ScanOptions {
+  /// May be left out for a vector.
+  std::optional<std::int64_t> axis = std::nullopt;
+  /// As for the matching reduction.
+  std::optional<DType> dtype = std::nullopt;
+  /// Puts the result for no elements first.
+  bool include_initial = false;
+  const Array* out = nullptr;
+};
+
+HETRA_API Array cumulative_sum(const Array& x, const ScanOptions& options = {});
+HETRA_API Array cumulative_prod(const Array& x, const ScanOptions& options = {});
+HETRA_API Array cumulative_logsumexp(const Array& x, const ScanOptions& options = {});
+
+/// The differences of neighbours, `order` times over, after joining the ends on.
+HETRA_API Array diff(const Array& x, std::int64_t axis = -1, std::int64_t order = 1,
+                     const std::optional<Operand>& prepend = {},
+                     const std::optional<Operand>& append = {});
+
 }  // namespace hetra

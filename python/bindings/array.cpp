@@ -1,5 +1,7 @@
 // usm_ndarray: its constructor, attributes and conversions.
 
+#include <nanobind/stl/pair.h>
+
 #include "convert.hpp"
 #include "memory.hpp"
 #include "runtime.hpp"
@@ -36,14 +38,41 @@ Array construct(Any shape, Any dtype, Any strides, Any buffer, Any offset, Any o
                            : empty_strided(layout.shape, layout.strides, options);
 }
 
-nb::object tensor_helper(const char* name) {
-  return nb::module_::import_("hetra.tensor._methods").attr(name);
+nb::object tensor_helper(const char* name, const char* module = "hetra.tensor") {
+  return nb::module_::import_(module).attr(name);
+}
+
+void set_shape(Array& x, Any shape) {
+  const Array reshaped = reshape(x, dims_from(shape, "shape"));
+  if (reshaped.memory() != x.memory()) {
+    throw nb::attribute_error("this shape needs a copy of the elements; use reshape");
+  }
+  x = reshaped;
+}
+
+nb::object array_namespace(Self, Any version) {
+  const nb::object revisions = tensor_helper("REVISIONS", "hetra.tensor._inspection");
+  if (!version.is_none()) {
+    text_from(version, "api_version");
+    if (!nb::bool_(revisions.attr("count")(nb::handle(version)))) {
+      throw Error(Errc::value,
+                  std::string("api_version must be one of ") + nb::str(revisions).c_str());
+    }
+  }
+  return nb::module_::import_("hetra.tensor");
+}
+
+std::pair<std::uintptr_t, std::uintptr_t> byte_bounds(Self x) {
+  const Region region = x.region();
+  const auto first = reinterpret_cast<std::uintptr_t>(region.data());
+  return {first, first + region.size()};
 }
 
 void bind_attributes(ArrayClass& array) {
   array
-      .def_prop_ro(
-          "shape", [](Self x) { return to_python(x.shape()); }, "The extent of each axis.")
+      .def_prop_rw(
+          "shape", [](Self x) { return to_python(x.shape()); }, set_shape,
+          "The extent of each axis. Setting it reshapes this view in place.")
       .def_prop_ro(
           "strides", [](Self x) { return to_python(x.strides()); },
           "The step along each axis, in elements.")
@@ -76,8 +105,9 @@ void bind_attributes(ArrayClass& array) {
       .def_prop_ro("__sycl_usm_array_interface__", interface_of,
                    "The array, described for other libraries.")
       .def_prop_ro(
-          "flags", [](nb::handle_t<Array> x) { return tensor_helper("Flags")(x); },
-          nb::sig("def flags(self) -> hetra.tensor._methods.Flags"),
+          "flags",
+          [](nb::handle_t<Array> x) { return tensor_helper("Flags", "hetra.tensor._flags")(x); },
+          nb::sig("def flags(self) -> hetra.tensor._flags.Flags"),
           "Whether the array is contiguous and writable.")
       .def_prop_ro(
           "_pointer", [](Self x) { return reinterpret_cast<std::uintptr_t>(x.data()); },
@@ -85,6 +115,8 @@ void bind_attributes(ArrayClass& array) {
       .def_prop_ro(
           "_element_offset", [](Self x) { return x.layout().offset; },
           "How many elements into its allocation that element lies.")
+      .def_prop_ro("_byte_bounds", byte_bounds,
+                   "The address of the lowest element, and the one after the highest.")
       .def_prop_ro("_c_contiguous", &Array::is_c_contiguous)
       .def_prop_ro("_f_contiguous", &Array::is_f_contiguous)
       .def_prop_rw("_writable", &Array::writable, &Array::set_writable);
@@ -146,9 +178,14 @@ void bind_conversions(ArrayClass& array) {
                         "a usm_ndarray is not copied to NumPy unasked; use hetra.tensor.asnumpy");
           },
           nb::sig("def __array__(self, *args: object, **kwargs: object) -> typing.NoReturn"))
+      .def(
+          "__array_namespace__", array_namespace, nb::kw_only(), "api_version"_a = nb::none(),
+          nb::sig("def __array_namespace__(self, *, api_version: str | None = None) -> typing.Any"),
+          "The module `hetra.tensor`.")
       .def("__repr__",
-           [](nb::handle_t<Array> x) { return nb::str(tensor_helper("array_repr")(x)); })
-      .def("__str__", [](nb::handle_t<Array> x) { return nb::str(tensor_helper("array_str")(x)); });
+           [](nb::handle_t<Array> x) { return nb::str(tensor_helper("usm_ndarray_repr")(x)); })
+      .def("__str__",
+           [](nb::handle_t<Array> x) { return nb::str(tensor_helper("usm_ndarray_str")(x)); });
   // NumPy's scalars then leave `scalar * x` to us.
   array.attr("__array_ufunc__") = nb::none();
 }

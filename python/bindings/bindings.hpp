@@ -34,11 +34,18 @@ void bind_kernel_arguments(nb::module_& module);
 void bind_queues(nb::module_& module);
 void bind_placement(nb::module_& module);
 ArrayClass bind_array(nb::module_& module);
-void bind_indexing(ArrayClass& array);
+void bind_methods(ArrayClass& array);
+void bind_indexing(nb::module_& module, ArrayClass& array);
 void bind_elementwise(nb::module_& module, ArrayClass& array);
 void bind_creation(nb::module_& module);
 void bind_manipulation(nb::module_& module);
 void bind_reductions(nb::module_& module);
+void bind_data_types(nb::module_& module);
+void bind_searching(nb::module_& module);
+void bind_linalg(nb::module_& module, ArrayClass& array);
+void bind_fft(nb::module_& module);
+void bind_random(nb::module_& module);
+void bind_dlpack(nb::module_& module, ArrayClass& array);
 
 /// Throws a TypeError: "`name` must be `wanted`, not" the type of `given`.
 [[noreturn]] void wrong_type(const char* name, const char* wanted, nb::handle given);
@@ -77,15 +84,14 @@ inline bool is_list_or_tuple(nb::handle object) {
   return nb::isinstance<nb::list>(object) || nb::isinstance<nb::tuple>(object);
 }
 
-/// Defines `==` and `hash` by `identity(object)`, an address. An `Other` can be equal too.
-template <class Other = void, class T, class Identity>
+/// Defines `==` and `hash` by `identity(object)`, an address. `Others` can be equal too.
+template <class... Others, class T, class Identity>
 void def_identity(nb::class_<T>& bound, Identity identity) {
   bound.def("__eq__", [identity](const T& self, Any other) {
-    if constexpr (!std::is_void_v<Other>) {
-      if (const Other* that = instance<Other>(other)) return identity(*that) == identity(self);
-    }
-    const T* that = instance<T>(other);
-    return that != nullptr && identity(*that) == identity(self);
+    const auto is_same = [&](const auto* that) {
+      return that != nullptr && identity(*that) == identity(self);
+    };
+    return (is_same(instance<T>(other)) || ... || is_same(instance<Others>(other)));
   });
   bound.def("__hash__", [identity](const T& self) {
     return reinterpret_cast<std::uintptr_t>(identity(self)) / alignof(void*);

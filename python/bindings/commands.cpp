@@ -13,8 +13,9 @@ using Self = const QueueObject&;
 
 Range::Sizes sizes_from(nb::handle object, const char* name) {
   Range::Sizes sizes;
-  if (!nb::isinstance<nb::iterable>(object))
+  if (!nb::isinstance<nb::iterable>(object)) {
     wrong_type(name, "a list of one to three sizes", object);
+  }
   for (const nb::handle size : object) sizes.push_back(size_from(size, name));
   return sizes;
 }
@@ -23,8 +24,9 @@ Event submit(Self self, Any kernel, Any args, Any global, Any local, Any events)
   if (!is_list_or_tuple(args)) wrong_type("args", "a list or tuple", args);
   std::vector<KernelArgument> arguments;
   arguments.reserve(nb::len(args));
-  for (const nb::handle item : args)
+  for (const nb::handle item : args) {
     arguments.push_back(kernel_argument_from(item, arguments.size()));
+  }
   Range range{sizes_from(global, "gS")};
   if (!local.is_none()) {
     range.local = sizes_from(local, "lS");
@@ -39,8 +41,9 @@ std::optional<Region> usm_from(nb::handle object, bool writable) {
   if (const auto* memory = instance<MemoryObject>(object)) return memory->region();
   const Array* array = instance<Array>(object);
   if (array == nullptr) return std::nullopt;
-  if (writable && !array->writable())
+  if (writable && !array->writable()) {
     throw Error(Errc::value, "the array to be written is read-only");
+  }
   if (!array->is_c_contiguous() && !array->is_f_contiguous()) {
     throw Error(Errc::value, "the array is not contiguous; assign to it, or pass a copy");
   }

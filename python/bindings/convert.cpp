@@ -84,8 +84,9 @@ std::int64_t integer_from(nb::handle object, const char* name) {
 
 std::size_t size_from(nb::handle object, const char* name) {
   const std::int64_t value = integer_from(object, name);
-  if (value < 0)
+  if (value < 0) {
     throw Error(Errc::value, std::string(name) + " must not be negative, and is " + shown(object));
+  }
   return value;
 }
 
@@ -196,6 +197,12 @@ Scalar scalar_from(nb::handle object, const char* name) {
   wrong_type(name, "a number", object);
 }
 
+double real_from(nb::handle object, const char* name) {
+  const Scalar number = scalar_from(object, name);
+  if (is_complex(number.dtype())) wrong_type(name, "a real number", object);
+  return static_cast<double>(number.real());
+}
+
 nb::object to_python(const Scalar& scalar) {
   const long double real = scalar.real();
   switch (kind_of(scalar.dtype())) {
@@ -219,10 +226,11 @@ const Array& array_from(nb::handle object, const char* name) {
   return *array;
 }
 
-const Array* out_from(nb::handle object) {
+const Array* optional_array_from(nb::handle object, const char* name) {
   const Array* array = instance<Array>(object);
   if (array == nullptr && !object.is_none()) {
-    wrong_type("output array", "of usm_ndarray type", object);
+    wrong_type(name == std::string_view("out") ? "output array" : name, "of usm_ndarray type",
+               object);
   }
   return array;
 }
@@ -241,6 +249,22 @@ Operand operand_from(nb::handle object, const char* name) {
   if (const auto operand = try_operand(object)) return *operand;
   throw Error(Errc::dtype, std::string(name) + " must be a usm_ndarray or a number, not " +
                                nb::inst_name(object).c_str() + "; make an array with asarray");
+}
+
+bool is_plain_data(nb::handle object, std::size_t depth) {
+  PyObject* const raw = object.ptr();
+  if (PyFloat_Check(raw) || PyLong_Check(raw) || PyComplex_Check(raw)) return true;
+  if (!is_list_or_tuple(object)) {
+    return !nb::hasattr(object, "__sycl_usm_array_interface__") && !nb::hasattr(object, "_mask");
+  }
+  if (depth == kMaxRank) {
+    throw Error(Errc::value, "these lists are nested too deeply: an array has at most " +
+                                 std::to_string(kMaxRank) + " axes");
+  }
+  for (Py_ssize_t i = 0; i < PySequence_Fast_GET_SIZE(raw); ++i) {
+    if (!is_plain_data(nb::borrow(PySequence_Fast_GET_ITEM(raw, i)), depth + 1)) return false;
+  }
+  return true;
 }
 
 ArrayObject same_or_new(nb::handle given, Array&& result) {

@@ -16,6 +16,12 @@ namespace hetra::python {
 /// Takes str or bytes.
 std::string_view text_from(nb::handle object, const char* name);
 std::int64_t integer_from(nb::handle object, const char* name);
+/// For a position, where a number beyond int64 is as good as the nearest within.
+inline std::int64_t clipped_integer(nb::handle object) {
+  const Py_ssize_t value = PyNumber_AsSsize_t(object.ptr(), nullptr);
+  if (value == -1 && PyErr_Occurred() != nullptr) throw nb::python_error();
+  return value;
+}
 /// Takes an integer that is not negative.
 std::size_t size_from(nb::handle object, const char* name);
 /// Takes one integer, or a sequence of them.
@@ -32,8 +38,9 @@ Enum enum_from(nb::handle object, const char* name) {
   const std::string text(text_from(object, name));
   std::string message = std::string(name) + " '" + text + "' is unknown; use one of:";
   for (const auto& entry : kNames<Enum>) {
-    if (text.size() == std::strlen(entry.name) && strcasecmp(text.c_str(), entry.name) == 0)
+    if (text.size() == std::strlen(entry.name) && strcasecmp(text.c_str(), entry.name) == 0) {
       return entry.value;
+    }
     (message += ' ') += entry.name;
   }
   throw Error(Errc::value, message);
@@ -54,14 +61,18 @@ UsmKind usm_kind_from(nb::handle object);
 /// Python's numbers are weak. NumPy's and ctypes' keep their types.
 std::optional<Scalar> try_scalar(nb::handle object);
 Scalar scalar_from(nb::handle object, const char* name);
+double real_from(nb::handle object, const char* name);
 nb::object to_python(const Scalar& scalar);
 
 const Array& array_from(nb::handle object, const char* name = "x");
 /// Null for None.
-const Array* out_from(nb::handle object);
+const Array* optional_array_from(nb::handle object, const char* name);
 /// An array or a scalar. Host data with axes is an error, since it would have to be copied.
 std::optional<Operand> try_operand(nb::handle object);
 Operand operand_from(nb::handle object, const char* name);
+
+/// Whether NumPy can read `object` whole: it holds no array of hetra's, and no mask.
+bool is_plain_data(nb::handle object, std::size_t depth = 0);
 
 using ArrayObject = nb::typed<nb::object, Array>;
 /// `given` if that is already the array `result`, so that Python sees one object; else a new one.

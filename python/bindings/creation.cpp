@@ -1,6 +1,7 @@
 // The creation functions, and copies to and from NumPy.
 
-#include "convert.hpp"
+#include "functions.hpp"
+#include "memory.hpp"
 #include "runtime.hpp"
 
 namespace hetra::python {
@@ -43,9 +44,15 @@ void bind_creation(nb::module_& module) {
           [](Options options) {
             return options.dtype ? to_python(*options.dtype) : nb::handle(Py_None);
           },
-          nb::sig("def dtype(self) -> numpy.dtype[typing.Any] | None"));
+          nb::sig("def dtype(self) -> numpy.dtype[typing.Any] | None"))
+      .def_prop_ro("device", [](Options options) {
+        return options.queue ? std::optional(ArrayDevice{*options.queue}) : std::nullopt;
+      });
+  module.attr("MAX_RANK") = kMaxRank;
   module.def("options", options_from);
 
+  module.def("is_plain_data", [](Any object) { return is_plain_data(object); });
+  module.def("array_from_interface", [](Any object) { return array_from_interface(object); });
   module.def("upload", upload);
   module.def("download",
              [](Any target, const Array& x) { transfer(HostBuffer(target).array(), x); });
@@ -53,39 +60,23 @@ void bind_creation(nb::module_& module) {
     return same_or_new(x, asarray(array_from(x), options, copy_from(copy)));
   });
 
-  for (const auto& [name, make] :
-       {std::pair("empty", &empty), std::pair("zeros", &zeros), std::pair("ones", &ones)}) {
-    module.def(name, [create = make](Any shape, Options options) {
-      return create(dims_from(shape, "shape"), options);
-    });
-  }
-  for (const auto& [name, make] :
-       {std::pair("empty_like", &empty_like), std::pair("zeros_like", &zeros_like),
-        std::pair("ones_like", &ones_like)}) {
-    module.def(name,
-               [create = make](Any x, Options options) { return create(array_from(x), options); });
-  }
-  module.def("full", [](Any shape, Any value, Options options) {
-    return full(dims_from(shape, "shape"), operand_from(value, "fill_value"), options);
-  });
-  module.def("full_like", [](Any x, Any value, Options options) {
-    return full_like(array_from(x), operand_from(value, "fill_value"), options);
-  });
-
-  module.def("arange", [](Any start, Any stop, Any step, Options options) {
-    return arange(scalar_from(start, "start"), scalar_from(stop, "stop"), scalar_from(step, "step"),
-                  options);
-  });
-  module.def("linspace", [](Any start, Any stop, Any count, Any endpoint, Options options) {
-    return linspace(scalar_from(start, "start"), scalar_from(stop, "stop"),
-                    integer_from(count, "num"), static_cast<bool>(nb::bool_(endpoint)), options);
-  });
-  module.def("eye", [](Any rows, Any columns, Any k, Options options) {
-    return eye(integer_from(rows, "n_rows"), integer_from(columns, "n_cols"), integer_from(k, "k"),
-               options);
-  });
-  module.def("tril", [](Any x, Any k) { return tril(array_from(x), integer_from(k, "k")); });
-  module.def("triu", [](Any x, Any k) { return triu(array_from(x), integer_from(k, "k")); });
+  def_function(module, "empty", empty, {"shape", "options"});
+  def_function(module, "zeros", zeros, {"shape", "options"});
+  def_function(module, "ones", ones, {"shape", "options"});
+  def_function(module, "full", full, {"shape", "fill_value", "options"});
+  def_function(module, "empty_like", empty_like, {"x", "options"});
+  def_function(module, "zeros_like", zeros_like, {"x", "options"});
+  def_function(module, "ones_like", ones_like, {"x", "options"});
+  def_function(module, "full_like", full_like, {"x", "fill_value", "options"});
+  def_function(module, "arange", arange, {"start", "stop", "step", "options"});
+  def_function(module, "linspace", linspace, {"start", "stop", "num", "endpoint", "options"});
+  def_function(module, "eye",
+               +[](std::int64_t rows, std::int64_t columns, Any k, Options options) {
+                 return eye(rows, columns, clipped_integer(k), options);
+               },
+               {"n_rows", "n_cols", "k", "options"});
+  module.def("tril", [](Any x, Any k) { return tril(array_from(x), clipped_integer(k)); });
+  module.def("triu", [](Any x, Any k) { return triu(array_from(x), clipped_integer(k)); });
   module.def("meshgrid", grids);
 }
 

@@ -24,8 +24,9 @@ std::vector<Device> sub_devices(Self self, Any partition) {
   if (nb::isinstance<nb::str>(partition)) {
     return self.partition_by_affinity(enum_from<AffinityDomain>(partition, "partition"));
   }
-  if (!nb::isinstance<nb::iterable>(partition))
+  if (!nb::isinstance<nb::iterable>(partition)) {
     return self.partition_equally(units_from(partition));
+  }
   std::vector<std::size_t> counts;
   for (const nb::handle count : partition) counts.push_back(units_from(count));
   return self.partition_by_counts(counts);
@@ -165,7 +166,7 @@ SyclDevice() is the default device. A filter string such as "gpu", "opencl:cpu:0
       "__init__", [](Device* self, Any arg) { new (self) Device(device_from(arg)); },
       "arg"_a = nb::none(),
       nb::sig("def __init__(self, arg: SyclDevice | str | None = None) -> None"));
-  def_identity(device, [](Self self) { return &self.impl(); });
+  def_identity<ArrayDevice>(device, Identity());
   def_address(device);
   bind_descriptors(device);
   bind_names(device);

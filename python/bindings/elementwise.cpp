@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "convert.hpp"
+#include "functions.hpp"
 
 namespace hetra::python {
 namespace {
@@ -15,6 +15,7 @@ struct Function {
 };
 
 constexpr std::array kFunctions{
+#define HETRA_PUBLIC_OPS_ONLY
 #define HETRA_OP(name, arity, types, rule, description) \
   Function{#name, Op::name, arity, description},
 #include "hetra/ops.def"
@@ -53,7 +54,7 @@ constexpr auto kUnary = std::to_array<Named<Op>>({
 });
 
 ElementwiseOptions options_from(nb::handle out, nb::handle order) {
-  return {out_from(out), order_from(order, "CFAK")};
+  return {optional_array_from(out, "out"), order_from(order, "CFAK")};
 }
 
 void bind_function(nb::module_& module, const Function& function) {
@@ -112,10 +113,17 @@ void bind_operator(ArrayClass& array, const std::string& name, Op op, Form form)
 void bind_elementwise(nb::module_& module, ArrayClass& array) {
   nb::module_ functions = module.def_submodule("elementwise", "The element-wise functions.");
   for (const Function& function : kFunctions) bind_function(functions, function);
-  module.def("where", [](Any condition, Any x1, Any x2, Any out, Any order) {
-    return same_or_new(out, where(array_from(condition, "condition"), operand_from(x1, "x1"),
-                                  operand_from(x2, "x2"), options_from(out, order)));
-  });
+  def_function(module, "where",
+               +[](In condition, const Operand& x1, const Operand& x2, Out out, Order order) {
+                 return where(condition, x1, x2, {out, order});
+               },
+               {"condition", "x1", "x2", "out", "order"});
+  def_function(module, "clip",
+               +[](In x, MaybeOperand least, MaybeOperand most, Out out, Order order) {
+                 return clip(x, least, most, {out, order});
+               },
+               {"x", "min", "max", "out", "order"});
+  def_function(module, "allclose", allclose, {"a1", "a2", "atol", "rtol", "equal_nan"});
 
   for (const auto& [stem, op] : kArithmetic) {
     bind_operator(array, std::string("__") + stem + "__", op, Form::forward);

@@ -20,6 +20,10 @@ nb::object exception_class(Errc code) {
       return nb::borrow(PyExc_OverflowError);
     case Errc::axis:
       return from("numpy.exceptions", "AxisError");
+    case Errc::linear_algebra:
+      return from("numpy.linalg", "LinAlgError");
+    case Errc::exchange:
+      return nb::borrow(PyExc_BufferError);
     case Errc::dtype:
       return from("hetra._errors", "DTypeError");
     case Errc::placement:
@@ -59,6 +63,7 @@ void translate(const std::exception_ptr& thrown, void*) {
 }  // namespace
 
 nb::str decoded(std::string_view text) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it.
   PyObject* object = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace");
   if (object == nullptr) throw nb::python_error();
   return nb::steal<nb::str>(object);

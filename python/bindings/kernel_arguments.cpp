@@ -18,8 +18,9 @@ LocalAccessor make_accessor(Any dtype, Any shape) {
   if (!is_list_or_tuple(shape)) wrong_type("shape", "a list or tuple", shape);
   std::vector<std::size_t> extents;
   for (const nb::handle extent : shape) extents.push_back(size_from(extent, "each extent"));
-  if (extents.empty() || extents.size() > 3)
+  if (extents.empty() || extents.size() > 3) {
     throw Error(Errc::value, "shape must have one to three extents");
+  }
   return {LocalMemory::for_array(element_type_from(dtype), extents)};
 }
 
@@ -58,8 +59,9 @@ KernelArgument kernel_argument_from(nb::handle object, std::size_t index) {
     const Py_buffer& buffer = bytes.buffer();
     const std::string_view format = buffer.format != nullptr ? buffer.format : "B";
     const bool is_swapped = format.starts_with('>') || format.starts_with('!');
-    if (buffer.ndim == 0 && !is_swapped)
+    if (buffer.ndim == 0 && !is_swapped) {
       return {kind_of_format(format), buffer.buf, bytes.text().size()};
+    }
     advice = is_swapped ? "in the machine's byte order"
                         : "on the device (copy it with asarray), or wrapped in a RawKernelArg";
   }

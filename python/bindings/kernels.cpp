@@ -29,8 +29,9 @@ KernelBundle make_bundle(Any context, Any devices, Any language, Any code, Any o
   std::vector<Device> members;
   if (!devices.is_none()) {
     members = each_required<Device>(devices, "each device");
-    if (members.empty())
+    if (members.empty()) {
       throw Error(Errc::value, "devices is empty; pass None for all of the context's");
+    }
   }
   const auto make = link ? KernelBundle::build : KernelBundle::compile;
   return make(required<Context>(context, "context"), source, members);

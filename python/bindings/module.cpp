@@ -55,9 +55,16 @@ NB_MODULE(_core, module) {
   bind_queues(module);
   bind_placement(module);
   ArrayClass array = bind_array(module);
-  bind_indexing(array);
+  bind_methods(array);
+  bind_indexing(module, array);
   bind_elementwise(module, array);
   bind_creation(module);
   bind_manipulation(module);
   bind_reductions(module);
+  bind_data_types(module);
+  bind_searching(module);
+  bind_linalg(module, array);
+  bind_fft(module);
+  bind_random(module);
+  bind_dlpack(module, array);
 }

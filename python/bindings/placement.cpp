@@ -39,7 +39,7 @@ void bind_array_device(nb::module_& module) {
   using Self = const ArrayDevice&;
   nb::class_<ArrayDevice> bound(
       module, "Device", "The Array API's device: where an array's work runs, which is a queue.");
-  def_identity<QueueObject>(bound, [](const auto& self) { return &self.queue.impl(); });
+  def_identity<QueueObject, Device>(bound, Identity());
   bound
       .def_static(
           "create_device", [](Any device) { return ArrayDevice{queue_from(device)}; },

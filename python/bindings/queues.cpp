@@ -55,7 +55,7 @@ void bind_queue(nb::module_& module) {
 
 Takes nothing (the default device), a filter string, a device, or a context and a device.
 Each call makes a new queue, and arrays on different queues do not mix.)");
-  def_identity<ArrayDevice>(queue, [](const auto& self) { return &self.queue.impl(); });
+  def_identity<ArrayDevice>(queue, Identity());
   def_address(queue, &QueueObject::queue);
   bind_commands(queue);
   const auto device = [](Self self) { return self.queue.device(); };

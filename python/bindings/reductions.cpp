@@ -1,50 +1,51 @@
-#include "convert.hpp"
+// Reductions and scans.
+
+#include "functions.hpp"
 
 namespace hetra::python {
 namespace {
 
-ReduceOptions options_from(nb::handle axis, nb::handle keepdims, nb::handle out) {
-  return {.axes = axis.is_none() ? std::nullopt : std::optional(dims_from(axis, "axis")),
-          .keepdims = static_cast<bool>(nb::bool_(keepdims)),
-          .out = out_from(out)};
+/// `Extra` is the type of one more argument, if the reduction has one.
+template <auto kReduce, class... Extra>
+void def_reduction(nb::module_& module, const char* name) {
+  def_function(
+      module, name,
+      +[](In x, Axes axes, bool keepdims, Out out, Extra... extra) {
+        return kReduce(x, {axes, keepdims, out}, extra...);
+      },
+      {"x", "axis", "keepdims", "out", (std::same_as<Extra, double> ? "correction" : "dtype")...});
 }
 
-double correction_from(nb::handle object) {
-  return static_cast<double>(scalar_from(object, "correction").real());
-}
-
-void bind(nb::module_& module, const char* name,
-          Array (*reduce)(const Array&, const ReduceOptions&)) {
-  module.def(name, [reduce](Any x, Any axis, Any keepdims, Any out) {
-    return same_or_new(out, reduce(array_from(x), options_from(axis, keepdims, out)));
-  });
-}
-
-/// For a reduction with one more argument, which `convert` reads.
-template <class Extra>
-void bind(nb::module_& module, const char* name,
-          Array (*reduce)(const Array&, const ReduceOptions&, Extra),
-          Extra (*convert)(nb::handle)) {
-  module.def(name, [reduce, convert](Any x, Any axis, Any keepdims, Any out, Any extra) {
-    return same_or_new(out,
-                       reduce(array_from(x), options_from(axis, keepdims, out), convert(extra)));
-  });
+template <auto kScan>
+void def_scan(nb::module_& module, const char* name) {
+  def_function(module, name,
+               +[](In x, std::optional<std::int64_t> axis, MaybeType dtype, bool include_initial,
+                   Out out) { return kScan(x, {axis, dtype, include_initial, out}); },
+               {"x", "axis", "dtype", "include_initial", "out"});
 }
 
 }  // namespace
 
 void bind_reductions(nb::module_& module) {
-  bind(module, "sum", sum, optional_dtype_from);
-  bind(module, "prod", prod, optional_dtype_from);
-  bind(module, "min", min);
-  bind(module, "max", max);
-  bind(module, "argmin", argmin);
-  bind(module, "argmax", argmax);
-  bind(module, "all", all);
-  bind(module, "any", any);
-  bind(module, "mean", mean);
-  bind(module, "var", var, correction_from);
-  bind(module, "std", stddev, correction_from);
+  def_reduction<sum, MaybeType>(module, "sum");
+  def_reduction<prod, MaybeType>(module, "prod");
+  def_reduction<logsumexp, MaybeType>(module, "logsumexp");
+  def_reduction<reduce_hypot, MaybeType>(module, "reduce_hypot");
+  def_reduction<min>(module, "min");
+  def_reduction<max>(module, "max");
+  def_reduction<argmin>(module, "argmin");
+  def_reduction<argmax>(module, "argmax");
+  def_reduction<all>(module, "all");
+  def_reduction<any>(module, "any");
+  def_reduction<count_nonzero>(module, "count_nonzero");
+  def_reduction<mean>(module, "mean");
+  def_reduction<var, double>(module, "var");
+  def_reduction<stddev, double>(module, "std");
+
+  def_scan<cumulative_sum>(module, "cumulative_sum");
+  def_scan<cumulative_prod>(module, "cumulative_prod");
+  def_scan<cumulative_logsumexp>(module, "cumulative_logsumexp");
+  def_function(module, "diff", diff, {"x", "axis", "n", "prepend", "append"});
 }
 
 }  // namespace hetra::python

@@ -28,6 +28,18 @@ struct ArrayDevice {
   Queue queue;
 };
 
+/// What equality and hashes go by. The Array API's device for a root device's cached queue equals
+/// that device, as the standard asks.
+struct Identity {
+  const void* operator()(Device device) const { return &device.impl(); }
+  const void* operator()(const Queue& queue) const {
+    const Device device = queue.device();
+    return !device.parent() && queue == Queue::cached(device) ? (*this)(device) : &queue.impl();
+  }
+  const void* operator()(const QueueObject& object) const { return (*this)(object.queue); }
+  const void* operator()(const ArrayDevice& object) const { return (*this)(object.queue); }
+};
+
 /// Takes a `SyclDevice` or a filter string; None gives the default device.
 Device device_from(nb::handle object);
 

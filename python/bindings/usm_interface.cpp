@@ -41,8 +41,9 @@ Array view_described_by(const nb::dict& fields) {
     throw Error(Errc::value, "data must be an address and a read-only flag");
   }
   const auto start = Region::find(std::bit_cast<void*>(size_from(data[0], "the address")));
-  if (!start)
+  if (!start) {
     throw Error(Errc::value, "its address is not in memory that hetra holds; copy the data");
+  }
 
   text_from(field("typestr"), "typestr");
   const DType dtype = dtype_from(field("typestr"));

@@ -6,8 +6,12 @@ import sys
 
 from hetra import _core
 
-# Where NVIDIA's wheels for CUDA 13 and 12 put NVRTC.
-_WHEEL_FOLDERS = ("nvidia/cu13/lib", "nvidia/cuda_nvrtc/lib")
+# Where the wheels of OpenBLAS, of CUDA 13 and of CUDA 12 put their libraries.
+_WHEEL_FOLDERS = (
+    "scipy_openblas32/lib",
+    "nvidia/cu13/lib",
+    *(f"nvidia/{name}/lib" for name in ("cuda_nvrtc", "cublas", "cusolver", "cufft")),
+)
 
 
 def prepare() -> None:

@@ -56,6 +56,39 @@ Dims axes_like(const Array& x, Order order);
 
 inline bool has_fp64(const Queue& queue) { return queue.device().info().has_aspect_fp64; }
 
+inline DType default_real_type(const Queue& queue) {
+  return has_fp64(queue) ? DType::float64 : DType::float32;
+}
+
+/// The elements from `begin` up to `end` along one axis.
+Array slice_of(const Array& x, std::size_t axis, std::int64_t begin, std::int64_t end);
+
+/// A vector of the elements in C order; a view if it can be.
+Array flattened(const Array& x);
+
+/// The same memory as elements of another type of the same size.
+inline Array reinterpreted(const Array& x, DType type) {
+  return ArrayAccess::make(x.queue(), x.memory(), type, Layout(x.layout()), x.writable());
+}
+
+/// `x`, or a copy of it if writing to `target` could change it.
+Array apart_from(const Array& x, const Array& target);
+
+/// `result`, or `out` once it has been checked and has received that.
+Array delivered(Array result, const Array* out);
+
+/// The array of `operand`, or its number in an array with no axes.
+Array array_of(const Operand& operand, const Queue& queue, DType scalar_type, UsmKind kind);
+
+/// Runs `submit` for work on the queue that uses the arrays.
+template <class Submit>
+void use_arrays(const Queue& queue, std::initializer_list<const Array*> arrays,
+                const Submit& submit) {
+  SmallVector<runtime::Block*, 8> blocks;
+  for (const Array* array : arrays) blocks.push_back(&array->memory().impl());
+  runtime::use_blocks(queue.impl(), blocks, submit);
+}
+
 /// Throws unless the queue's device has `dtype`.
 void check_supported(const Queue& queue, DType dtype);
 void check_writable(const Array& x);
@@ -67,6 +100,12 @@ struct Placement {
 };
 /// Throws unless there is an array among the operands, and all arrays are on one queue.
 Placement place(std::span<const Operand> operands);
+inline Placement place(std::initializer_list<Operand> operands) {
+  return place(std::span(operands.begin(), operands.size()));
+}
+
+/// The type to which the operands promote on the queue's device.
+DType common_type(const Queue& queue, std::initializer_list<Operand> operands);
 /// The message calls the arrays on the two queues by these names.
 void check_same_queue(const Queue& first, std::string_view first_name, const Queue& second,
                       std::string_view second_name);

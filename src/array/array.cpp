@@ -88,6 +88,29 @@ Array Array::borrow_host(void* first, DType dtype, const Dims& shape,
       dtype, std::move(layout), writable};
 }
 
+Array Array::from_native(const Queue& queue, UsmKind kind, void* first, DType dtype,
+                         const Dims& shape, const Dims& strides, const Loan& loan) {
+  const std::int64_t size = size_of(dtype);
+  const Reach ends = check_view(shape, strides, size);
+  if (ends.count() == 0) {
+    Array nothing = empty(shape, {dtype, queue, kind});
+    nothing.set_writable(loan.writable);
+    return nothing;
+  }
+  if (first == nullptr) fail(Errc::value, "the native memory's address is null");
+  Memory memory = Memory::from_native(queue, kind, static_cast<std::byte*>(first) + ends.low * size,
+                                      ends.count() * size, loan.owner);
+  const bool is_on_host = queue.device().info().backend == Backend::host;
+  if (!is_aligned(first, is_on_host ? size_of(real_type(dtype)) : size)) {
+    if (!loan.may_copy) {
+      fail(Errc::value, "this memory is not aligned for ", dtype, "; allow a copy");
+    }
+    const Array bytes(queue, memory, DType::uint8, {{ends.count() * size}, {1}});
+    memory = asarray(bytes, {}, Copy::always).memory();
+  }
+  return {queue, std::move(memory), dtype, {shape, strides, -ends.low}, loan.writable};
+}
+
 std::int64_t Array::size() const { return element_count(shape()); }
 
 bool Array::is_c_contiguous() const { return hetra::is_c_contiguous(shape(), strides()); }

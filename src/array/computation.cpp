@@ -9,9 +9,7 @@ namespace hetra {
 namespace {
 
 plan::Stream stream_of(const Array& x) {
-  // A graph loads bools as bytes.
-  const DType type = x.dtype() == DType::boolean ? DType::uint8 : x.dtype();
-  return {x.memory().impl().data, x.layout().offset, type};
+  return {x.memory().impl().data, x.layout().offset, expr::as_stored(x.dtype())};
 }
 
 }  // namespace
@@ -51,7 +49,37 @@ void Computation::write(const Array& target, expr::Value value) {
     space_.replace(slot, stream_of(copy),
                    broadcast_strides(copy.shape(), copy.strides(), space_.extents()));
   }
+  run_map(output);
+}
 
+std::size_t Computation::add_origin(const Array& x) {
+  arrays_.push_back(nullptr);
+  blocks_.push_back(&x.memory().impl());
+  return space_.add(stream_of(x), Dims(space_.rank(), 0));
+}
+
+expr::Value Computation::gather(const Array& x, expr::Value offset) {
+  const Reach ends = reach(x.shape(), x.strides());
+  const expr::Value held =
+      graph_.apply(Op::minimum, graph_.apply(Op::maximum, offset, ends.low), ends.high);
+  return graph_.gather(x.dtype(), add_origin(x), held);
+}
+
+void Computation::scatter(const Array& target, expr::Value offset, expr::Value value) {
+  if (element_count(space_.extents()) == 0) return;
+  const std::size_t output = add_origin(target);
+  graph_.scatter(graph_.cast(value, target.dtype()), output, offset);
+  run_map(output);
+}
+
+Array Computation::collect(expr::Value value, UsmKind kind) {
+  Array result =
+      allocate(queue_, kind, graph_.type_of(value), space_.extents(), natural_axes(space_.rank()));
+  write(result, value);
+  return result;
+}
+
+void Computation::run_map(std::size_t output) {
   const plan::MapPlan plan = plan::plan_map(std::move(space_), output);
   runtime::use_blocks(queue_.impl(), blocks_,
                       [&] { engine::engine_for(queue_).map(queue_, graph_, plan); });

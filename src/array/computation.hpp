@@ -27,11 +27,22 @@ class Computation : Pinned {
   /// For each element, `start` plus its indices times `steps`.
   expr::Value count(std::int64_t start, const Dims& steps);
 
+  /// The elements of `x` at `offset` elements from its first. An offset is held within `x`, which
+  /// has elements and does not overlap what will be written.
+  expr::Value gather(const Array& x, expr::Value offset);
+
   /// The axes, from the slowest, in the order that best suits the arrays read so far.
   Dims memory_order() const { return space_.memory_order(); }
 
   /// Stores `value`, converted, in `target`, which has the shape and may overlap what was read.
   void write(const Array& target, expr::Value value);
+
+  /// Stores `value`, converted, at `offset` elements from the first of `target`, unless that is
+  /// `kNowhere`. Nothing that was read overlaps `target`.
+  void scatter(const Array& target, expr::Value offset, expr::Value value);
+
+  /// A new array of `value`, in C order.
+  Array collect(expr::Value value, UsmKind kind);
 
   /// Reduces the last value that was built over `axes`, none of which is empty. The result has
   /// those axes with length one. `divisor` is for the reducer's last step.
@@ -39,11 +50,14 @@ class Computation : Pinned {
 
  private:
   std::size_t add_stream(const Array& x);
+  /// A stream that stays at the first element of `x`.
+  std::size_t add_origin(const Array& x);
+  void run_map(std::size_t output);
 
   const Queue& queue_;
   plan::Space space_;
   expr::Graph graph_;
-  /// By slot; null for a count.
+  /// By slot; null for a count or an origin.
   SmallVector<const Array*, 4> arrays_;
   SmallVector<runtime::Block*, 8> blocks_;
 };

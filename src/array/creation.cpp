@@ -69,6 +69,22 @@ Array asarray(const Array& x, const ArrayOptions& options, Copy copy) {
   return filled(empty_like(x, options), x);
 }
 
+Array apart_from(const Array& x, const Array& target) {
+  return x.memory().impl().may_overlap(target.memory().impl()) ? asarray(x, {}, Copy::always) : x;
+}
+
+Array delivered(Array result, const Array* out) {
+  if (out == nullptr) return result;
+  check_out(*out, result.queue(), result.shape(), result.dtype());
+  assign(*out, result);
+  return *out;
+}
+
+Array array_of(const Operand& operand, const Queue& queue, DType scalar_type, UsmKind kind) {
+  return operand.array() != nullptr ? *operand.array()
+                                    : full({}, operand, {scalar_type, queue, kind});
+}
+
 Array empty(const Dims& shape, const ArrayOptions& options) {
   return allocate_new(shape, options, DType::float64);
 }

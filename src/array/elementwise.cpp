@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "expr/ops.hpp"
 #include "expr/promotion.hpp"
+#include "hetra/reductions.hpp"
 
 namespace hetra {
 namespace {
@@ -104,7 +105,81 @@ void check_arity(Op op, Operands operands) {
   }
 }
 
+/// Nothing for a number beyond the array's type on the side where it bounds nothing.
+std::optional<Operand> effective_bound(const Array& x, const std::optional<Operand>& bound,
+                                       bool is_lower) {
+  if (!bound) return std::nullopt;
+  const bool fits = bound->is_weak() ? common_type(x.queue(), {x, *bound}) == x.dtype()
+                                     : expr::can_cast_same_kind(bound->dtype(), x.dtype());
+  if (!fits) {
+    fail(Errc::dtype, "clip cannot hold ", x.dtype(), " within a bound of ", bound->dtype(),
+         "; convert one with astype");
+  }
+  const bool is_idle = bound->array() == nullptr && !bound->scalar().fits(x.dtype()) &&
+                       (bound->scalar().real() < 0) == is_lower;
+  return is_idle ? std::nullopt : bound;
+}
+
+Value is_close(expr::Graph& graph, DType type, Value a, Value b, double atol, double rtol,
+               bool equal_nan) {
+  const auto unary = [&](Op op, Value x) { return graph.apply(op, type, {x}); };
+  const auto either = [&](Op op, Value x, Value y) {
+    return graph.apply(op, DType::boolean, {x, y});
+  };
+  const Value larger = graph.apply(Op::maximum, type, {unary(Op::abs, a), unary(Op::abs, b)});
+  const Value allowed = graph.apply(Op::maximum, graph.apply(Op::multiply, larger, rtol), atol);
+  const Value gap = unary(Op::abs, graph.apply(Op::subtract, type, {a, b}));
+  const Value near = either(Op::logical_and, unary(Op::isfinite, larger),
+                            graph.apply(Op::less_equal, type, {gap, allowed}));
+  const Value close = either(Op::logical_or, near, graph.apply(Op::equal, type, {a, b}));
+  if (!equal_nan) return close;
+  return either(Op::logical_or, close,
+                either(Op::logical_and, unary(Op::isnan, a), unary(Op::isnan, b)));
+}
+
 }  // namespace
+
+Array clip(const Array& x, const std::optional<Operand>& min, const std::optional<Operand>& max,
+           const ElementwiseOptions& options) {
+  std::vector<Operand> operands{x};
+  std::vector<Op> ops;
+  for (const Op op : {Op::maximum, Op::minimum}) {
+    if (const auto bound = effective_bound(x, op == Op::maximum ? min : max, op == Op::maximum)) {
+      operands.push_back(*bound);
+      ops.push_back(op);
+    }
+  }
+  return compute(operands, options, [&](Computation& computation, bool fp64) {
+    const DType common = expr::promote(operands, fp64);
+    const DType type = is_inexact(common) == is_inexact(x.dtype()) ? common : x.dtype();
+    Value value = computation.read(x);
+    for (std::size_t i = 0; i < ops.size(); ++i) {
+      value =
+          computation.graph().apply(ops[i], type, {value, computation.read(operands[i + 1], type)});
+    }
+    return computation.graph().cast(value, x.dtype());
+  });
+}
+
+Array allclose(const Array& a, const Array& b, double atol, double rtol, bool equal_nan) {
+  if (atol < 0 || rtol < 0) fail(Errc::value, "atol and rtol must not be negative");
+  const std::array operands{Operand(a), Operand(b)};
+  return all(compute(operands, {}, [&](Computation& computation, bool fp64) {
+    expr::Graph& graph = computation.graph();
+    const DType common = expr::promote(operands, fp64);
+    const DType type =
+        is_inexact(common) ? expr::computed_as(common) : default_real_type(a.queue());
+    const std::array values{computation.read(a, type), computation.read(b, type)};
+    const auto part_is_close = [&](Op part) {
+      return is_close(graph, real_type(type), graph.apply(part, type, {values[0]}),
+                      graph.apply(part, type, {values[1]}), atol, rtol, equal_nan);
+    };
+    const Value real = part_is_close(Op::real);
+    return is_complex(type)
+               ? graph.apply(Op::logical_and, DType::boolean, {real, part_is_close(Op::imag)})
+               : real;
+  }));
+}
 
 Array apply(Op op, Operands operands, const ElementwiseOptions& options) {
   check_arity(op, operands);
@@ -118,17 +193,14 @@ void apply_in_place(Op op, const Array& target, const Operand& other) {
   check_arity(op, operands);
   check_writable(target);
   const Queue& queue = place(operands).queue;
-  DType type = expr::loop_type(op, operands, has_fp64(queue));
+  // Signed with uint64 promotes to floating point, but can be done in place as dpctl does.
+  const bool wraps = kind_of(target.dtype()) == Kind::signed_integer &&
+                     other.dtype() == DType::uint64 &&
+                     expr::contains(expr::info(op).types, target.dtype());
+  const DType type = wraps ? target.dtype() : expr::loop_type(op, operands, has_fp64(queue));
   if (!expr::can_cast_same_kind(expr::result_of(op, type), target.dtype())) {
-    // Signed with uint64 promotes to floating point, but can be done in place as dpctl does.
-    const bool wraps = kind_of(target.dtype()) == Kind::signed_integer &&
-                       is_integer(other.dtype()) &&
-                       expr::contains(expr::info(op).types, target.dtype());
-    if (!wraps) {
-      fail(Errc::dtype, expr::info(op).name, " of ", target.dtype(), " and ", other.dtype(),
-           " gives ", type, ", which cannot be stored in place; write x = x op y");
-    }
-    type = target.dtype();
+    fail(Errc::dtype, expr::info(op).name, " of ", target.dtype(), " and ", other.dtype(),
+         " gives ", type, ", which cannot be stored in place; write x = x op y");
   }
   Computation computation(queue, target.shape());
   computation.write(target, build_op(computation, op, operands, type));

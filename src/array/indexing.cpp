@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "array/computation.hpp"
+#include "array/gather.hpp"
 #include "base/text.hpp"
 
 namespace hetra {
@@ -49,6 +50,7 @@ std::size_t unindexed_axes(const Array& x, std::span<const Index> indices) {
 }  // namespace
 
 Array index(const Array& x, std::span<const Index> indices) {
+  if (has_arrays(indices)) return gather_at(x, indices);
   const std::size_t unindexed = unindexed_axes(x, indices);
   Layout layout{.shape = {}, .strides = {}, .offset = x.layout().offset};
   const auto add_axis = [&](std::int64_t extent, std::int64_t stride) {
@@ -93,6 +95,10 @@ Array without_extra_axes(const Array& x, std::size_t rank) {
   while (x.ndim() - extra > rank && x.shape()[extra] == 1) ++extra;
   return view(x, {Dims(std::span(x.shape()).subspan(extra)),
                   Dims(std::span(x.strides()).subspan(extra)), x.layout().offset});
+}
+
+void assign_at(const Array& x, std::span<const Index> indices, const Operand& value) {
+  has_arrays(indices) ? scatter_at(x, indices, value) : assign(index(x, indices), value);
 }
 
 void assign(const Array& target, const Operand& value) {

@@ -86,9 +86,7 @@ Array permute_dims(const Array& x, const Dims& axes) {
 
 Array matrix_transpose(const Array& x) {
   if (x.ndim() < 2) fail(Errc::value, "a transpose needs two axes or more, not shape ", x.shape());
-  Dims axes = natural_axes(x.ndim());
-  std::swap(axes[x.ndim() - 1], axes[x.ndim() - 2]);
-  return permute_dims(x, axes);
+  return swapaxes(x, -1, -2);
 }
 
 Array reshape(const Array& x, const Dims& shape, Order order, Copy copy) {
@@ -108,6 +106,107 @@ Array reshape(const Array& x, const Dims& shape, Order order, Copy copy) {
   }
   return view(asarray(x, {.order = Order::c}, Copy::always), {target, c_strides(target)});
 }
+
+Dims broadcast_shapes(std::span<const Dims> shapes) {
+  Dims common;
+  for (const Dims& shape : shapes) {
+    check_shape(shape, 1);
+    broadcast_with(common, shape);
+  }
+  return common;
+}
+
+std::vector<Array> broadcast_arrays(std::span<const Array> arrays) {
+  Dims shape;
+  for (const Array& x : arrays) broadcast_with(shape, x.shape());
+  std::vector<Array> views;
+  views.reserve(arrays.size());
+  for (const Array& x : arrays) views.push_back(broadcast_to(x, shape));
+  return views;
+}
+
+Array expand_dims(const Array& x, const Dims& axes) {
+  const std::size_t rank = x.ndim() + axes.size();
+  check_shape(Dims(rank, 1), 1);
+  const AxisSet added = normalize_axes(axes, rank);
+  Layout layout{Dims(rank, 1), Dims(rank, 0), x.layout().offset};
+  for (std::size_t axis = 0, old = 0; axis < rank; ++axis) {
+    if (added[axis]) continue;
+    layout.shape[axis] = x.shape()[old];
+    layout.strides[axis] = x.strides()[old++];
+  }
+  return view(x, std::move(layout));
+}
+
+Array squeeze(const Array& x, const std::optional<Dims>& axes) {
+  const AxisSet named = axes ? normalize_axes(*axes, x.ndim()) : AxisSet();
+  Layout layout{{}, {}, x.layout().offset};
+  for (std::size_t axis = 0; axis < x.ndim(); ++axis) {
+    if (x.shape()[axis] == 1 && (!axes || named[axis])) continue;
+    if (named[axis]) {
+      fail(Errc::value, "cannot squeeze axis ", axis, " of shape ", x.shape(),
+           ": its length is not 1");
+    }
+    layout.shape.push_back(x.shape()[axis]);
+    layout.strides.push_back(x.strides()[axis]);
+  }
+  return view(x, std::move(layout));
+}
+
+Array flip(const Array& x, const std::optional<Dims>& axes) {
+  const AxisSet flipped = axes ? normalize_axes(*axes, x.ndim()) : AxisSet().set();
+  Layout layout = x.layout();
+  for (std::size_t axis = 0; axis < x.ndim() && x.size() != 0; ++axis) {
+    if (!flipped[axis]) continue;
+    layout.offset += (x.shape()[axis] - 1) * x.strides()[axis];
+    layout.strides[axis] *= -1;
+  }
+  return view(x, std::move(layout));
+}
+
+Array moveaxis(const Array& x, const Dims& sources, const Dims& destinations) {
+  const AxisSet moved = normalize_axes(sources, x.ndim());
+  const AxisSet taken = normalize_axes(destinations, x.ndim());
+  if (sources.size() != destinations.size()) {
+    fail(Errc::value, "source ", sources, " and destination ", destinations,
+         " must be equally long");
+  }
+  Dims axes(x.ndim());
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    axes[normalize_axis(destinations[i], x.ndim())] = sources[i];
+  }
+  for (std::size_t place = 0, next = 0; place < x.ndim(); ++place) {
+    if (taken[place]) continue;
+    while (moved[next]) ++next;
+    axes[place] = next++;
+  }
+  return permute_dims(x, axes);
+}
+
+Array swapaxes(const Array& x, std::int64_t first, std::int64_t second) {
+  Dims axes = natural_axes(x.ndim());
+  std::swap(axes[normalize_axis(first, x.ndim())], axes[normalize_axis(second, x.ndim())]);
+  return permute_dims(x, axes);
+}
+
+std::vector<Array> unstack(const Array& x, std::int64_t axis) {
+  const std::size_t along = normalize_axis(axis, x.ndim());
+  std::vector<Array> parts;
+  parts.reserve(x.shape()[along]);
+  for (std::int64_t i = 0; i < x.shape()[along]; ++i) {
+    parts.push_back(squeeze(slice_of(x, along, i, i + 1), Dims{axis}));
+  }
+  return parts;
+}
+
+Array slice_of(const Array& x, std::size_t axis, std::int64_t begin, std::int64_t end) {
+  Layout layout = x.layout();
+  layout.shape[axis] = end - begin;
+  if (end > begin && x.size() != 0) layout.offset += begin * x.strides()[axis];
+  return view(x, std::move(layout));
+}
+
+Array flattened(const Array& x) { return reshape(x, {x.size()}); }
 
 Array real_view(const Array& x) { return is_complex(x.dtype()) ? part_view(x, 0) : x; }
 

@@ -102,9 +102,13 @@ Array linspace(const Scalar& start, const Scalar& stop, std::int64_t count, bool
   const DType type = precise_type(result, complex);
   const auto intervals =
       static_cast<long double>(std::max<std::int64_t>(count - (endpoint ? 1 : 0), 1));
-  const std::complex<double> step(
-      static_cast<double>((stop.real() - start.real()) / intervals),
-      static_cast<double>((static_cast<long double>(stop.imag()) - start.imag()) / intervals));
+  // The distance is rounded as NumPy rounds it, unless that overflows.
+  const auto step_between = [&](long double from, long double to) {
+    const auto distance = static_cast<double>(to - from);
+    return static_cast<double>((std::isinf(distance) ? to - from : distance) / intervals);
+  };
+  const std::complex step(step_between(start.real(), stop.real()),
+                          step_between(start.imag(), stop.imag()));
 
   Computation computation(result.queue(), result.shape());
   expr::Graph& graph = computation.graph();

@@ -2,11 +2,12 @@
 
 #include <limits>
 
+#include "array/accumulation.hpp"
 #include "array/computation.hpp"
 #include "base/text.hpp"
-#include "expr/promotion.hpp"
 #include "hetra/creation.hpp"
 #include "hetra/indexing.hpp"
+#include "hetra/manipulation.hpp"
 
 namespace hetra {
 namespace {
@@ -24,24 +25,9 @@ struct Recipe {
   std::optional<Scalar> if_empty = std::nullopt;
   /// If set, the reducer divides by the number of elements less this.
   std::optional<double> correction = std::nullopt;
+  /// If set, what is done to each element before that conversion.
+  expr::Value (*prepare)(expr::Graph&, expr::Value, DType) = nullptr;
 };
-
-/// A type that the reducer has bodies for, and that gives the same result.
-DType accumulator(Reducer reducer, DType type) {
-  if (expr::contains(expr::info(reducer).types, type)) return type;
-  return type == DType::float16 ? DType::float32 : DType::int64;
-}
-
-/// `x` without those of `axes`, which have length one.
-Array drop_axes(const Array& x, AxisSet axes) {
-  Layout layout;
-  for (std::size_t axis = 0; axis < x.ndim(); ++axis) {
-    if (axes[axis]) continue;
-    layout.shape.push_back(x.shape()[axis]);
-    layout.strides.push_back(x.strides()[axis]);
-  }
-  return view(x, std::move(layout));
-}
 
 Array reduce(const Array& x, const ReduceOptions& options, const Recipe& recipe) {
   const AxisSet axes = options.axes ? normalize_axes(*options.axes, x.ndim()) : AxisSet().set();
@@ -76,19 +62,25 @@ Array reduce(const Array& x, const ReduceOptions& options, const Recipe& recipe)
     divisor = freedom > 0 ? freedom : kNaN;
   }
   Computation computation(x.queue(), x.shape());
-  computation.graph().cast(computation.read(x, recipe.type),
-                           accumulator(recipe.reducer, recipe.type));
+  expr::Graph& graph = computation.graph();
+  expr::Value value = computation.read(x);
+  if (recipe.prepare != nullptr) value = recipe.prepare(graph, value, recipe.type);
+  graph.cast(graph.cast(value, recipe.type), accumulator(recipe.reducer, recipe.type));
   Array result = computation.reduce(recipe.reducer, axes, x.usm_kind(), divisor);
-  return deliver(options.keepdims ? std::move(result) : drop_axes(result, axes));
-}
-
-DType total_type(const Array& x, std::optional<DType> dtype) {
-  if (dtype || is_inexact(x.dtype())) return dtype.value_or(x.dtype());
-  return kind_of(x.dtype()) == Kind::unsigned_integer ? DType::uint64 : DType::int64;
+  return deliver(options.keepdims ? std::move(result) : squeeze(result, options.axes));
 }
 
 DType mean_type(const Array& x) {
-  return is_inexact(x.dtype()) ? x.dtype() : expr::narrowed(DType::float64, has_fp64(x.queue()));
+  return is_inexact(x.dtype()) ? x.dtype() : default_real_type(x.queue());
+}
+
+/// For a reducer of real numbers only. A `dtype` that is not one is converted to afterwards.
+Array reduce_in_reals(const Array& x, const ReduceOptions& options, std::optional<DType> dtype,
+                      Recipe recipe) {
+  recipe.type = real_total_type(recipe.name, x, dtype);
+  if (dtype.value_or(recipe.type) == recipe.type) return reduce(x, options, recipe);
+  return delivered(asarray(reduce(x, {options.axes, options.keepdims}, recipe), {.dtype = dtype}),
+                   options.out);
 }
 
 Array spread(const char* name, Reducer reducer, const Array& x, const ReduceOptions& options,
@@ -144,6 +136,28 @@ Array var(const Array& x, const ReduceOptions& options, double correction) {
 
 Array stddev(const Array& x, const ReduceOptions& options, double correction) {
   return spread("std", Reducer::stddev, x, options, correction);
+}
+
+Array count_nonzero(const Array& x, const ReduceOptions& options) {
+  const auto truth = [](expr::Graph& graph, expr::Value value, DType) {
+    return graph.cast(value, DType::boolean);
+  };
+  return reduce(x, options, {"count_nonzero", Reducer::sum, DType::int64, 0, std::nullopt, truth});
+}
+
+Array logsumexp(const Array& x, const ReduceOptions& options, std::optional<DType> dtype) {
+  return reduce_in_reals(
+      x, options, dtype,
+      {"logsumexp", Reducer::logsumexp, {}, -std::numeric_limits<double>::infinity()});
+}
+
+Array reduce_hypot(const Array& x, const ReduceOptions& options, std::optional<DType> dtype) {
+  // One element alone is never merged, and so would keep its sign.
+  const auto magnitude = [](expr::Graph& graph, expr::Value value, DType type) {
+    return graph.apply(Op::abs, type, {value});
+  };
+  return reduce_in_reals(x, options, dtype,
+                         {"reduce_hypot", Reducer::hypot, {}, 0, std::nullopt, magnitude});
 }
 
 }  // namespace hetra

@@ -30,8 +30,9 @@ void set_log(bool is_on, const char* app_name, const char* folder) {
     const auto path =
         std::filesystem::path(folder) / (checked(app_name, "app_name") + std::string(".log"));
     file.open(path, std::ios::app);
-    if (!file)
+    if (!file) {
       throw Error(Errc::value, "cannot write " + path.string() + "; give a writable folder");
+    }
   }
   const std::scoped_lock lock(the_log().mutex);
   the_log().is_on = is_on;

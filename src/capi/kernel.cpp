@@ -31,12 +31,14 @@ LocalMemory local_memory(const MDLocalAccessor& accessor) {
 }
 
 KernelArgument argument_of(void* entry, DPCTLKernelArgType type) {
-  if (type == DPCTL_VOID_PTR)
+  if (type == DPCTL_VOID_PTR) {
     return {ArgumentKind::pointer, static_cast<void*>(&entry), sizeof entry};
+  }
   checked(entry, "an entry of Args");
   if (type == DPCTL_LOCAL_ACCESSOR) return local_memory(*static_cast<MDLocalAccessor*>(entry));
-  if (type == DPCTL_WORK_GROUP_MEMORY)
+  if (type == DPCTL_WORK_GROUP_MEMORY) {
     return *unwrap(static_cast<DPCTLSyclWorkGroupMemoryRef>(entry));
+  }
   if (type == DPCTL_RAW_KERNEL_ARG) return *unwrap(static_cast<DPCTLSyclRawKernelArgRef>(entry));
   const DType number = number_type(type);
   return {is_integer(number) ? ArgumentKind::integer : ArgumentKind::real, entry,

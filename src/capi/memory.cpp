@@ -26,8 +26,9 @@ class Ledger {
     decltype(regions_)::node_type freed;
     const std::scoped_lock lock(mutex_);
     freed = regions_.extract(address);
-    if (freed.empty())
+    if (freed.empty()) {
       throw Error(Errc::value, "this address was not allocated here, or is already freed");
+    }
   }
 
  private:

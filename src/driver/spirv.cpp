@@ -23,6 +23,7 @@ constexpr Word kWorkgroupStorage = 4;
 constexpr Word kCrossWorkgroupStorage = 5;
 constexpr Word kFunctionStorage = 7;
 
+// NOLINTNEXTLINE(performance-enum-size): any 16 bits are cast to it.
 enum class Opcode : std::uint16_t {
   name = 5,
   entry_point = 15,

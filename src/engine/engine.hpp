@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
+#include <string_view>
 
 #include "expr/graph.hpp"
 #include "expr/reducers.hpp"
+#include "hetra/fft.hpp"
 #include "hetra/queue.hpp"
 #include "plan/plans.hpp"
 
@@ -25,28 +28,103 @@ using Map = void(const Queue& queue, const expr::Graph& graph, const plan::MapPl
 using Reduce = void(const Queue& queue, const expr::Graph& graph, const plan::ReducePlan& plan,
                     const Reduction& reduction);
 
-/// Runs plans on a queue. A graph's slots are the streams of the plan's space, whose memory the
-/// caller has claimed for the queue.
+/// A running reduction along the middle axis of an array without gaps. The output may be the input.
+struct ScanPlan {
+  expr::Reducer reducer;
+  DType type;
+  const std::byte* input;
+  std::byte* output;
+  std::int64_t outer;
+  std::int64_t length;
+  std::int64_t inner;
+};
+using Scan = void(const Queue& queue, const ScanPlan& plan);
+
+/// Sorts each row of a matrix of uint32 or uint64 keys, without gaps, in place.
+struct SortPlan {
+  DType type;
+  std::byte* keys;
+  /// Unless null, these get the stable order of each row, and the keys are left unspecified.
+  std::int64_t* positions;
+  std::int64_t rows;
+  std::int64_t length;
+};
+using Sort = void(const Queue& queue, const SortPlan& plan);
+
+/// A stack of matrices, each contiguous along its rows or, if transposed, down its columns.
+struct Factor {
+  std::int64_t row_stride() const { return is_transposed ? 1 : pitch; }
+  std::int64_t column_stride() const { return is_transposed ? pitch : 1; }
+
+  const std::byte* data;
+  bool is_transposed;
+  /// The stride along the other axis, which is no less than the contiguous extent.
+  std::int64_t pitch;
+  std::int64_t batch_stride;
+};
+
+/// `batch` products of an m by k and a k by n matrix, into a `c` without gaps.
+struct ProductPlan {
+  bool suits_blas() const;
+
+  /// int32, int64, or a floating-point type other than float16.
+  DType type;
+  Factor a;
+  Factor b;
+  std::byte* c;
+  std::int64_t batch;
+  std::int64_t m;
+  std::int64_t n;
+  std::int64_t k;
+};
+using Product = void(const Queue& queue, const ProductPlan& plan);
+
+/// Unscaled transforms of `length` points along each row, without gaps. It may destroy the input.
+struct TransformPlan {
+  FftKind kind;
+  DType real_type;
+  std::byte* input;
+  std::byte* output;
+  std::int64_t rows;
+  std::int64_t length;
+};
+using Transform = void(const Queue& queue, const TransformPlan& plan);
+
+/// `name` with its question mark replaced by one of four `letters`, by the floating-point type.
+std::string with_blas_letter(std::string_view name, DType type, std::string_view letters);
+
+/// Runs plans, which all have elements, on a queue. A graph's slots are the streams of the plan's
+/// space, whose memory the caller has claimed for the queue.
 struct Engine {
   Map* map;
   Reduce* reduce;
+  Scan* scan;
+  Sort* sort;
+  Product* matmul;
 };
 
 /// Precompiled SIMD loops over tiles, on the thread pool.
 namespace host {
 Map map;
 Reduce reduce;
+Scan scan;
+Sort sort;
+Product matmul;
 }  // namespace host
 
 /// Generated kernels.
 namespace device {
 Map map;
 Reduce reduce;
+Scan scan;
+Sort sort;
+Product matmul;
 }  // namespace device
 
 inline Engine engine_for(const Queue& queue) {
-  return queue.device().info().backend == Backend::host ? Engine{host::map, host::reduce}
-                                                        : Engine{device::map, device::reduce};
+  return queue.device().info().backend == Backend::host
+             ? Engine{host::map, host::reduce, host::scan, host::sort, host::matmul}
+             : Engine{device::map, device::reduce, device::scan, device::sort, device::matmul};
 }
 
 }  // namespace hetra::engine

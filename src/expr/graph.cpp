@@ -5,8 +5,8 @@
 namespace hetra::expr {
 
 std::uint64_t Node::key() const {
-  // A node with a slot has at most one input.
-  const std::uint64_t last = arity > 1 ? inputs[2] : slot;
+  // A node with a slot has at most two inputs.
+  const std::uint64_t last = arity > 2 ? inputs[2] : slot;
   return static_cast<std::uint64_t>(action) | index_of(type) << 4 |
          static_cast<std::uint64_t>(op) << 8 | std::uint64_t{inputs[0]} << 16 |
          std::uint64_t{inputs[1]} << 32 | last << 48;
@@ -18,10 +18,9 @@ Value Graph::add(const Node& node) {
 }
 
 Value Graph::load(DType type, std::size_t slot) {
-  // Any byte but zero is true in memory; bodies may count on 0 and 1.
-  const DType stored = type == DType::boolean ? DType::uint8 : type;
-  return cast(add({.action = Action::load, .type = stored, .slot = static_cast<Value>(slot)}),
-              type);
+  return cast(
+      add({.action = Action::load, .type = as_stored(type), .slot = static_cast<Value>(slot)}),
+      type);
 }
 
 Value Graph::position(std::size_t slot) {
@@ -72,6 +71,7 @@ Value Graph::cast_complex(Value value, DType type) {
 
 Value Graph::apply(Op op, DType type, std::span<const Value> inputs) {
   const DType computed = computed_as(type);
+  if (op == Op::nextafter && type == DType::float16) op = Op::nextafter_half;
   Node node{.action = Action::apply, .type = result_of(op, computed), .op = op};
   for (const Value input : inputs) node.inputs[node.arity++] = cast(cast(input, type), computed);
   return cast(add(node), result_of(op, type));
@@ -90,6 +90,23 @@ void Graph::store(Value value, std::size_t slot) {
        .type = type_of(value),
        .arity = 1,
        .inputs = {value},
+       .slot = static_cast<Value>(slot)});
+}
+
+Value Graph::gather(DType type, std::size_t slot, Value offset) {
+  return cast(add({.action = Action::gather,
+                   .type = as_stored(type),
+                   .arity = 1,
+                   .inputs = {offset},
+                   .slot = static_cast<Value>(slot)}),
+              type);
+}
+
+void Graph::scatter(Value value, std::size_t slot, Value offset) {
+  add({.action = Action::scatter,
+       .type = type_of(value),
+       .arity = 2,
+       .inputs = {offset, value},
        .slot = static_cast<Value>(slot)});
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <initializer_list>
+#include <limits>
 #include <span>
 
 #include "hetra/elementwise.hpp"
@@ -23,7 +24,14 @@ enum class Action : std::uint8_t {
   select,    ///< The second input where the first is true, else the third.
   compose,   ///< A complex number from two real ones.
   store,     ///< Writes its input to the memory operand `slot`.
+  gather,    ///< The element of operand `slot`, whose strides are zero, at the int64 offset given.
+  scatter,   ///< Writes its second input to such an element, unless the offset is `kNowhere`.
 };
+
+inline constexpr std::int64_t kNowhere = std::numeric_limits<std::int64_t>::min();
+
+/// Any byte but zero is true in memory, while bodies count on 0 and 1, so bools are read as bytes.
+constexpr DType as_stored(DType type) { return type == DType::boolean ? DType::uint8 : type; }
 
 struct Node {
   Action action;
@@ -52,9 +60,16 @@ class Graph {
   Value apply(Op op, DType type, std::initializer_list<Value> inputs) {
     return apply(op, type, std::span(inputs.begin(), inputs.size()));
   }
+  /// `op` on a value and a number, in the value's type.
+  Value apply(Op op, Value value, const Scalar& number) {
+    return apply(op, type_of(value), {value, constant(number, type_of(value))});
+  }
   /// Converts both alternatives to `type`.
   Value select(Value condition, DType type, Value if_true, Value if_false);
   void store(Value value, std::size_t slot);
+  /// Also runs for some elements beyond the space, so no inputs may give an offset out of bounds.
+  Value gather(DType type, std::size_t slot, Value offset);
+  void scatter(Value value, std::size_t slot, Value offset);
 
   DType type_of(Value value) const { return nodes_[value].type; }
   std::span<const Node> nodes() const { return nodes_; }

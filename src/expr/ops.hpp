@@ -16,6 +16,7 @@ enum class Rule : std::uint8_t {
   quotient,    ///< As `same`, but inputs that are all integers run in the default real type.
   part,        ///< A complex input gives a real result.
   predicate,   ///< The result is bool.
+  logical,     ///< The inputs are converted to bool.
   comparison,  ///< The result is bool, and exact for any two integers.
 };
 

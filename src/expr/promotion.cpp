@@ -9,7 +9,7 @@
 namespace hetra::expr {
 namespace {
 
-constexpr bool can_cast_safely(DType from, DType to) {
+constexpr bool is_safe(DType from, DType to) {
   if (from == to || from == DType::boolean) return true;
   if (!can_cast_same_kind(from, to)) return false;
   const std::int64_t from_size = size_of(real_type(from));
@@ -24,7 +24,7 @@ constexpr auto kSafeTargets = [] {
   std::array<TypeSet, kDTypes.size()> targets{};
   for (std::size_t from = 0; from < targets.size(); ++from) {
     for (std::size_t to = 0; to < targets.size(); ++to) {
-      if (can_cast_safely(static_cast<DType>(from), static_cast<DType>(to))) {
+      if (is_safe(static_cast<DType>(from), static_cast<DType>(to))) {
         targets[from] |= only(static_cast<DType>(to));
       }
     }
@@ -65,12 +65,18 @@ TypeSet candidates(std::span<const Operand> operands) {
 
 }  // namespace
 
+bool can_cast_safely(DType from, DType to, bool has_fp64) {
+  // Without float64, float32 is the type that takes every integer.
+  return is_safe(from, to) || (!has_fp64 && !is_inexact(from) && real_type(to) == DType::float32);
+}
+
 DType promote(std::span<const Operand> operands, bool has_fp64) {
   return narrowed(first_of(candidates(operands)), has_fp64);
 }
 
 DType loop_type(Op op, std::span<const Operand> operands, bool has_fp64) {
   const OpInfo& row = info(op);
+  if (row.rule == Rule::logical) return DType::boolean;
   const TypeSet possible = candidates(operands);
   const DType common = first_of(possible);
   if (row.rule == Rule::quotient && !is_inexact(common)) return narrowed(DType::float64, has_fp64);

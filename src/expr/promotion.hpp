@@ -18,6 +18,8 @@ constexpr DType narrowed(DType type, bool has_fp64) {
 
 constexpr bool can_cast_same_kind(DType from, DType to) { return kind_of(from) <= kind_of(to); }
 
+bool can_cast_safely(DType from, DType to, bool has_fp64);
+
 /// The first type to which all operands cast safely. A weak scalar counts only by its kind.
 DType promote(std::span<const Operand> operands, bool has_fp64);
 

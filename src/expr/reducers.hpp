@@ -38,6 +38,10 @@ constexpr bool gives_position(Reducer reducer) {
   return reducer == Reducer::argmin || reducer == Reducer::argmax;
 }
 
+constexpr bool has_scan(Reducer reducer) {
+  return reducer == Reducer::sum || reducer == Reducer::prod || reducer == Reducer::logsumexp;
+}
+
 constexpr DType result_of(Reducer reducer, DType type) {
   return gives_position(reducer) ? DType::int64 : type;
 }

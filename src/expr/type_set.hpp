@@ -21,6 +21,7 @@ constexpr bool contains(TypeSet set, DType type) { return (set & only(type)) != 
   X(kUnsigned, kSigned << 1)                                                                   \
   X(kInteger, kSigned | kUnsigned)                                                             \
   X(kInteger64, only(DType::int64) | only(DType::uint64))                                      \
+  X(kUint64, only(DType::uint64))                                                              \
   X(kFloat32, only(DType::float32))                                                            \
   X(kFloat64, only(DType::float64))                                                            \
   X(kReal, kFloat32 | kFloat64)                                                                \

@@ -1,5 +1,4 @@
 #include "runtime/context.hpp"
-#include "hetra/platform.hpp"
 
 #include <algorithm>
 
@@ -94,8 +93,9 @@ Context Context::from_native(Backend backend, NativeHandle handle) {
     if (Context usual = default_for(device); usual.native() == handle) return usual;
     std::vector<Device> members;
     members.reserve(adopted.devices.size());
-    for (NativeHandle member : adopted.devices)
+    for (NativeHandle member : adopted.devices) {
       members.push_back(Device::from_native(backend, member));
+    }
     return Context(
         std::make_shared<runtime::ContextImpl>(members, std::move(adopted.object), nullptr));
   }

@@ -57,10 +57,12 @@ void copy_in_steps(const Queue& queue, const Region& target, const Region& sourc
     return Memory::borrow_host(address_of(region), region.size());
   };
   if (!overlap(target, source)) {
-    if (host_can_address(source))
+    if (host_can_address(source)) {
       return writer.copy_and_wait(target, as_host_memory(source, reader));
-    if (host_can_address(target))
+    }
+    if (host_can_address(target)) {
       return reader.copy_and_wait(as_host_memory(target, writer), source);
+    }
   }
   const Region buffer = Memory(runtime::host_queue(), UsmKind::host, source.size());
   const Region staging = Memory::borrow_host(address_of(buffer), buffer.size());

@@ -121,8 +121,9 @@ Queue::Queue(const Context& context, Device device, QueueProperties properties)
 Queue Queue::from_native(const Context& context, NativeHandle handle) {
   auto adopted = context.impl().driver().adopt_queue(handle);
   const std::vector<Device> devices = context.impl().members_among(adopted.devices);
-  if (devices.empty())
+  if (devices.empty()) {
     fail(Errc::queue_creation, "the native queue is of none of ", context.devices());
+  }
   auto impl = std::make_shared<runtime::QueueImpl>(
       context, devices[0], QueueProperties{true, adopted.profiling}, std::move(adopted.object));
   runtime::note_queue(impl);

@@ -3,7 +3,9 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <typeindex>
 
+#include "base/once_map.hpp"
 #include "driver/driver.hpp"
 #include "hetra/queue.hpp"
 #include "runtime/context.hpp"
@@ -33,6 +35,14 @@ class QueueImpl : Pinned, public std::enable_shared_from_this<QueueImpl> {
   void follow(const QueueImpl& other) const;
   void follow(Dependencies dependencies) const;
 
+  /// The queue's one `T`, made from the queue on first use, and destroyed once that is idle. It
+  /// must not keep the queue.
+  template <class T>
+  T& attachment() {
+    const auto make = [&] { return std::make_shared<T>(Queue(shared_from_this())); };
+    return *static_cast<T*>(attachments_.get(typeid(T), make).get());
+  }
+
   const Context context;
   const Device device;
   const QueueProperties properties;
@@ -49,6 +59,7 @@ class QueueImpl : Pinned, public std::enable_shared_from_this<QueueImpl> {
   std::unique_ptr<driver::Queue> driver_;
   /// Until then there is nothing to wait for.
   mutable std::atomic<bool> is_used_;
+  OnceMap<std::type_index, std::shared_ptr<void>> attachments_;
 };
 
 /// The cached queue of the host device.

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "base/blocking.hpp"
 #include "base/immortal.hpp"
 #include "base/lazy.hpp"
 #include "base/settings.hpp"
@@ -134,8 +133,7 @@ std::vector<Device> Platform::devices(DeviceType type) const {
   return devices;
 }
 
-std::vector<Finding> diagnose() {
-  const BlockingScope blocking;
+std::vector<Finding> runtime::diagnose_drivers() {
   std::vector<Finding> findings;
   for (const EntryPoint& entry : kEntryPoints) {
     if (entry.diagnose == nullptr) continue;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "hetra/device.hpp"
+#include "hetra/report.hpp"
 
 namespace hetra::runtime {
 
@@ -11,6 +12,8 @@ namespace hetra::runtime {
 std::span<const Device> devices_of(Backend backend);
 
 Device host_device();
+
+std::vector<Finding> diagnose_drivers();
 
 /// Makes a device look as if it had no float64.
 void hide_fp64(DeviceInfo& info);

@@ -101,8 +101,9 @@ std::optional<Device> best_match(std::span<const Filter> filters, const Accept& 
 /// `origin` goes before the quoted filter in an error.
 Device select_by(std::string_view text, std::string_view origin) {
   const auto filters = parse_filters(text, origin);
-  if (const auto device = best_match(filters, [](const DeviceInfo&) { return true; }))
+  if (const auto device = best_match(filters, [](const DeviceInfo&) { return true; })) {
     return *device;
+  }
   std::string reasons;
   for (const Filter& filter : filters) {
     if (!filter.backend || filter.backend == Backend::all) continue;
@@ -141,8 +142,9 @@ DeviceSelector::DeviceSelector(std::string_view filter) : filter_(filter) {
 }
 
 int DeviceSelector::score(Device device) const {
-  if (filter_)
+  if (filter_) {
     return matches_any(parse_filters(*filter_, ""), device) ? device.default_selector_score() : -1;
+  }
   constexpr int kAboveEveryRank = 100 * kRanks.size();
   return device.default_selector_score() + (device == Device() ? kAboveEveryRank : 0);
 }

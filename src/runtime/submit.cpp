@@ -72,8 +72,9 @@ class Launch {
     grid_ = {static_cast<unsigned>(rank), extents_of(range.global), facts_.required_group};
     std::size_t room = kMaxWorkItems;
     for (const std::size_t extent : grid_.global) {
-      if (extent > room)
+      if (extent > room) {
         refuse("its range ", shown(grid_.global, rank), " is too large; split the work");
+      }
       room /= std::max<std::size_t>(extent, 1);
     }
     if (!range.local.empty()) grid_.local = extents_of(range.local);

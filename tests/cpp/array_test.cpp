@@ -20,6 +20,14 @@ TEST_P(Arrays, ComputeWithOperatorsViewsAndReductions) {
   EXPECT_EQ(argmax(y).item().real(), 5);
 }
 
+TEST_P(Arrays, SortSelectScanAndMultiply) {
+  const Array x = upload<float>({4, 3, 6, 1}, {2, 2}, queue);
+  const Array large = x > 2;
+  EXPECT_EQ(download<float>(sort(x, 0)), (Floats{4, 1, 6, 3}));
+  EXPECT_EQ(download<float>(cumulative_sum(index(x, {&large}))), (Floats{4, 7, 13}));
+  EXPECT_EQ(download<float>(matmul(x, x)), (Floats{34, 15, 30, 19}));
+}
+
 TEST_P(Arrays, RefuseToMixQueues) {
   const Array x = empty({3}, {.dtype = DType::int32, .queue = queue});
   const Array y = x.to_device(Queue(GetParam()));

@@ -33,8 +33,9 @@ class CudaSource : public ::testing::Test {
   using Parameters = std::vector<std::pair<std::optional<ArgumentKind>, std::size_t>>;
   static Parameters parameters_of(const PtxEntry& entry) {
     Parameters found;
-    for (const auto& parameter : entry.signature.parameters)
+    for (const auto& parameter : entry.signature.parameters) {
       found.emplace_back(parameter.kind, parameter.size);
+    }
     return found;
   }
 

@@ -9,7 +9,7 @@
 namespace hetra::testing {
 namespace {
 
-class Generator : public ::testing::Test {
+class Kernels : public ::testing::Test {
  protected:
   Array make(const Dims& shape, DType type = DType::float32) const {
     return empty(shape, {.dtype = type, .queue = queue});
@@ -42,7 +42,7 @@ class Generator : public ::testing::Test {
   Queue queue = platform.make_queue();
 };
 
-TEST_F(Generator, NewSizesAndScalarsCompileNothingNew) {
+TEST_F(Kernels, NewSizesAndScalarsCompileNothingNew) {
   for (const std::int64_t size : {100'000'000, 5, 1001, 65'536}) {
     const Array x = make({size});
     sum(x * static_cast<double>(size));
@@ -50,7 +50,7 @@ TEST_F(Generator, NewSizesAndScalarsCompileNothingNew) {
   }
 }
 
-TEST_F(Generator, EveryOpCompilesForEachOfItsTypes) {
+TEST_F(Kernels, EveryOpCompilesForEachOfItsTypes) {
   for (std::size_t op = 0; op < expr::kOps.size(); ++op) {
     for_each_dtype([&](DType type) {
       if (!expr::contains(expr::kOps[op].types, type)) return;
@@ -62,7 +62,7 @@ TEST_F(Generator, EveryOpCompilesForEachOfItsTypes) {
   compile_all();
 }
 
-TEST_F(Generator, ReductionsAndCastsCompileForEachType) {
+TEST_F(Kernels, ReductionsAndCastsCompileForEachType) {
   for_each_dtype([&](DType type) {
     const Array x = make({100'000, 16}, type);
     sum(x);
@@ -75,7 +75,20 @@ TEST_F(Generator, ReductionsAndCastsCompileForEachType) {
   compile_all();
 }
 
-TEST_F(Generator, EveryLayoutCompilesWithNarrowAndWideIndices) {
+TEST_F(Kernels, ScansSortsGathersAndProductsCompile) {
+  for_each_dtype([&](DType type) {
+    const Array x = make({5000, 5000}, type);
+    cumulative_sum(x, {.axis = 0});
+    cumulative_prod(x, {.axis = 1});
+    const Array order = argsort(x);
+    put_along_axis(x, order, take_along_axis(x, order));
+    if (is_integer(type)) matmul(sort(x), x);
+  });
+  hetra::Generator(0, queue).normal(0, 1, Dims{9});
+  compile_all();
+}
+
+TEST_F(Kernels, EveryLayoutCompilesWithNarrowAndWideIndices) {
   for (const std::int64_t side : {64, 4096}) {
     const Array x = make({side, side, side / 4});
     const Array sliced = index(x, {Slice{.step = 2}, Slice{.start = 1}, Slice{.start = 1}});

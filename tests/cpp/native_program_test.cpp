@@ -48,8 +48,9 @@ TEST(NativeProgram, CoversOnlyTheDevicesThatItIsFor) {
     const std::span second(&pair[1], 1);
     auto* id = static_cast<cl_device_id>(pair[1].native());
     const auto adopt = [&](cl_program program) {
-      if (!pair[0].platform().info().name.starts_with("Portable"))
+      if (!pair[0].platform().info().name.starts_with("Portable")) {
         return KernelBundle::from_native(context, program);
+      }
       EXPECT_EQ(error_of([&] { KernelBundle::from_native(context, program); }), Errc::value);
       return KernelBundle::from_native(context, program, second);
     };

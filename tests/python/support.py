@@ -70,6 +70,16 @@ def shapes(draw, min_rank=0, max_rank=4, max_size=150_000):
 
 
 @st.composite
+def axes_of(draw, rank):
+    axes = [axis - rank * draw(st.booleans()) for axis in range(rank) if draw(st.booleans())]
+    return draw(st.sampled_from([tuple(draw(st.permutations(axes))), *axes[:1], None]))
+
+
+def axis_of(rank):
+    return st.integers(-rank, rank - 1)
+
+
+@st.composite
 def broadcastable(draw, shape):
     if draw(st.booleans()):
         kept = shape[draw(st.integers(0, len(shape))) :]
@@ -143,9 +153,36 @@ def twins(draw, queue, dtype, shape, special=True):
     return whole.view((*key, ...))
 
 
+@st.composite
+def any_twin(draw, queue, kinds="biufc", shape=None, special=True, **limits):
+    dtype = draw(st.sampled_from(dtypes_on(queue.sycl_device, kinds)))
+    return draw(twins(queue, dtype, draw(shapes(**limits)) if shape is None else shape, special))
+
+
+def is_close(actual, expected, broadcast=False):
+    """To within 200 roundings of the largest element, or of one: for sums of many terms."""
+    values, expected = ht.asnumpy(actual), np.asarray(expected)
+    assert broadcast or values.shape == expected.shape
+    if values.dtype.kind not in "fc":
+        return np.array_equal(values, expected)
+    scale = np.abs(expected, where=np.isfinite(expected), out=np.zeros(expected.shape)).max(
+        initial=1
+    )
+    roundings = 8 if values.dtype == "f2" else 200
+    return np.allclose(
+        values, expected, rtol=0, atol=roundings * np.finfo(values.dtype).eps * scale
+    )
+
+
 def assert_matches(actual, expected, ulps=0, atol=0.0):
     """Check the type, the shape and the values, to within `ulps` of the type's precision."""
     expected = np.asarray(expected)
+    if not actual.sycl_device.has_aspect_fp64 and expected.dtype.char in "dD":
+        # Its inputs, too, were rounded to single precision.
+        expected, ulps = (
+            expected.astype(expected.dtype.char.replace("d", "f").replace("D", "F")),
+            ulps + 4,
+        )
     assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
     values = ht.asnumpy(actual)
     if expected.dtype.kind not in "fc" or (ulps == 0 and not np.any(atol)):

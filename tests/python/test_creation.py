@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
+import hetra
 import hetra.tensor as ht
 from support import DTYPES, assert_matches, check_property, dtypes_on, shapes, twins
 
@@ -198,3 +199,26 @@ def test_text(queue):
 def test_bad_arguments(attempt, error, message):
     with pytest.raises(error, match=message):
         attempt()
+
+
+def test_asarray_of_lists_that_hold_arrays(queue):
+    row = ht.arange(3, dtype="i2", sycl_queue=queue)
+    x = ht.asarray([[row, np.int8([4, 5, 6])], (row[::-1], [row[1], row[0], np.int8(9)])])
+    assert x.sycl_queue == queue
+    assert_matches(x, np.int16([[[0, 1, 2], [4, 5, 6]], [[2, 1, 0], [1, 0, 9]]]))
+    elsewhere = ht.ones(3, dtype="i2", sycl_queue=hetra.SyclQueue("host"))
+    assert_matches(
+        ht.asarray([row, elsewhere], dtype="f4", device=queue), np.float32([[0, 1, 2], [1, 1, 1]])
+    )
+    endless = [row]
+    endless.append(endless)
+    for bad, error, message in (
+        ([row, elsewhere], ValueError, "several queues"),
+        ([row, [1, 2]], ValueError, "ragged"),
+        ([[1, 2], [3]], ValueError, "inhomogeneous"),
+        ([row, ["a"] * 3], TypeError, "holds <U1"),
+        ([np.ma.masked_less([1, 2], 2)], TypeError, "mask"),
+        (endless, ValueError, "nested too deeply"),
+    ):
+        with pytest.raises(error, match=message):
+            ht.asarray(bad)

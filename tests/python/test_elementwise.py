@@ -22,21 +22,54 @@ from support import (
 )
 
 NAMES = [name for name in dir(elementwise) if not name.startswith("_")]
-TRANSCENDENTAL_ULPS = {"exp": 3, "log": 3, "sin": 4, "cos": 4, "pow": 16}
+# What OpenCL allows its drivers.
+TRANSCENDENTAL_ULPS = {
+    "exp": 3, "exp2": 3, "expm1": 3, "log": 3, "log2": 3, "log10": 3, "log1p": 2, "pow": 16,
+    "sin": 4, "cos": 4, "tan": 5, "asin": 4, "acos": 4, "atan": 5, "atan2": 6, "angle": 6,
+    "sinh": 4, "cosh": 4, "tanh": 5, "asinh": 4, "acosh": 4, "atanh": 5,
+    "cbrt": 2, "rsqrt": 2, "hypot": 4, "logaddexp": 4,
+}  # fmt: skip
+DIVISIONS = ("divide", "floor_divide", "reciprocal", "sqrt")
+
+
+def as_complex(x):
+    return x.astype(np.result_type(x, np.complex64))
+
+
+def projection(x):
+    x = as_complex(x)
+    infinity = np.full_like(x, np.inf)
+    infinity.imag = np.copysign(0, x.imag)
+    return np.where(np.isinf(x), infinity, x)
+
+
+# Where NumPy has no such function, or gives it other types.
+STAND_INS = {
+    "angle": lambda x: np.angle(as_complex(x)),
+    "proj": projection,
+    "reciprocal": lambda x: 1 / x,
+    "round": lambda x: np.round(np.conj(x) if x.dtype == bool else x),
+    "rsqrt": lambda x: 1 / np.sqrt(x, dtype=np.cbrt(x).dtype),
+}
 
 
 def rounds_complex(name, dtypes):
     """Such cases get moderate values here, and the awkward ones in test_numerics.py."""
-    rounds = name in ("abs", "multiply", "divide", "sqrt", *TRANSCENDENTAL_ULPS)
+    rounds = name in ("abs", "multiply", "square", "sign", *DIVISIONS, *TRANSCENDENTAL_ULPS)
     return rounds and any(dtype.kind == "c" for dtype in dtypes)
 
 
 def tolerance(name, device, dtypes=()):
     if rounds_complex(name, dtypes):
-        return 1000 if name == "pow" else 8
-    if name in ("divide", "floor_divide", "sqrt") and device.backend == hetra.backend_type.opencl:
+        return {"pow": 1000, "exp2": 64}.get(name, 8)
+    if name in DIVISIONS and device.backend == hetra.backend_type.opencl:
         return 3
     return TRANSCENDENTAL_ULPS.get(name, 0)
+
+
+def slack(name, dtype):
+    """The sum in logaddexp can cancel, so its error is relative to its terms."""
+    return 2 * np.finfo(dtype).eps if name == "logaddexp" else 0
 
 
 def truncated_power(x1, x2, dtype):
@@ -47,7 +80,7 @@ def truncated_power(x1, x2, dtype):
 
 
 def reference(name, *inputs):
-    function = getattr(np, name)
+    function = STAND_INS.get(name) or getattr(np, name)
     dtype = np.asarray(
         function(*(x.flatten()[:0] if isinstance(x, np.ndarray) else x for x in inputs))
     ).dtype
@@ -55,8 +88,8 @@ def reference(name, *inputs):
         return truncated_power(*inputs, dtype)
     if name in TRANSCENDENTAL_ULPS:
         wide = np.result_type(dtype, np.longdouble)
-        inputs = [np.asarray(x, dtype) for x in inputs]
-        precise = np.asarray(function(*(x.astype(wide) for x in inputs)), dtype)
+        inputs = [np.asarray(x, as_complex(x).dtype if name == "angle" else dtype) for x in inputs]
+        precise = np.asarray(function(*(x.astype(np.result_type(x, wide)) for x in inputs)), dtype)
         if name == "pow":  # glibc's powl gives infinity for this zero.
             precise[(inputs[0] == -np.inf) & (inputs[1] == np.float64(-(2**63)))] = 0
         return precise
@@ -68,7 +101,7 @@ def reference(name, *inputs):
 
 
 def arity(name):
-    return getattr(getattr(np, name), "nin", 1)
+    return getattr(getattr(np, name, None), "nin", 1)
 
 
 def draw_dtypes(draw, name, device, count):
@@ -99,8 +132,8 @@ def assert_same_outcome(name, arrays, hosts, **keywords):
         finite, values = np.isfinite(expected), ht.asnumpy(actual)
         assert not np.isfinite(values[~finite]).any()
         actual, expected = ht.asarray(values[finite], device="host"), expected[finite]
-    assert_matches(actual, expected, ulps)
-    if expected.dtype.kind == "f" and name not in ("minimum", "maximum"):
+    assert_matches(actual, expected, ulps, slack(name, expected.dtype))
+    if expected.dtype.kind == "f" and name not in ("minimum", "maximum", "logaddexp"):
         zeros = expected == 0
         assert np.array_equal(np.signbit(ht.asnumpy(actual)[zeros]), np.signbit(expected[zeros]))
 
@@ -137,7 +170,8 @@ def test_python_scalars_are_weak(name, queue):
         number = draw(numbers)
         special = not rounds_complex(name, [dtype, np.asarray(number).dtype])
         assume(name != "pow" or special or abs(number) < 10)
-        assume(dtype.kind != "b" or number != 2**63)  # NumPy cannot compare these.
+        # NumPy cannot take these as bools.
+        assume(number != 2**63 or not (dtype.kind == "b" or name.startswith("logical")))
         x = draw(twins(queue, dtype, draw(shapes(max_size=3000)), special))
         side = draw(st.sampled_from([1, -1]))
         assert_same_outcome(name, [x.array, number][::side], [x.host, number][::side])
@@ -152,12 +186,12 @@ def keeps_type(name, dtype):
         return False
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_out_may_overlap_the_inputs(name, queue):
-    dtypes = [dtype for dtype in dtypes_on(queue.sycl_device, "biuf") if keeps_type(name, dtype)]
+def test_out_may_overlap_the_inputs(queue):
+    dtypes = dtypes_on(queue.sycl_device, "biuf")
+    cases = [(name, dtype) for name in NAMES for dtype in dtypes if keeps_type(name, dtype)]
 
     def body(draw):
-        dtype = draw(st.sampled_from(dtypes))
+        name, dtype = draw(st.sampled_from(cases))
         shape = draw(shapes(min_rank=1, max_rank=3, max_size=40_000))
         whole = draw(twins(queue, dtype, tuple(extent + 2 for extent in shape)))
         windows = st.tuples(
@@ -167,9 +201,9 @@ def test_out_may_overlap_the_inputs(name, queue):
         out, *inputs = (whole.view(draw(windows)) for _ in range(arity(name) + 1))
         out.host[...] = reference(name, *(x.host for x in inputs))
         assert getattr(ht, name)(*(x.array for x in inputs), out=out.array) is out.array
-        whole.assert_buffers_match(ulps=tolerance(name, queue.sycl_device))
+        whole.assert_buffers_match(ulps=tolerance(name, queue.sycl_device), atol=slack(name, dtype))
 
-    check_property(queue.sycl_device, body, weight=0.25)
+    check_property(queue.sycl_device, body, weight=10)
 
 
 OPERATORS = {
@@ -231,6 +265,8 @@ def test_signed_takes_uint64_in_place(queue):
     x = ht.asarray([2**62 + 1, -5], sycl_queue=queue)
     x += ht.asarray([1, 2], dtype="u8", sycl_queue=queue)
     assert_matches(x, [2**62 + 2, -3])
+    x &= ht.asarray([3, 3], dtype="u8", sycl_queue=queue)
+    assert_matches(x, [2, 1])
 
 
 def test_where_matches_numpy(queue):
@@ -245,6 +281,34 @@ def test_where_matches_numpy(queue):
         assert_matches(ht.where(*arrays), np.where(*hosts))
 
     check_property(queue.sycl_device, body, weight=2)
+
+
+def test_clip_matches_numpy(queue):
+    def body(draw):
+        shape, dtype = draw(shapes()), draw(st.sampled_from(dtypes_on(queue.sycl_device, "iuf")))
+        x = draw(twins(queue, dtype, shape))
+        bounds = [draw(twins(queue, dtype, draw(broadcastable(shape)))) for _ in range(2)]
+        pairs = [draw(st.sampled_from([(b.array, b.host), (3, 3), (None, None)])) for b in bounds]
+        arrays, hosts = zip(*pairs, strict=True)
+        assert_matches(ht.clip(x.array, *arrays), np.clip(x.host, *hosts))
+
+    check_property(queue.sycl_device, body)
+
+
+def test_clip_keeps_the_type_whatever_the_bounds(queue):
+    x = ht.asarray([-100, 100], dtype="i1", sycl_queue=queue)
+    assert_matches(ht.clip(x, -1000, 1000), np.int8([-100, 100]))
+    assert_matches(ht.clip(x, max=ht.asarray([1000, 5], sycl_queue=queue)), np.int8([-100, 5]))
+    with pytest.raises(TypeError, match="bound of float64"):
+        ht.clip(x, 0.5)
+
+
+def test_allclose(queue):
+    x = ht.asarray([1, np.inf, np.nan], dtype="f4", sycl_queue=queue)
+    assert ht.allclose(x, x * 1.000001, equal_nan=True)
+    assert not ht.allclose(x, x)
+    assert not ht.allclose(x[:2], x[:2] * 1.001)
+    assert not ht.allclose(x[1], -x[1], rtol=1)
 
 
 def test_astype_matches_numpy(queue):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import hetra.tensor as ht
-from support import assert_matches, dtypes_on, run_python
+from support import assert_matches, compiles_slowly, dtypes_on, run_python
 
 
 @pytest.fixture
@@ -14,7 +14,10 @@ def on(queue):
     return lambda values, dtype=None: ht.asarray(values, dtype=dtype, sycl_queue=queue)
 
 
-@pytest.mark.parametrize("name", ["abs", "sqrt", "exp", "log", "sin", "cos"])
+COMPLEX_FUNCTIONS = "abs sqrt exp log sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh"
+
+
+@pytest.mark.parametrize("name", COMPLEX_FUNCTIONS.split())
 def test_complex_function_at_the_edges(name, on, device):
     for dtype in dtypes_on(device, "c"):
         info = np.finfo(dtype)
@@ -30,9 +33,19 @@ def test_complex_function_at_the_edges(name, on, device):
             is_open = (
                 np.isnan(host) | np.isnan(precise) | (np.isinf(host.real) & np.isinf(host.imag))
             )
+            if name in ("tan", "tanh"):  # At infinity, the standard's zeros are not C's.
+                is_open |= np.isinf(host) & (expected == 0)
             got, expected = (np.where(is_open, np.abs(x), x) for x in (got, expected))
             assert_matches(ht.asarray(got, device="host"), expected, ulps=16)
             assert np.array_equal(np.signbit(got), np.signbit(expected))
+
+
+def test_acosh_far_from_the_origin(on, device):
+    for dtype in dtypes_on(device, "c"):
+        result = complex(ht.acosh(on(-445712982 + 1j, dtype)))
+        assert result == pytest.approx(
+            20.6083329453 + 3.1415926513j, rel=max(1e-11, ht.finfo(dtype).eps)
+        )
 
 
 def test_float16_conversions_are_exact(on, device):
@@ -111,6 +124,11 @@ def test_any_non_zero_byte_is_true(on):
     assert (int(ht.argmax(a)), int(ht.sum(a)), bool(a[2])) == (1, 4, True)
     assert_matches(~a, [True, False, False, False, False, True])
     assert_matches(ht.astype(a, "u1"), np.uint8([0, 1, 1, 1, 1, 0]))
+    assert_matches(ht.argsort(a), [0, 5, 1, 2, 3, 4])
+    assert_matches(ht.cumulative_sum(a), [0, 1, 2, 3, 4, 4])
+    assert_matches(ht.nonzero(a)[0], [1, 2, 3, 4])
+    assert_matches(ht.unique_counts(a).counts, [2, 4])
+    assert_matches(on(np.arange(6))[a], [1, 2, 3, 4])
 
 
 def test_signed_and_unsigned_compare_exactly(on):
@@ -119,6 +137,12 @@ def test_signed_and_unsigned_compare_exactly(on):
     assert on(2**63 - 1, "i8") != on(2**63, "u8")
     assert on(-(2**63)) > -(2**63) - 1
     assert on(255, "u1") < 2**70
+    assert_matches(ht.isin(on([2**64 - 1, 2**53 + 1], "u8"), on([-1, 2**53])), [False, False])
+
+
+def test_nan_sorts_last(on):
+    column = on([[0.77], [0], [np.nan], [0.5], [0.85]], "f4")
+    assert_matches(ht.sort(column, axis=0), np.float32([[0], [0.5], [0.77], [0.85], [np.nan]]))
 
 
 def test_foreign_byte_order(on):
@@ -154,6 +178,20 @@ def test_lesser_instruction_sets_pass_the_host_tests(isa):
     code = "import sys, pytest; sys.exit(pytest.main(sys.argv[1:]))"
     output = run_python(
         code, "-qx", "-k", chosen, *files, HETRA_HOST_ISA=isa, HETRA_TEST_EFFORT="0.2"
+    )
+    assert "passed" in output
+
+
+def test_the_array_tests_pass_without_float64(device):
+    if device.filter_string.startswith("host") or compiles_slowly(device):
+        pytest.skip("the host always has float64, and one quick driver is enough")
+    folder = __file__.rpartition("/")[0]
+    names = "elementwise reductions scans selection manipulation sorting linalg fft"
+    files = [f"{folder}/test_{name}.py" for name in names.split()]
+    chosen = f"{device.filter_string} and matches_numpy"
+    code = "import sys, pytest; sys.exit(pytest.main(sys.argv[1:]))"
+    output = run_python(
+        code, "-qx", "-k", chosen, *files, HETRA_DISABLE_FP64="1", HETRA_TEST_EFFORT="0.15"
     )
     assert "passed" in output
 

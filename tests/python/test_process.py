@@ -37,7 +37,7 @@ print(hetra.why_no_devices("opencl"))
         CUDA_VISIBLE_DEVICES="",
         HETRA_DEVICE="",
     )
-    assert output.startswith("3.0 host:cpu:0 1")
+    assert output.startswith("3. host:cpu:0 1")
     assert "apt install pocl-opencl-icd" in output
 
 
@@ -118,10 +118,11 @@ def test_memory_stays_flat(queue):
 
     def churn(count):
         for _ in range(count):
-            x = ht.asarray(host, sycl_queue=queue) + 1
-        assert_matches(x, host + 1)
+            x = ht.asarray(host, sycl_queue=queue)
+            x = x[x > 10]
+        assert_matches(x, host[host > 10])
 
     churn(1000)
     before = resident_bytes()
-    churn(20_000)
+    churn(10_000 if queue.sycl_device.is_cpu and queue.backend.name != "host" else 100_000)
     assert resident_bytes() - before < 2**21

@@ -7,13 +7,7 @@ import pytest
 from hypothesis import strategies as st
 
 import hetra.tensor as ht
-from support import assert_matches, check_property, dtypes_on, run_python, shapes, twins
-
-
-@st.composite
-def axes_of(draw, rank):
-    axes = [axis - rank * draw(st.booleans()) for axis in range(rank) if draw(st.booleans())]
-    return draw(st.sampled_from([tuple(draw(st.permutations(axes))), *axes[:1], None]))
+from support import assert_matches, axes_of, check_property, dtypes_on, run_python, shapes, twins
 
 
 def draw_case(draw, queue, kinds="biufc", special=True):

@@ -10,11 +10,24 @@ from numpy import dtype as dtype
 from hetra._core import Device as Device
 from hetra._core import usm_ndarray as usm_ndarray
 from hetra._core.elementwise import *
+from hetra.tensor import _signatures as _signatures
+from hetra.tensor import fft as fft
+from hetra.tensor import linalg as linalg
+from hetra.tensor import random as random
 from hetra.tensor._creation import *
 from hetra.tensor._data_types import *
+from hetra.tensor._dlpack import *
+from hetra.tensor._elementwise import *
+from hetra.tensor._files import *
+from hetra.tensor._indexing import *
+from hetra.tensor._inspection import *
 from hetra.tensor._manipulation import *
 from hetra.tensor._numpy import *
+from hetra.tensor._printing import *
+from hetra.tensor._products import *
 from hetra.tensor._searching import *
+from hetra.tensor._sets import *
+from hetra.tensor._sorting import *
 from hetra.tensor._statistics import *
 
 newaxis = None

@@ -1,4 +1,4 @@
-"""Reductions.
+"""Reductions and scans.
 
 `axis` is an axis, a tuple of axes, or None for all. `keepdims` keeps each reduced axis with length
 one. `out` receives the result, whose shape and type it must have.
@@ -6,9 +6,25 @@ one. `out` receives the result, whose shape and type it must have.
 
 from hetra import _core
 from hetra._core import usm_ndarray
-from hetra.tensor._typing import Axes, DTypeLike
+from hetra.tensor._typing import Axes, DTypeLike, Operand
 
-__all__ = ["all", "any", "max", "mean", "min", "prod", "std", "sum", "var"]
+__all__ = [
+    "all",
+    "any",
+    "cumulative_logsumexp",
+    "cumulative_prod",
+    "cumulative_sum",
+    "diff",
+    "logsumexp",
+    "max",
+    "mean",
+    "min",
+    "prod",
+    "reduce_hypot",
+    "std",
+    "sum",
+    "var",
+]
 
 
 def sum(
@@ -78,3 +94,81 @@ def all(x: usm_ndarray, /, *, axis: Axes = None, keepdims: bool = False) -> usm_
 def any(x: usm_ndarray, /, *, axis: Axes = None, keepdims: bool = False) -> usm_ndarray:
     """Return whether some element is non-zero."""
     return _core.any(x, axis, keepdims, None)
+
+
+def logsumexp(
+    x: usm_ndarray,
+    /,
+    *,
+    axis: Axes = None,
+    dtype: DTypeLike = None,
+    keepdims: bool = False,
+    out: usm_ndarray | None = None,
+) -> usm_ndarray:
+    """Return `log(sum(exp(x)))`, without needless overflow."""
+    return _core.logsumexp(x, axis, keepdims, out, dtype)
+
+
+def reduce_hypot(
+    x: usm_ndarray,
+    /,
+    *,
+    axis: Axes = None,
+    dtype: DTypeLike = None,
+    keepdims: bool = False,
+    out: usm_ndarray | None = None,
+) -> usm_ndarray:
+    """Return `sqrt(sum(x * x))`, without needless overflow."""
+    return _core.reduce_hypot(x, axis, keepdims, out, dtype)
+
+
+def cumulative_sum(
+    x: usm_ndarray,
+    /,
+    *,
+    axis: int | None = None,
+    dtype: DTypeLike = None,
+    include_initial: bool = False,
+    out: usm_ndarray | None = None,
+) -> usm_ndarray:
+    """Return the running sums along an axis. `include_initial` puts a 0 first."""
+    return _core.cumulative_sum(x, axis, dtype, include_initial, out)
+
+
+def cumulative_prod(
+    x: usm_ndarray,
+    /,
+    *,
+    axis: int | None = None,
+    dtype: DTypeLike = None,
+    include_initial: bool = False,
+    out: usm_ndarray | None = None,
+) -> usm_ndarray:
+    """Return the running products along an axis. `include_initial` puts a 1 first."""
+    return _core.cumulative_prod(x, axis, dtype, include_initial, out)
+
+
+def cumulative_logsumexp(
+    x: usm_ndarray,
+    /,
+    *,
+    axis: int | None = None,
+    dtype: DTypeLike = None,
+    include_initial: bool = False,
+    out: usm_ndarray | None = None,
+) -> usm_ndarray:
+    """Return the running `logsumexp` along an axis. `include_initial` puts -inf first."""
+    return _core.cumulative_logsumexp(x, axis, dtype, include_initial, out)
+
+
+def diff(
+    x: usm_ndarray,
+    /,
+    *,
+    axis: int = -1,
+    n: int = 1,
+    prepend: Operand | None = None,
+    append: Operand | None = None,
+) -> usm_ndarray:
+    """Return the differences of neighbours, `n` times over, after joining the ends on."""
+    return _core.diff(x, axis, n, prepend, append)

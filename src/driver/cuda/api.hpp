@@ -49,6 +49,8 @@ struct Api {
 
 const Api& api();
 
+// NOLINTBEGIN(bugprone-exception-escape): with a context at hand, `api` has long succeeded.
+
 /// Makes a context current on this thread, then gives another library's back. A thread that had
 /// none keeps ours, so that the next call has nothing to switch. If switching fails, the call that
 /// needed the context reports it.
@@ -87,5 +89,7 @@ struct Held : Pinned {
   Handle* handle = nullptr;
   const bool is_ours = true;
 };
+
+// NOLINTEND(bugprone-exception-escape)
 
 }  // namespace hetra::driver::cuda

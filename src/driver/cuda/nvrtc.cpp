@@ -16,15 +16,6 @@ namespace {
 constexpr int kOldestMajor = 12;
 constexpr const char* kNoContraction = "--fmad=false";
 
-std::vector<std::string> toolkit_folders() {
-  std::vector<std::string> folders;
-  for (const char* name : {"CUDA_HOME", "CUDA_PATH"}) {
-    if (const auto root = text_setting(name)) folders.push_back(*root + "/lib64");
-  }
-  folders.emplace_back("/usr/local/cuda/lib64");
-  return folders;
-}
-
 void check(int result) {
   if (result != 0) fail(Errc::driver, "NVRTC failed with error ", result);
 }
@@ -58,6 +49,15 @@ bool names_a_target(const std::string& option) {
 }
 
 }  // namespace
+
+std::vector<std::string> toolkit_folders() {
+  std::vector<std::string> folders;
+  for (const char* name : {"CUDA_HOME", "CUDA_PATH"}) {
+    if (const auto root = text_setting(name)) folders.push_back(*root + "/lib64");
+  }
+  folders.emplace_back("/usr/local/cuda/lib64");
+  return folders;
+}
 
 Nvrtc::Nvrtc(int driver_major, int architecture) {
   // CUDA 13 dropped the GPUs before compute capability 7.5.

@@ -10,6 +10,9 @@ struct _nvrtcProgram;  // NOLINT(bugprone-reserved-identifier): NVIDIA's name.
 
 namespace hetra::driver::cuda {
 
+/// Where a CUDA toolkit may have its libraries.
+std::vector<std::string> toolkit_folders();
+
 struct Code {
   std::string ptx;
   /// Machine code; empty if the GPU is newer than the compiler, and the driver must finish the PTX.

@@ -78,8 +78,9 @@ class Translator {
   bool qualifies_target(std::size_t i) const { return text(next(i, "*;,=[){")) == "*"; }
 
   bool has_const_beside(std::size_t i) const {
-    while (i != 0 && tokens_[i - 1].is_word() && tokens_[i - 1].directive == tokens_[i].directive)
+    while (i != 0 && tokens_[i - 1].is_word() && tokens_[i - 1].directive == tokens_[i].directive) {
       --i;
+    }
     for (; tokens_[i].is_word(); ++i) {
       if (text(i) == "const") return true;
     }

@@ -100,8 +100,9 @@ void describe_sub_groups(cl_kernel kernel, const Device& device, KernelInfo& inf
   info.max_num_sub_groups = fact(CL_KERNEL_MAX_NUM_SUB_GROUPS);
   info.max_sub_group_size = fact(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, &info.work_group_size);
   info.compile_num_sub_groups = fact(CL_KERNEL_COMPILE_NUM_SUB_GROUPS);
-  if (!device.info.sub_group_sizes.empty())
+  if (!device.info.sub_group_sizes.empty()) {
     info.compile_sub_group_size = fact(kCompileSubGroupSize);
+  }
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "engine/device/emitter.hpp"
 
+#include "base/shape.hpp"
 #include "base/text.hpp"
 #include "engine/device/parameters.hpp"
 #include "expr/ops.hpp"
@@ -118,6 +119,11 @@ std::string Emitter::computation(const Node& node, const std::string& name) cons
       return define(cat(input(node, 0), " ? ", input(node, 1), " : ", input(node, 2)));
     case Action::store:
       return cat("out", node.slot, ".at[v] = ", input(node, 0), ";\n");
+    case Action::gather:
+      return define(cat("start", node.slot, "[", input(node, 0), "]"));
+    case Action::scatter:
+      return cat("if (column + v < columns && ", input(node, 0), " > -", kMaxReach + 1, ") start",
+                 node.slot, "[", input(node, 0), "] = ", input(node, 1), ";\n");
   }
   return {};
 }

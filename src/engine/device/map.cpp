@@ -62,7 +62,6 @@ if (unit * WIDTH >= columns || line >= lines) return;
 /// Enough to keep 16 bytes of float32 in flight per work-item when they cannot be packed.
 constexpr std::int64_t kUnpackedDepth = 4;
 constexpr std::int64_t kMaxWidth = 16;
-constexpr std::uint64_t kKind = 0;
 
 }  // namespace
 
@@ -115,7 +114,7 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
                                 {"computations", emit.computations()},
                                 {"stores", emit.stores()}});
   };
-  launch(queue, variant.key(graph, {kKind, blocked}), variant, groups, list, write);
+  launch(queue, variant.key(KernelKind::map, graph, {blocked}), variant, groups, list, write);
 }
 
 }  // namespace hetra::engine::device

@@ -118,8 +118,6 @@ UNROLL for (int u = 0; u < DEPTH; ++u) {
 }
 )";
 
-constexpr std::uint64_t kFirstPass = 1;
-constexpr std::uint64_t kSecondPass = 2;
 constexpr std::int64_t kDepth = 4;
 /// The most states that a work-item holds in registers during a round.
 constexpr std::int64_t kMostParts = 16;
@@ -185,16 +183,17 @@ class Reducer {
         }
       }
     };
-    const auto key =
-        variant_.key(graph_, {kFirstPass, static_cast<std::uint64_t>(reduction_.reducer),
-                              plan_.outer_rank, plan_.reduces_last});
+    const auto key = variant_.key(
+        KernelKind::reduce_elements, graph_,
+        {static_cast<std::uint64_t>(reduction_.reducer), plan_.outer_rank, plan_.reduces_last});
     launch(queue_, key, variant_, geometry.groups, list,
            [&](Source& source) { return write(source, element_pieces(source)); });
   }
 
   void reduce_states(const ReduceGeometry& geometry, const std::byte* partials) const {
-    const runtime::KernelKey key{kSecondPass, static_cast<std::uint64_t>(reduction_.reducer),
-                                 index_of(type_), variant_.wide};
+    const auto key =
+        variant_.key(KernelKind::reduce_states,
+                     {static_cast<std::uint64_t>(reduction_.reducer), index_of(type_)});
     launch(
         queue_, key, variant_, geometry.groups,
         [&](Parameters& parameters) { list_common(parameters, geometry, partials); },

@@ -25,11 +25,14 @@ bool can_pack(const plan::Space& space, std::size_t slot, std::int64_t width) {
 
 }  // namespace
 
-Variant::Variant(Device device, const plan::Space& space, std::size_t lead, std::int64_t max_width)
-    : rank(space.rank()),
-      group_size(static_cast<std::int64_t>(
+Variant::Variant(Device device, std::int64_t largest_index)
+    : group_size(static_cast<std::int64_t>(
           std::bit_floor(std::min(kGroupSize, device.info().max_work_group_size)))),
-      wide(element_count(space.extents()) > kNarrowLimit) {
+      wide(largest_index > kNarrowLimit) {}
+
+Variant::Variant(Device device, const plan::Space& space, std::size_t lead, std::int64_t max_width)
+    : Variant(device, element_count(space.extents())) {
+  rank = space.rank();
   const auto streams = space.streams();
   std::int64_t widest = 1;
   for (std::size_t slot = 0; slot < streams.size(); ++slot) {
@@ -50,10 +53,17 @@ Variant::Variant(Device device, const plan::Space& space, std::size_t lead, std:
   }
 }
 
-runtime::KernelKey Variant::key(const expr::Graph& graph,
+runtime::KernelKey Variant::key(KernelKind kind,
                                 std::initializer_list<std::uint64_t> details) const {
-  runtime::KernelKey words(details);
-  words.push_back(rank | width << 8 | std::uint64_t{wide} << 16 | access.size() << 32);
+  runtime::KernelKey words{static_cast<std::uint64_t>(kind) | std::uint64_t{wide} << 8};
+  words.append({details.begin(), details.size()});
+  return words;
+}
+
+runtime::KernelKey Variant::key(KernelKind kind, const expr::Graph& graph,
+                                std::initializer_list<std::uint64_t> details) const {
+  runtime::KernelKey words = key(kind, details);
+  words.push_back(rank | width << 8 | access.size() << 32);
   for (const Access one : access) words.push_back(static_cast<std::uint64_t>(one));
   for (const expr::Node& node : graph.nodes()) words.push_back(node.key());
   return words;

@@ -17,6 +17,8 @@ enum class Access : std::uint8_t {
   uniform,  ///< They are all the same element.
 };
 
+enum class KernelKind : std::uint8_t { map, reduce_elements, reduce_states, scan, sort, matmul };
+
 /// What a kernel is specialised on, besides its graph. Extents, strides and scalars are arguments.
 ///
 /// A work-item handles packs of `width` neighbours along the last axis. A row's last pack may be
@@ -24,12 +26,15 @@ enum class Access : std::uint8_t {
 struct Variant {
   /// Packs only if the stream `lead` can be moved that way, and no wider than `max_width`.
   Variant(Device device, const plan::Space& space, std::size_t lead, std::int64_t max_width);
+  /// For a kernel without a graph, none of whose indices exceeds `largest_index`.
+  Variant(Device device, std::int64_t largest_index);
 
-  /// `details` are a kind of kernel's own choices, and tell the kinds apart.
-  runtime::KernelKey key(const expr::Graph& graph,
+  /// `details` are a kind of kernel's own choices.
+  runtime::KernelKey key(KernelKind kind, std::initializer_list<std::uint64_t> details) const;
+  runtime::KernelKey key(KernelKind kind, const expr::Graph& graph,
                          std::initializer_list<std::uint64_t> details) const;
 
-  std::size_t rank;
+  std::size_t rank = 0;
   std::int64_t group_size;
   /// Whether indices need 64 bits, which cost registers and make division slow.
   bool wide = false;

@@ -21,19 +21,22 @@ namespace hn = hwy::HWY_NAMESPACE;
 using namespace expr;  // NOLINT(google-build-using-namespace): the bodies name its type sets.
 
 using i64 = std::int64_t;
-using std::atan2, std::copysign, std::cos, std::cosh, std::exp, std::fabs, std::floor, std::fmax,
-    std::fmin, std::fmod, std::hypot, std::log, std::log1p, std::pow, std::sin, std::sinh,
-    std::sqrt;
+using std::acos, std::acosh, std::asin, std::asinh, std::atan, std::atan2, std::atanh, std::cbrt,
+    std::ceil, std::copysign, std::cos, std::cosh, std::exp, std::exp2, std::expm1, std::fabs,
+    std::floor, std::fmax, std::fmin, std::fmod, std::hypot, std::ilogb, std::ldexp, std::log,
+    std::log10, std::log1p, std::log2, std::nextafter, std::pow, std::rint, std::sin, std::sinh,
+    std::sqrt, std::tan, std::tanh, std::trunc;
 
 template <class T>
 using PartOf = TypeOf<real_type(dtype_of<T>())>;
 template <class T>
 using WrapsIn = std::conditional_t<(sizeof(T) > 4), std::uint64_t, std::uint32_t>;
 
+// Not forced inline: the complex functions call one another, and gain nothing from it.
 #define FOR(types)                                              \
   template <class T, class R = PartOf<T>, class U = WrapsIn<T>> \
     requires(contains(types, dtype_of<T>()))                    \
-  HWY_INLINE
+  inline
 #define RECORD       \
   template <class T> \
   struct

@@ -58,11 +58,13 @@ std::int64_t widest_element(const expr::Graph& graph) {
 std::int64_t relative_cost(const expr::Graph& graph) {
   std::int64_t cost = 1;
   for (const Node& node : graph.nodes()) {
+    if (node.action == Action::gather || node.action == Action::scatter) cost += 4;
     if (node.action != Action::apply) continue;
+    const bool needs_floats = (expr::info(node.op).types & ~expr::kInexact) == 0;
     if (node.op == Op::divide || node.op == Op::sqrt) {
       cost += 1;
-    } else if (expr::info(node.op).types == expr::kInexact || node.op == Op::pow ||
-               node.op == Op::floor_divide || node.op == Op::remainder) {
+    } else if (needs_floats || node.op == Op::pow || node.op == Op::floor_divide ||
+               node.op == Op::remainder || node.op == Op::threefry) {
       cost += 8;
     }
   }
@@ -127,6 +129,13 @@ const void* Evaluator::run(std::int64_t tile_number) {
     } else if (node.action == Action::position) {
       count_off(node, target);
       step.values = target;
+    } else if (node.action == Action::gather) {
+      moves_.gather[size_class(node.type)](target, steps_[node.inputs[0]].values, address(node),
+                                           nullptr, tile_.count);
+      step.values = target;
+    } else if (node.action == Action::scatter) {
+      moves_.scatter[size_class(node.type)](address(node), steps_[node.inputs[0]].values,
+                                            steps_[node.inputs[1]].values, nullptr, tile_.count);
     }
   }
   return steps_.back().values;

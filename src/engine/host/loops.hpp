@@ -10,6 +10,10 @@
 #include "expr/ops.hpp"
 #include "expr/reducers.hpp"
 
+namespace hetra::engine {
+struct ProductPlan;
+}
+
 namespace hetra::engine::host {
 
 template <class T>
@@ -27,6 +31,10 @@ struct OpLoops {
   std::array<PerType<Loop>, expr::kOps.size()> apply;
   /// By the type of the result.
   PerType<Loop> compose;
+  /// Some rows of one product of a batch.
+  PerType<void (*)(const ProductPlan& plan, std::int64_t item, std::int64_t first_row,
+                   std::int64_t end_row)>
+      product;
 };
 const OpLoops& op_loops();
 
@@ -43,6 +51,10 @@ struct MoveLoops {
   PerType<PerType<Loop>> cast;
   PerSize<Loop> select;
   PerSize<Copy> copy;
+  /// `output[i] = b[a[i]]`.
+  PerSize<Loop> gather;
+  /// `output[a[i]] = b[i]`, unless that offset is `kNowhere`.
+  PerSize<Loop> scatter;
   /// Copies past the caches. `fence` must follow before another thread reads the target.
   void (*stream)(void* target, const void* source, std::size_t bytes);
   void (*fence)();
@@ -60,6 +72,9 @@ struct States {
   States operator+(std::int64_t count) const { return {data, capacity, first + count}; }
 };
 
+/// The most that `scan_columns` takes of each row.
+inline constexpr std::int64_t kScanStripBytes = 4 << 10;
+
 /// A reducer for one type. `values` is a matrix in C order, and `position` that of its first
 /// element along the reduced direction.
 struct ReduceLoop {
@@ -74,6 +89,14 @@ struct ReduceLoop {
   Gather accumulate;
   void (*merge)(States states, States others, std::int64_t count);
   void (*finish)(void* results, States states, std::int64_t count, const void* divisor);
+
+  // Only for a reducer that has a scan. The output may be the input.
+
+  /// `carry`, unless it is null, is the state before the first value.
+  void (*scan_row)(void* output, const void* values, std::int64_t count,
+                   const void* carry) = nullptr;
+  void (*scan_columns)(void* output, const void* values, std::int64_t rows, std::int64_t columns,
+                       std::int64_t row_stride) = nullptr;
 };
 using ReduceLoops = std::array<PerType<ReduceLoop>, expr::kReducers.size()>;
 const ReduceLoops& reduce_loops();

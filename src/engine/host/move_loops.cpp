@@ -6,6 +6,7 @@
 #include "base/half.hpp"
 #include "engine/host/loops.hpp"
 #include "engine/host/targets.hpp"
+#include "expr/graph.hpp"
 
 #include <hwy/cache_control.h>
 
@@ -81,6 +82,23 @@ void select_loop(void* output, const void* a, const void* b, const void* c, std:
     const T if_true = static_cast<const T*>(b)[i];
     const T if_false = static_cast<const T*>(c)[i];
     static_cast<T*>(output)[i] = static_cast<const Bool*>(a)[i] != 0 ? if_true : if_false;
+  }
+}
+
+template <class T>
+void gather_loop(void* output, const void* a, const void* b, const void*, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) {
+    static_cast<T*>(output)[i] = static_cast<const T*>(b)[static_cast<const i64*>(a)[i]];
+  }
+}
+
+template <class T>
+void scatter_loop(void* output, const void* a, const void* b, const void*, std::size_t count) {
+  T discarded;
+  for (std::size_t i = 0; i < count; ++i) {
+    const i64 offset = static_cast<const i64*>(a)[i];
+    *(offset != kNowhere ? static_cast<T*>(output) + offset : &discarded) =
+        static_cast<const T*>(b)[i];
   }
 }
 
@@ -211,10 +229,12 @@ struct Pair {
 constexpr MoveLoops kLoops = [] {
   MoveLoops loops{
       .cast = {},
-      .select = {select_loop<std::uint8_t>, select_loop<std::uint16_t>, select_loop<std::uint32_t>,
-                 select_loop<std::uint64_t>, select_loop<Pair>},
-      .copy = {copy_patch<std::uint8_t>, copy_patch<std::uint16_t>, copy_patch<std::uint32_t>,
-               copy_patch<std::uint64_t>, copy_patch<Pair>},
+#define HETRA_PER_SIZE(loop) \
+  {loop<std::uint8_t>, loop<std::uint16_t>, loop<std::uint32_t>, loop<std::uint64_t>, loop<Pair>}
+      .select = HETRA_PER_SIZE(select_loop),
+      .copy = HETRA_PER_SIZE(copy_patch),
+      .gather = HETRA_PER_SIZE(gather_loop),
+      .scatter = HETRA_PER_SIZE(scatter_loop),
       .stream = stream,
       .fence = fence,
   };

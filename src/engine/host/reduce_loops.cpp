@@ -244,6 +244,62 @@ struct Reducing {
   }
 };
 
+/// Short runs are scanned from their own start, which keeps a sum's rounding error down.
+template <class T, auto Merge>
+void scan_row(void* output, const void* input, i64 count, const void* carry) {
+  constexpr i64 kRun = 64;
+  auto* results = static_cast<T*>(output);
+  const auto* values = static_cast<const T*>(input);
+  T before{};
+  for (i64 first = 0; first < count; first += kRun) {
+    const i64 end = std::min(first + kRun, count);
+    T running = results[first] = values[first];
+    for (i64 i = first + 1; i < end; ++i) results[i] = running = Merge(running, values[i]);
+    if (first != 0 || carry != nullptr) {
+      const T offset = first == 0         ? *static_cast<const T*>(carry)
+                       : carry == nullptr ? before
+                                          : Merge(*static_cast<const T*>(carry), before);
+      for (i64 i = first; i < end; ++i) results[i] = Merge(offset, results[i]);
+    }
+    before = first == 0 ? running : Merge(before, running);
+  }
+}
+
+/// Likewise. The totals of the runs so far are kept in levels, like the digits of their count.
+template <class T, auto Start, auto Merge>
+void scan_columns(void* output, const void* input, i64 rows, i64 columns, i64 row_stride) {
+  constexpr i64 kRun = 32;
+  constexpr i64 kLevels = 5;
+  T levels[kLevels][kScanStripBytes / sizeof(T)];
+  T before[kScanStripBytes / sizeof(T)];
+  T* const running = levels[0];
+  for (i64 level = 1; level < kLevels && rows > kRun; ++level) {
+    std::fill_n(levels[level], columns, Start());
+  }
+  for (i64 row = 0; row < rows; ++row) {
+    T* const results = static_cast<T*>(output) + row * row_stride;
+    const T* const values = static_cast<const T*>(input) + row * row_stride;
+    const bool starts_run = row % kRun == 0;
+    if (starts_run && row != 0) {
+      for (i64 level = 1, count = row; level < kLevels && count % kRun == 0;
+           ++level, count /= kRun) {
+        for (i64 i = 0; i < columns; ++i) {
+          levels[level][i] = Merge(levels[level][i], std::exchange(levels[level - 1][i], Start()));
+        }
+      }
+      std::copy_n(levels[1], columns, before);
+      for (i64 level = 2, count = row / kRun; level < kLevels && (count /= kRun) != 0; ++level) {
+        for (i64 i = 0; i < columns; ++i) before[i] = Merge(levels[level][i], before[i]);
+      }
+    }
+    HETRA_INDEPENDENT
+    for (i64 i = 0; i < columns; ++i) {
+      running[i] = starts_run ? values[i] : Merge(running[i], values[i]);
+      results[i] = row < kRun ? running[i] : Merge(before[i], running[i]);
+    }
+  }
+}
+
 template <class State, class R, auto Finish>
 void finish_loop(void* results, States input, i64 count, const void* divisor) {
   const Fields<State> states(input);
@@ -255,13 +311,18 @@ void finish_loop(void* results, States input, i64 count, const void* divisor) {
 
 template <class T>
 constexpr void add_loops(ReduceLoops& loops) {
-#define HETRA_REDUCER(name, types, first, lift, combine, last)                    \
-  if constexpr (contains(types, dtype_of<T>())) {                                 \
-    using Loops = Reducing<T, first<T>, lift<T>, combine<T>>;                     \
-    using State = typename Loops::State;                                          \
-    loops[static_cast<std::size_t>(Reducer::name)][index_of(dtype_of<T>())] = {   \
-        sizeof(State),     Loops::start, Loops::fold,                             \
-        Loops::accumulate, Loops::merge, finish_loop<State, PartOf<T>, last<T>>}; \
+#define HETRA_REDUCER(name, types, first, lift, combine, last)                                    \
+  if constexpr (contains(types, dtype_of<T>())) {                                                 \
+    using Loops = Reducing<T, first<T>, lift<T>, combine<T>>;                                     \
+    using State = typename Loops::State;                                                          \
+    loops[static_cast<std::size_t>(Reducer::name)][index_of(dtype_of<T>())] = {                   \
+        sizeof(State),     Loops::start, Loops::fold,                                             \
+        Loops::accumulate, Loops::merge, finish_loop<State, PartOf<T>, last<T>>};                 \
+    if constexpr (has_scan(Reducer::name)) {                                                      \
+      ReduceLoop& loop = loops[static_cast<std::size_t>(Reducer::name)][index_of(dtype_of<T>())]; \
+      loop.scan_row = scan_row<T, combine<T>>;                                                    \
+      loop.scan_columns = scan_columns<T, first<T>, combine<T>>;                                  \
+    }                                                                                             \
   }
 #include "expr/reducers.def"
 #undef HETRA_REDUCER

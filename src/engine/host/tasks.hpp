@@ -26,4 +26,13 @@ void for_ranges(const Queue& queue, std::int64_t count, std::int64_t item_cost, 
   });
 }
 
+/// Likewise, calling `body(item)`.
+template <class Body>
+void for_each_item(const Queue& queue, std::int64_t count, std::int64_t item_cost,
+                   const Body& body) {
+  for_ranges(queue, count, item_cost, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t item = begin; item < end; ++item) body(item);
+  });
+}
+
 }  // namespace hetra::engine::host

@@ -40,7 +40,17 @@ using Doubles = decltype(hn::Vec<hn::ScalableTag<double>>::raw);
 
 // sleef.h declares only the routines of the instruction sets that the compiler's flags allow.
 #undef HETRA_SLEEF_OPS
-#define HETRA_SLEEF_OPS(X) X(exp, 1) X(log, 1) X(sin, 1) X(cos, 1) X(pow, 2)
+#define HETRA_SLEEF_OPS(X)                                                                    \
+  X(exp, 1)                                                                                   \
+  X(log, 1)                                                                                   \
+  X(sin, 1)                                                                                   \
+  X(cos, 1)                                                                                   \
+  X(pow, 2)                                                                                   \
+  X(tan, 1)                                                                                   \
+  X(asin, 1)                                                                                  \
+  X(acos, 1)                                                                                  \
+  X(atan, 1) X(atan2, 2) X(sinh, 1) X(cosh, 1) X(tanh, 1) X(asinh, 1) X(acosh, 1) X(atanh, 1) \
+      X(cbrt, 1) X(exp2, 1) X(expm1, 1) X(log2, 1) X(log10, 1) X(log1p, 1)
 #define HETRA_PARAMETERS_1(Vector) Vector
 #define HETRA_PARAMETERS_2(Vector) Vector, Vector
 #define HETRA_DECLARE(name, arity)                                           \

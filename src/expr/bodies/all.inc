@@ -14,5 +14,9 @@
 #include "expr/bodies/bits.inc"
 #include "expr/bodies/functions.inc"
 #include "expr/bodies/arithmetic.inc"
+#include "expr/bodies/rounding.inc"
+#include "expr/bodies/exponentials.inc"
+#include "expr/bodies/inverses.inc"
+#include "expr/bodies/random.inc"
 #include "expr/bodies/reducers.inc"
 // clang-format on

@@ -42,12 +42,25 @@ T op_abs(T x) { return x < 0 ? op_negative<T>(x) : x; }
 FOR(kReal)
 T op_abs(T x) { return fabs(x); }
 // The bound keeps the error of a device's hypot from overflowing near the largest number.
-FOR(kComplex)
-R op_abs(T z) {
-  const R bound = fabs(z.re) + fabs(z.im);
-  const R magnitude = hypot(z.re, z.im);
+FOR(kReal)
+T op_hypot(T a, T b) {
+  const T bound = fabs(a) + fabs(b);
+  const T magnitude = hypot(a, b);
   return bound < magnitude ? bound : magnitude;
 }
+FOR(kComplex)
+R op_abs(T z) { return op_hypot<R>(z.re, z.im); }
+
+FOR(kNumber)
+T op_square(T x) { return op_multiply<T>(x, x); }
+
+FOR(kInteger | kReal)
+T op_conj(T x) { return x; }
+FOR(kComplex)
+T op_conj(T z) { return compose<T>(z.re, -z.im); }
+
+FOR(kComplex)
+T op_proj(T z) { return op_isinf<T>(z) ? compose<T>(highest<R>(), copysign((R)0, z.im)) : z; }
 
 FOR(kReal)
 T op_divide(T a, T b) { return a / b; }
@@ -64,6 +77,9 @@ T op_divide(T a, T b) {
   const R divisor = b.im + b.re * ratio;
   return compose<T>((a.re * ratio + a.im) / divisor, (a.im * ratio - a.re) / divisor);
 }
+
+FOR(kInexact)
+T op_reciprocal(T x) { return op_divide<T>(one<T>(), x); }
 
 FOR(kUnsigned)
 T op_remainder(T a, T b) { return b == 0 ? (T)0 : (T)(a % b); }

@@ -23,3 +23,12 @@ FOR(kSigned)
 T op_bitwise_right_shift(T a, T b) {
   return (T)(a >> ((U)b < 8 * sizeof(T) ? (U)b : (U)(8 * sizeof(T) - 1)));
 }
+
+FOR(kBool)
+T op_logical_and(T a, T b) { return (T)(a & b); }
+FOR(kBool)
+T op_logical_or(T a, T b) { return (T)(a | b); }
+FOR(kBool)
+T op_logical_xor(T a, T b) { return (T)(a ^ b); }
+FOR(kBool)
+T op_logical_not(T x) { return (T)(x ^ 1); }

@@ -41,3 +41,15 @@ T op_maximum(T a, T b) {
 }
 FOR(kComplex)
 T op_maximum(T a, T b) { return (op_less_equal<T>(b, a) | op_isnan<T>(a)) ? a : b; }
+
+// The order of sorting, in which NaN is last: complex numbers with none, then those with NaN in
+// the imaginary part, in the real part, and in both.
+FOR(kOrdered)
+Bool op_sorts_before(T a, T b) { return (a < b) | (op_isnan<T>(b) > op_isnan<T>(a)); }
+FOR(kComplex)
+Bool op_sorts_before(T a, T b) {
+  const int a_rank = 2 * op_isnan<R>(a.re) + op_isnan<R>(a.im);
+  const int b_rank = 2 * op_isnan<R>(b.re) + op_isnan<R>(b.im);
+  if (a_rank != b_rank) return a_rank < b_rank;
+  return (a.re < b.re) | (!(b.re < a.re) & (a.im < b.im));
+}

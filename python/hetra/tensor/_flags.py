@@ -1,10 +1,6 @@
-"""The parts of usm_ndarray that are about Python: its flags and its text."""
-
-import numpy as np
+"""`usm_ndarray.flags`."""
 
 from hetra._core import usm_ndarray
-from hetra.tensor._numpy import asnumpy
-from hetra.tensor._typing import NumPyArray
 
 _FLAG_NAMES = {
     "C": "c_contiguous",
@@ -78,42 +74,3 @@ class Flags:
     def __repr__(self) -> str:
         names = ("C_CONTIGUOUS", "F_CONTIGUOUS", "WRITABLE")
         return "\n".join(f"  {name} : {self[name]}" for name in names)
-
-
-def _edges(x: usm_ndarray, count: int) -> NumPyArray:
-    """Download only the first and last `count` elements along each axis."""
-    shape: list[int] = []
-    strides: list[int] = []
-    for extent, stride in zip(x.shape, x.strides, strict=True):
-        if extent > 2 * count:
-            shape += [2, count]
-            strides += [(extent - count) * stride, stride]
-        else:
-            shape.append(extent)
-            strides.append(stride)
-    ends = usm_ndarray(shape, x.dtype, strides, buffer=x, offset=x._element_offset)
-    return asnumpy(ends).reshape([min(extent, 2 * count) for extent in x.shape])
-
-
-def _text(x: usm_ndarray, separator: str, prefix: str) -> str:
-    options = np.get_printoptions()
-    if x.size <= options["threshold"]:
-        return np.array2string(asnumpy(x), separator=separator, prefix=prefix)
-    # With one element more than it shows at each end, NumPy puts the ellipsis in.
-    edges = _edges(x, options["edgeitems"] + 1)
-    return np.array2string(edges, separator=separator, prefix=prefix, threshold=0)
-
-
-def array_str(x: usm_ndarray) -> str:
-    """Return the elements as NumPy prints them."""
-    return _text(x, " ", "") if x.ndim else str(asnumpy(x))
-
-
-def array_repr(x: usm_ndarray) -> str:
-    """Return the elements, and the shape and type where those do not show."""
-    parts = [_text(x, ", ", "usm_ndarray(")]
-    if x.size == 0 and x.ndim != 1:
-        parts.append(f"shape={x.shape}")
-    if x.size == 0 or x.dtype.name not in ("bool", "int64", "float64", "complex128"):
-        parts.append(f"dtype={x.dtype}")
-    return f"usm_ndarray({', '.join(parts)})"

@@ -1,0 +1,85 @@
+// The methods that NumPy's arrays have too, with NumPy's arguments.
+
+#include "functions.hpp"
+
+namespace hetra::python {
+namespace {
+
+using Self = nb::pointer_and_handle<Array>;
+
+ReduceOptions reduce_options_from(Any axis, Any out, Any keepdims) {
+  return {argument<std::optional<Dims>>(axis, "axis"), argument<bool>(keepdims, "keepdims"),
+          optional_array_from(out, "out")};
+}
+
+Array typed_mean(In x, const ReduceOptions& options, MaybeType dtype) {
+  return mean(asarray(x, {.dtype = dtype}), options);
+}
+
+void bind_reducing_methods(ArrayClass& array) {
+  const nb::none none;
+  for (const auto& [name, function] : {std::pair("sum", &sum), std::pair("mean", &typed_mean)}) {
+    array.def(
+        name,
+        [reduce = function](In x, Any axis, Any dtype, Any out, Any keepdims) {
+          return same_or_new(
+              out, reduce(x, reduce_options_from(axis, out, keepdims), optional_dtype_from(dtype)));
+        },
+        "axis"_a = none, "dtype"_a = none, "out"_a = none, "keepdims"_a = false,
+        (std::string("The same as `tensor.") + name + "`.").c_str());
+  }
+  for (const auto& [name, function] : {std::pair("min", &min), std::pair("max", &max)}) {
+    array.def(
+        name,
+        [reduce = function](In x, Any axis, Any out, Any keepdims) {
+          return same_or_new(out, reduce(x, reduce_options_from(axis, out, keepdims)));
+        },
+        "axis"_a = none, "out"_a = none, "keepdims"_a = false,
+        (std::string("The same as `tensor.") + name + "`.").c_str());
+  }
+}
+
+}  // namespace
+
+void bind_methods(ArrayClass& array) {
+  bind_reducing_methods(array);
+  array
+      .def(
+          "reshape",
+          [](Self x, const nb::args& shape, Any order, Any copy) {
+            const Dims extents =
+                dims_from(shape.size() == 1 ? shape[0] : nb::handle(shape), "shape");
+            return same_or_new(x.h,
+                               reshape(*x.p, extents, order_from(order, "CF"), copy_from(copy)));
+          },
+          "shape"_a, "order"_a = "C", "copy"_a = nb::none(),
+          "The same as `tensor.reshape`. The extents may be separate arguments.")
+      .def(
+          "astype",
+          [](Self x, Any dtype, Any order, Any casting, Any copy) {
+            return same_or_new(x.h, astype(*x.p,
+                                           {.dtype = optional_dtype_from(dtype),
+                                            .order = order_from(order, "CFAK")},
+                                           enum_from<Casting>(casting, "casting"),
+                                           nb::bool_(copy) ? Copy::always : Copy::if_needed));
+          },
+          "dtype"_a, nb::kw_only(), "order"_a = "K", "casting"_a = "unsafe", "copy"_a = true,
+          "The same as `tensor.astype`.")
+      .def(
+          "copy",
+          [](In x, Any order) {
+            return asarray(x, {.order = order_from(order, "CFAK")}, Copy::always);
+          },
+          "order"_a = "C", "A copy on the same queue, in the same kind of memory.")
+      .def(
+          "item", [](In x) { return to_python(x.item()); }, nb::sig("def item(self) -> typing.Any"),
+          "The only element, as a Python number.")
+      .def(
+          "tolist",
+          [](Self x) {
+            return nb::module_::import_("hetra.tensor").attr("asnumpy")(x.h).attr("tolist")();
+          },
+          nb::sig("def tolist(self) -> typing.Any"), "The elements, as nested lists of numbers.");
+}
+
+}  // namespace hetra::python

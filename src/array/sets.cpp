@@ -1,0 +1,61 @@
+#include "hetra/sets.hpp"
+
+#include "array/access.hpp"
+#include "hetra/hetra.hpp"
+
+namespace hetra {
+
+Unique unique(const Array& x, const UniqueOptions& options) {
+  const Array all = flattened(x);
+  const std::int64_t size = all.size();
+  const std::optional<Array> order =
+      options.indices || options.inverse ? std::optional(argsort(all)) : std::nullopt;
+  const Array sorted = order ? take(all, *order) : sort(all);
+
+  const Array is_first = ones_like(sorted, {.dtype = DType::boolean});
+  if (size > 1) {
+    const Array later = slice_of(is_first, 0, 1, size);
+    not_equal(slice_of(sorted, 0, 1, size), slice_of(sorted, 0, 0, size - 1), {.out = &later});
+  }
+  const Array starts = nonzero(is_first)[0];
+
+  Unique result{take(sorted, starts)};
+  if (options.counts) result.counts = diff(starts, 0, 1, std::nullopt, size);
+  if (order && options.indices) result.indices = take(*order, starts);
+  if (order && options.inverse) {
+    const Array inverse = empty_like(*order);
+    put(inverse, *order, cumulative_sum(is_first) - 1);
+    result.inverse = reshape(inverse, x.shape());
+  }
+  return result;
+}
+
+Array isin(const Operand& x, const Operand& tests, bool invert) {
+  const auto [queue, kind] = place({x, tests});
+  if (x.array() == nullptr) {
+    const Array found = any(equal(x, tests));
+    return invert ? ~found : found;
+  }
+  const auto compare = [&](const Operand& other) {
+    return hetra::apply(invert ? Op::not_equal : Op::equal, std::array{x, other},
+                        {.order = Order::c});
+  };
+  if (tests.array() == nullptr) return compare(tests);
+  if (tests.array()->size() == 0) {
+    return full(x.array()->shape(), invert, {DType::boolean, queue, kind});
+  }
+
+  // Signed integers and uint64 would meet in floating point. Their bits find the one candidate too,
+  // and the last comparison is exact.
+  const DType common = common_type(queue, {x, tests});
+  const DType type = is_inexact(common) && is_integer(x.dtype()) && is_integer(tests.dtype())
+                         ? DType::int64
+                         : common;
+  const Array sorted = sort(asarray(flattened(*tests.array()), {.dtype = type}));
+  const Array places = searchsorted(sorted, asarray(*x.array(), {.dtype = type}));
+  const Array candidates =
+      asarray(reshape(take(sorted, flattened(places)), places.shape()), {.dtype = tests.dtype()});
+  return compare(candidates);
+}
+
+}  // namespace hetra

@@ -1,0 +1,78 @@
+#include "engine/device/cuda_libraries.hpp"
+
+#include <array>
+
+#include "base/text.hpp"
+#include "driver/cuda/device.hpp"
+
+namespace hetra::engine::device {
+namespace {
+
+struct Description {
+  const char* title;
+  const char* stem;
+  /// How far the number in its file's name lags CUDA's major version.
+  int lag;
+  int out_of_memory;
+};
+
+constexpr std::array<Description, 3> kLibraries{
+    {{"cuBLAS", "cublas", 0, 3}, {"cuSOLVER", "cusolver", 1, 2}, {"cuFFT", "cufft", 1, 2}}};
+
+SharedLibrary open_newest(const Description& library) {
+  const int newest = driver::cuda::driver_version() / 1000;
+  std::vector<std::string> names;
+  for (int major = std::max(newest, 12); major >= 12; --major) {
+    names.push_back(cat("lib", library.stem, ".so.", major - library.lag));
+  }
+  return {names, driver::cuda::toolkit_folders(),
+          cat("this function needs ", library.title, ": pip install '",
+              newest <= 12 ? cat("nvidia-", library.stem, "-cu12") : "hetra[cuda]", "'")};
+}
+
+// From cublas_api.h.
+constexpr int kAsItIs = 0;
+constexpr int kTransposed = 1;
+
+}  // namespace
+
+CudaLibrary::CudaLibrary(Name name)
+    : name_(name), library_(open_newest(kLibraries[static_cast<std::size_t>(name)])) {}
+
+const CudaLibrary& CudaLibrary::open(Name name) {
+  static auto& all = *new std::array<Lazy<CudaLibrary>, kLibraries.size()>;
+  return all[static_cast<std::size_t>(name)].get([&] { return CudaLibrary(name); });
+}
+
+void CudaLibrary::report(const std::string& function, int status) const {
+  const bool is_full = status == kLibraries[static_cast<std::size_t>(name_)].out_of_memory;
+  fail(is_full ? Errc::allocation : Errc::driver, function, " failed with status ", status,
+       is_full ? ": the GPU is out of memory" : "");
+}
+
+void cublas_matmul(const Queue& queue, const ProductPlan& plan) {
+  auto& session = queue.impl().attachment<HandleSession<CudaLibrary::Name::cublas>>();
+  const CudaSession::Use use(session);
+  const Element one = Scalar(1).to(plan.type);
+  const Element zero;
+  // cuBLAS is column-major, so it is asked for the transpose: B' A'.
+  session.library.call(with_blas_letter("cublas?gemmStridedBatched", plan.type, "SDCZ"),
+                       session.handle, plan.b.is_transposed ? kTransposed : kAsItIs,
+                       plan.a.is_transposed ? kTransposed : kAsItIs, static_cast<int>(plan.n),
+                       static_cast<int>(plan.m), static_cast<int>(plan.k), &one, plan.b.data,
+                       static_cast<int>(plan.b.pitch), plan.b.batch_stride, plan.a.data,
+                       static_cast<int>(plan.a.pitch), plan.a.batch_stride, &zero, plan.c,
+                       static_cast<int>(plan.n), plan.m * plan.n, static_cast<int>(plan.batch));
+}
+
+std::vector<Finding> diagnose_cuda_libraries() {
+  std::vector<Finding> findings;
+  for (std::size_t i = 0; i < kLibraries.size() && !get_devices(Backend::cuda).empty(); ++i) {
+    findings.push_back(driver::try_opening(kLibraries[i].title, [&] {
+      return CudaLibrary::open(static_cast<CudaLibrary::Name>(i)).path();
+    }));
+  }
+  return findings;
+}
+
+}  // namespace hetra::engine::device

@@ -1,0 +1,58 @@
+// Matrix products on the host: OpenBLAS, or hetra's own loops for integers and small matrices.
+
+#include <algorithm>
+
+#include "base/blocking.hpp"
+#include "engine/engine.hpp"
+#include "engine/host/loops.hpp"
+#include "engine/host/openblas.hpp"
+#include "engine/host/tasks.hpp"
+
+namespace hetra::engine::host {
+namespace {
+
+/// Up to this many multiplications, calling OpenBLAS costs more than it saves.
+constexpr std::int64_t kSmallProduct = 1024;
+constexpr std::int64_t kRowsAtOnce = 16;
+
+// From cblas.h.
+constexpr int kRowMajor = 101;
+constexpr int kAsItIs = 111;
+constexpr int kTransposed = 112;
+
+void call_blas(const OpenBlas& blas, const ProductPlan& plan, std::int64_t item) {
+  const std::int64_t size = size_of(plan.type);
+  const auto call = [&](auto one, auto zero) {
+    blas.call("cblas_?gemm", plan.type, kRowMajor, plan.a.is_transposed ? kTransposed : kAsItIs,
+              plan.b.is_transposed ? kTransposed : kAsItIs, static_cast<int>(plan.m),
+              static_cast<int>(plan.n), static_cast<int>(plan.k), one,
+              plan.a.data + item * plan.a.batch_stride * size, static_cast<int>(plan.a.pitch),
+              plan.b.data + item * plan.b.batch_stride * size, static_cast<int>(plan.b.pitch), zero,
+              plan.c + item * plan.m * plan.n * size, static_cast<int>(plan.n));
+  };
+  if (plan.type == DType::float32) return call(1.0F, 0.0F);
+  if (plan.type == DType::float64) return call(1.0, 0.0);
+  const Element one = Scalar(1).to(plan.type);
+  const Element zero;
+  call(&one, &zero);
+}
+
+}  // namespace
+
+void matmul(const Queue& queue, const ProductPlan& plan) {
+  const bool is_small = plan.m * plan.n <= kSmallProduct / plan.k;
+  if (const OpenBlas* blas = plan.suits_blas() && !is_small ? OpenBlas::blas() : nullptr) {
+    const BlockingScope blocking;
+    for (std::int64_t item = 0; item < plan.batch; ++item) call_blas(*blas, plan, item);
+    return;
+  }
+  const auto multiply = op_loops().product[index_of(plan.type)];
+  const std::int64_t blocks = ceil_div(plan.m, kRowsAtOnce);
+  const std::int64_t cost = std::min(plan.m, kRowsAtOnce) * plan.n * plan.k * size_of(plan.type);
+  for_each_item(queue, plan.batch * blocks, cost, [&](std::int64_t item) {
+    const std::int64_t first = item % blocks * kRowsAtOnce;
+    multiply(plan, item / blocks, first, std::min(first + kRowsAtOnce, plan.m));
+  });
+}
+
+}  // namespace hetra::engine::host

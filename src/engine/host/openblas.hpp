@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/shared_library.hpp"
+#include "hetra/dtype.hpp"
+
+namespace hetra::engine::host {
+
+/// OpenBLAS, or the LAPACKE that goes with it, opened on first use.
+class OpenBlas {
+ public:
+  /// Null if there is none.
+  static const OpenBlas* blas();
+  /// Throws if there is none.
+  static const OpenBlas& lapack();
+
+  /// Calls such as "cblas_?gemm", with the letter of `type` for the question mark.
+  template <class... Arguments>
+  int call(std::string_view name, DType type, Arguments... arguments) const {
+    int (*function)(Arguments...) = nullptr;
+    library_.require(symbol(name, type).c_str(), function);
+    return function(arguments...);
+  }
+
+  std::string path() const { return library_.path(); }
+
+ private:
+  explicit OpenBlas(const char* system_name);
+  std::string symbol(std::string_view name, DType type) const;
+
+  SharedLibrary library_;
+  /// SciPy's build marks its symbols.
+  std::string prefix_;
+};
+
+}  // namespace hetra::engine::host

@@ -1,0 +1,61 @@
+// Scans on the host. The work is cut by its shape alone, so results repeat.
+
+#include <algorithm>
+
+#include "engine/engine.hpp"
+#include "engine/host/loops.hpp"
+#include "engine/host/tasks.hpp"
+#include "hetra/memory.hpp"
+#include "runtime/block.hpp"
+
+namespace hetra::engine::host {
+namespace {
+
+/// A longer row is cut into chunks, whose totals are scanned first.
+constexpr std::int64_t kChunk = 1 << 15;
+
+}  // namespace
+
+void scan(const Queue& queue, const ScanPlan& plan) {
+  const ReduceLoop& loop =
+      reduce_loops()[static_cast<std::size_t>(plan.reducer)][index_of(plan.type)];
+  const std::int64_t size = size_of(plan.type);
+  const auto [outer, length, inner] = std::array{plan.outer, plan.length, plan.inner};
+
+  if (inner > 1) {
+    const std::int64_t width = kScanStripBytes / size;
+    const std::int64_t strips = ceil_div(inner, width);
+    for_each_item(queue, outer * strips, length * std::min(width, inner) * size,
+                  [&](std::int64_t item) {
+                    const std::int64_t column = item % strips * width;
+                    const std::int64_t at = (item / strips * length * inner + column) * size;
+                    loop.scan_columns(plan.output + at, plan.input + at, length,
+                                      std::min(width, inner - column), inner);
+                  });
+    return;
+  }
+
+  const std::int64_t chunks = ceil_div(length, kChunk);
+  const auto each_chunk = [&](const auto& work) {
+    for_each_item(
+        queue, outer * chunks, 2 * std::min(length, kChunk) * size, [&](std::int64_t item) {
+          const std::int64_t first = item % chunks * kChunk;
+          work(item, (item / chunks * length + first) * size, std::min(kChunk, length - first));
+        });
+  };
+  std::optional<Memory> memory;
+  std::byte* totals = nullptr;
+  if (chunks > 1) {
+    totals = memory.emplace(queue, UsmKind::device, outer * chunks * size).impl().data;
+    each_chunk([&](std::int64_t item, std::int64_t at, std::int64_t count) {
+      loop.fold({totals, outer * chunks, item}, plan.input + at, 1, count, 0);
+    });
+    scan(queue, {plan.reducer, plan.type, totals, totals, outer, chunks, 1});
+  }
+  each_chunk([&](std::int64_t item, std::int64_t at, std::int64_t count) {
+    const std::byte* carry = item % chunks != 0 ? totals + (item - 1) * size : nullptr;
+    loop.scan_row(plan.output + at, plan.input + at, count, carry);
+  });
+}
+
+}  // namespace hetra::engine::host
