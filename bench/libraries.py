@@ -1,15 +1,24 @@
-"""The libraries in the race, behind one small interface."""
+"""The libraries in the race, behind one small interface, each with its fastest spellings."""
 
 import functools
 import importlib
+import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 import hetra
 import hetra.tensor as ht
+from rows import Row
+
+# Otherwise JAX takes most of the GPU's memory at once.
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+
+FUNCTIONS = """abs argmax argmin argsort cumulative_sum exp log max sin sort sqrt std sum take
+    unique_values where"""
 
 
 @dataclass(frozen=True)
@@ -17,21 +26,123 @@ class Library:
     """A library on one device."""
 
     name: str
-    version: str
     module: Any
     upload: Callable[[np.ndarray], Any]
     download: Callable[[Any], np.ndarray]
-    wait: Callable[[], None]
+    # Takes the last result.
+    wait: Callable[[Any], object] = lambda result: None
+    spellings: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    # Gives what runs a row's program, or None to sit the row out.
+    adapt: Callable[[Row, Callable[..., Any]], Callable[..., Any] | None] = lambda row, run: run
 
-    def bind(self, function: str, array: Any, **keywords: int) -> Callable[[], Any]:
-        """Return the library's fastest spelling of a call: the method, where there is one."""
-        if function == "std" and self.name == "PyTorch":
-            keywords["correction"] = 0
-        if hasattr(array, function):
-            return functools.partial(getattr(array, function), **keywords)
-        return functools.partial(getattr(self.module, function), array, **keywords)
+    @property
+    def version(self) -> str:
+        """The library's version."""
+        return importlib.import_module(self.module.__name__.partition(".")[0]).__version__
+
+    def prepare(self, row: Row, data: list[np.ndarray]) -> Callable[[], Any] | None:
+        """Return the call to time."""
+        functions = {name: getattr(self.module, name, None) for name in FUNCTIONS.split()}
+        moves = {"upload": self.upload, "download": self.download, "original": data[0]}
+        xp = SimpleNamespace(**(functions | moves | self.spellings))
+        run = self.adapt(row, functools.partial(row.program, xp))
+        return run and functools.partial(run, *map(self.upload, data))
 
 
+def _methods(array: type) -> dict[str, Callable[..., Any]]:
+    return {name: getattr(array, name) for name in ("sum", "max", "argmax", "std")}
+
+
+def hetra_on(device: hetra.SyclDevice) -> Library:
+    """Return hetra on a device."""
+    queue = hetra.get_device_cached_queue(device)
+    return Library(
+        "hetra",
+        ht,
+        functools.partial(ht.asarray, sycl_queue=queue),
+        ht.asnumpy,
+        lambda result: queue.wait(),
+        {"sum": ht.usm_ndarray.sum},
+        lambda row, run: ht.fuse(run) if row.group == "fused" else run,
+    )
+
+
+def _numpy(module: Any, on_cpu: bool) -> list[Library]:
+    spellings = _methods(np.ndarray) | {"argsort": functools.partial(np.argsort, stable=True)}
+    return [Library("NumPy", np, np.array, np.array, spellings=spellings)] * on_cpu
+
+
+def _numexpr(module: Any, on_cpu: bool) -> list[Library]:
+    def adapt(row: Row, run: Callable[..., Any]) -> Callable[..., Any] | None:
+        text = row.expression
+        return text and (lambda *x: module.evaluate(text, dict(zip("ab", x, strict=False))))
+
+    return [Library("numexpr", module, np.array, np.array, adapt=adapt)] * on_cpu
+
+
+def _cupy(cupy: Any, on_cpu: bool) -> list[Library]:
+    spellings = _methods(cupy.ndarray) | {
+        "cumulative_sum": cupy.cumsum,
+        "unique_values": cupy.unique,
+    }
+    wait = cupy.cuda.Stream.null.synchronize
+    return [Library("CuPy", cupy, cupy.asarray, cupy.asnumpy, lambda _: wait(), spellings)] * (
+        not on_cpu
+    )
+
+
+def _torch(torch: Any, on_cpu: bool) -> list[Library]:
+    if not on_cpu and not torch.cuda.is_available():
+        return []
+    spellings = {
+        "max": torch.amax,
+        "std": functools.partial(torch.std, correction=0),
+        "cumulative_sum": functools.partial(torch.cumsum, dim=0),
+        "sort": lambda x: torch.sort(x).values,
+        "argsort": functools.partial(torch.argsort, stable=True),
+        "take": lambda x, indices: x[indices],
+        "unique_values": torch.unique,
+    }
+    synchronize = (lambda: None) if on_cpu else torch.cuda.current_stream().synchronize
+    parts = (
+        torch,
+        functools.partial(torch.tensor, device="cpu" if on_cpu else "cuda"),
+        lambda x: x.to("cpu", copy=True).numpy(),
+        lambda result: synchronize(),
+        spellings,
+    )
+
+    def compiled(row: Row, run: Callable[..., Any]) -> Callable[..., Any] | None:
+        return torch.compile(run, dynamic=False) if row.group == "fused" else None
+
+    return [Library("PyTorch", *parts), Library("torch.compile", *parts, compiled)]
+
+
+def _jax(jax: Any, on_cpu: bool) -> list[Library]:
+    jax.config.update("jax_enable_x64", True)
+    jax.config.update("jax_default_matmul_precision", "highest")
+    if not on_cpu and jax.default_backend() != "gpu":
+        return []
+    upload = functools.partial(jax.device_put, device=jax.devices("cpu" if on_cpu else "gpu")[0])
+
+    def adapt(row: Row, run: Callable[..., Any]) -> Callable[..., Any] | None:
+        # JAX caches a download and may alias an upload, and cannot compile a shape from values.
+        is_left_out = row.group == "transfer" or row.name.startswith(
+            ("float(", "a[mask]", "unique")
+        )
+        return None if is_left_out else jax.jit(run)
+
+    return [Library("jax.jit", jax.numpy, upload, np.array, jax.block_until_ready, adapt=adapt)]
+
+
+def _dpnp(dpnp: Any, device: str) -> Library:
+    queue = dpnp.empty(0, device=device).sycl_queue
+    upload = functools.partial(dpnp.array, sycl_queue=queue)
+    spellings = {"unique_values": dpnp.unique}
+    return Library("dpnp", dpnp, upload, dpnp.asnumpy, lambda result: queue.wait(), spellings)
+
+
+@functools.cache
 def _installed(name: str) -> Any:
     try:
         return importlib.import_module(name)
@@ -40,30 +151,12 @@ def _installed(name: str) -> Any:
         return None
 
 
-def hetra_on(device: hetra.SyclDevice) -> Library:
-    """Return hetra on a device."""
-    queue = hetra.get_device_cached_queue(device)
-    upload = functools.partial(ht.asarray, sycl_queue=queue)
-    return Library("hetra", hetra.__version__, ht, upload, ht.asnumpy, queue.wait)
-
-
 def peers_of(device: hetra.SyclDevice) -> list[Library]:
-    """Return the installed libraries that run on the same hardware."""
-    peers = []
-    if device.is_cpu:
-        peers.append(Library("NumPy", np.__version__, np, np.array, np.asarray, lambda: None))
-    elif cupy := _installed("cupy"):
-        wait = cupy.cuda.get_current_stream().synchronize
-        peers.append(Library("CuPy", cupy.__version__, cupy, cupy.asarray, cupy.asnumpy, wait))
-    if (torch := _installed("torch")) and (device.is_cpu or torch.cuda.is_available()):
-        peers.append(
-            Library(
-                "PyTorch",
-                torch.__version__,
-                torch,
-                functools.partial(torch.tensor, device="cpu" if device.is_cpu else "cuda"),
-                lambda x: x.cpu().numpy() if torch.is_tensor(x) else x,
-                (lambda: None) if device.is_cpu else torch.cuda.current_stream().synchronize,
-            )
-        )
-    return peers
+    """Return the installed libraries that run on the same hardware: for OpenCL on a CPU, dpnp."""
+    if device.is_cpu and device.backend == hetra.backend_type.opencl:
+        dpnp = _installed("dpnp")
+        return [_dpnp(dpnp, "opencl:cpu")] if dpnp else _numpy(np, True)
+    makers = {"numpy": _numpy, "numexpr": _numexpr, "cupy": _cupy, "torch": _torch, "jax": _jax}
+    del makers["cupy" if device.is_cpu else "numexpr"]
+    found = ((make, _installed(name)) for name, make in makers.items())
+    return [peer for make, module in found if module for peer in make(module, device.is_cpu)]

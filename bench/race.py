@@ -2,7 +2,12 @@
 
 import argparse
 import json
+import os
+import re
 import statistics
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -11,89 +16,156 @@ from typing import Any
 import numpy as np
 
 import hetra
+from chart import draw
 from libraries import Library, hetra_on, peers_of
-from rows import Row, rows
+from rows import Row, add, floats, rows
 
 SMALL_BATCH = 1000
 TURNS = 3
 SECONDS_PER_TURN = 0.1
 # Long enough for another library's idle threads to stop spinning.
 PAUSE = 0.05
+# Of a longer answer, so many elements are compared.
+CHECKED = 1 << 22
+
+Times = dict[str, float]
 
 
-def random_array(rng: np.random.Generator, shape: tuple[int, ...], dtype: str) -> np.ndarray:
-    """Return floats in [0, 1), or integers over the type's whole range."""
-    if np.dtype(dtype).kind == "f":
-        return rng.random(shape, dtype=dtype)
-    return rng.integers(np.iinfo(dtype).min, np.iinfo(dtype).max, shape, dtype=dtype)
-
-
-def samples(call: Callable[[], Any], wait: Callable[[], None], batch: int) -> list[float]:
+def samples(call: Callable[[], Any], wait: Callable[[Any], object], batch: int) -> list[float]:
     """Return times per call in microseconds, with the result allocated and waited for."""
     times: list[float] = []
     end = time.perf_counter() + SECONDS_PER_TURN
-    while len(times) < 3 or time.perf_counter() < end:
+    while len(times) < 2 or time.perf_counter() < end:
         start = time.perf_counter()
-        for _ in range(batch):
+        for _ in range(batch - 1):
             call()
-        wait()
+        wait(call())
         times.append((time.perf_counter() - start) / batch * 1e6)
     return times[1:]
 
 
-def answer(library: Library, call: Callable[[], Any]) -> np.ndarray:
-    """Return the call's result as a NumPy array."""
-    result = call()
-    return np.asarray(result if isinstance(result, float) else library.download(result))
+def answer(library: Library, result: Any) -> np.ndarray:
+    """Return elements from all over a call's result, in a NumPy array."""
+    if isinstance(result, tuple):
+        return np.stack([answer(library, part) for part in result])
+    if isinstance(result, float | np.ndarray | np.generic):
+        library = hetra_on(hetra.SyclDevice("host"))
+        result = library.upload(np.asarray(result))
+    flat = result.reshape(-1)
+    return library.download(flat[:: flat.shape[0] // CHECKED | 1])
 
 
-def race(row: Row, libraries: list[Library]) -> dict[str, float]:
-    """Return each library's median time. They take turns, so that drift hits all alike."""
+def check(row: Row, name: str, ours: np.ndarray, theirs: np.ndarray) -> None:
+    """Stop unless the two agree, to within the rounding of a plain float32 sum."""
+    if row.name.startswith("unique"):
+        theirs = np.sort(theirs)
+    if ours.shape == theirs.shape and (
+        np.array_equal(ours, theirs)
+        or (ours.dtype.kind == "f" and np.abs(ours - theirs).max() <= 3e-4 * np.abs(ours).max())
+    ):
+        return
+    raise SystemExit(f"{row.name}: hetra and {name} disagree")
+
+
+def race(row: Row, libraries: list[Library]) -> tuple[Times, float]:
+    """Return each library's median time, and hetra's first. They take turns, to share any drift."""
     rng = np.random.default_rng(0)
-    data = [random_array(rng, *spec) for spec in row.inputs]
-    calls = [row.make_call(library, *map(library.upload, data)) for library in libraries]
-    ours = answer(libraries[0], calls[0])
-    for library, call in zip(libraries[1:], calls[1:], strict=True):
-        theirs = answer(library, call)
-        agree = np.array_equal(ours, theirs) or np.allclose(ours, theirs, rtol=1e-4, atol=0)
-        if ours.shape != theirs.shape or not agree:
-            raise SystemExit(f"{row.name}: hetra and {library.name} disagree")
+    data = [make(rng) for make in row.inputs]
+    calls = {lib.name: (call, lib) for lib in libraries if (call := lib.prepare(row, data))}
+    start = time.perf_counter()
+    libraries[0].wait(result := calls["hetra"][0]())
+    first = (time.perf_counter() - start) * 1e6
+    ours = answer(libraries[0], result)
+    del result
+    for name, (call, library) in list(calls.items())[1:]:
+        check(row, name, ours, answer(library, call()))
 
-    times: dict[str, list[float]] = {library.name: [] for library in libraries}
+    times: dict[str, list[float]] = {name: [] for name in calls}
     for _ in range(TURNS):
-        for library, call in zip(libraries, calls, strict=True):
+        for name, (call, library) in calls.items():
+            if times[name] and min(times[name]) > 10 * min(times["hetra"]) + 1e5:
+                continue  # One turn is enough for a straggler.
             time.sleep(PAUSE)
-            times[library.name] += samples(call, library.wait, SMALL_BATCH if row.small else 1)
-    return {name: statistics.median(values) for name, values in times.items()}
+            times[name] += samples(call, library.wait, SMALL_BATCH if row.group == "small" else 1)
+    return {name: statistics.median(values) for name, values in times.items()}, first
 
 
-def race_on(device: hetra.SyclDevice, n: int | None, only: str) -> dict[str, Any]:
-    """Print a table of the rows on one device, and return its figures."""
-    n = n or (2**24 if device.is_cpu else 2**28)
-    libraries = [hetra_on(device), *peers_of(device)]
+def race_rows(chosen: list[Row], libraries: list[Library]) -> dict[str, Any]:
+    """Print a table of the rows, and return its figures."""
+    names = [library.name for library in libraries]
+    print(f"{'':<24}", *(f"{name:>13}" for name in names), f"{'x best':>7} {'first, ms':>9}")
+    results: dict[str, Any] = {}
+    for row in chosen:
+        times, first = race(row, libraries)
+        ours, *theirs = times.values()
+        ratio = min(theirs, default=ours) / ours
+        results[row.name] = {"group": row.group, "times": times, "ratio": ratio, "first": first}
+        digits = 2 if ours < 100 else 0
+        cells = (f"{times[name]:>13,.{digits}f}" if name in times else " " * 13 for name in names)
+        print(f"{row.name:<24}", *cells, f"{ratio:>7.2f} {first / 1000:>9.1f}", flush=True)
+    for group in dict.fromkeys(row.group for row in chosen if len(libraries) > 1):
+        ratios = [result["ratio"] for result in results.values() if result["group"] == group]
+        mean = statistics.geometric_mean(ratios)
+        print(f"{group} rows: geometric mean {mean:.2f}x the best peer, worst {min(ratios):.2f}x")
+    return results
+
+
+def sweep_rows() -> list[Row]:
+    """Return `a + b` at each power of ten."""
+    sizes = [10**power for power in range(1, 9)]
+    return [
+        Row(f"a + b of {n:,}", "small" if n <= 10**4 else "large", (floats(n),) * 2, add, "a + b")
+        for n in sizes
+    ]
+
+
+def race_on(device: hetra.SyclDevice, arguments: argparse.Namespace) -> dict[str, Any]:
+    """Run what was asked for on one device, and return the figures."""
+    n = arguments.n or (2**24 if device.is_cpu else 2**28)
+    libraries = [hetra_on(device), *([] if arguments.alone else peers_of(device))]
     versions = {library.name: library.version for library in libraries}
     print(f"\n{device.filter_string}, {device.name}, {device.max_compute_units} compute units")
     print(f"n = {n:,}; median microseconds;", ", ".join(f"{k} {v}" for k, v in versions.items()))
-    print(f"{'':<24}", *(f"{name:>10}" for name in versions), f"{'x best':>8}")
+    chosen = [row for row in rows(n) if re.search(arguments.only, f"{row.group} {row.name}")]
+    report = {
+        "name": device.name,
+        "n": n,
+        "versions": versions,
+        "rows": race_rows(chosen, libraries),
+    }
+    if arguments.sweep:
+        report["sweep"] = race_rows(sweep_rows(), libraries)
+    if arguments.threads and device.backend == hetra.backend_type.host:
+        report["threads"] = scaling(n, arguments.only, device.max_compute_units)
+    return report
 
-    results = {}
-    ratios: dict[str, list[float]] = {"small": [], "large": []}
-    for row in rows(n):
-        if only not in row.name:
-            continue
-        times = results[row.name] = race(row, libraries)
-        ours, *theirs = times.values()
-        ratio = min(theirs, default=ours) / ours
-        ratios["small" if row.small else "large"].append(ratio)
-        cells = (f"{t:>10,.{2 if row.small else 0}f}" for t in times.values())
-        print(f"{row.name:<24}", *cells, f"{ratio:>8.2f}" if theirs else "", flush=True)
-    for size, values in ratios.items():
-        if values and len(libraries) > 1:
-            mean = statistics.geometric_mean(values)
-            print(
-                f"{size} rows: geometric mean {mean:.2f}x the best peer, worst {min(values):.2f}x"
+
+def scaling(n: int, only: str, cores: int) -> dict[str, dict[int, float]]:
+    """Print and return hetra's times on the host with 1, 2, 4 ... threads."""
+    table: dict[str, dict[int, float]] = {}
+    counts = [2**power for power in range(cores.bit_length())]
+    for threads in counts:
+        with tempfile.NamedTemporaryFile() as figures:
+            options = [
+                "--device=host",
+                "--alone",
+                f"-n{n}",
+                f"--only={only}",
+                f"--json={figures.name}",
+            ]
+            environment = os.environ | {"HETRA_NUM_THREADS": str(threads)}
+            subprocess.run(
+                [sys.executable, __file__, *options],
+                env=environment,
+                check=True,
+                stdout=subprocess.DEVNULL,
             )
-    return {"name": device.name, "n": n, "versions": versions, "microseconds": results}
+            for name, result in json.load(figures)["host:cpu:0"]["rows"].items():
+                table.setdefault(name, {})[threads] = result["times"]["hetra"]
+    print(f"{'threads':<24}", *(f"{threads:>10}" for threads in counts))
+    for name, times in table.items():
+        print(f"{name:<24}", *(f"{time:>10,.0f}" for time in times.values()))
+    return table
 
 
 def main() -> None:
@@ -101,16 +173,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", action="append", help="default: the host and the CUDA GPU")
     parser.add_argument("-n", type=int, help="elements; default: 2**24 on a CPU, 2**28 on a GPU")
-    parser.add_argument("--only", default="", help="run the rows whose names have this text")
-    parser.add_argument("--json", type=Path, help="also write the figures to this file")
+    parser.add_argument("--only", default="", help="a pattern for the rows' groups or names")
+    parser.add_argument("--alone", action="store_true", help="leave the peers out")
+    parser.add_argument("--sweep", action="store_true", help="add a + b from 10 to 10**8 elements")
+    parser.add_argument(
+        "--threads", action="store_true", help="add the host on 1, 2, 4 ... threads"
+    )
+    parser.add_argument("--json", type=Path, help="write the figures to this file")
+    parser.add_argument("--chart", type=Path, help="draw the ratios in this SVG file")
     arguments = parser.parse_args()
 
     devices = [hetra.SyclDevice(name) for name in arguments.device or ["host"]]
     if not arguments.device:
         devices += hetra.get_devices("cuda")[:1]
-    report = {d.filter_string: race_on(d, arguments.n, arguments.only) for d in devices}
+    report = {device.filter_string: race_on(device, arguments) for device in devices}
     if arguments.json:
         arguments.json.write_text(json.dumps(report, indent=2) + "\n")
+    if arguments.chart:
+        draw(list(report.values()), arguments.chart)
 
 
 if __name__ == "__main__":

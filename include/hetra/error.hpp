@@ -18,6 +18,7 @@ enum class Errc : std::uint8_t {
   overflow,          ///< A number does not fit its data type.
   linear_algebra,    ///< A matrix is singular or indefinite, or a decomposition did not converge.
   exchange,          ///< Memory cannot be shared with another library in the way asked for.
+  trace,             ///< A traced array is used in a way that a fused call cannot follow.
   placement,         ///< The inputs are on different queues.
   allocation,        ///< Memory could not be allocated.
   device_creation,   ///< No device matches.

@@ -11,6 +11,7 @@
 #include "hetra/error.hpp"
 #include "hetra/event.hpp"
 #include "hetra/fft.hpp"
+#include "hetra/fuse.hpp"
 #include "hetra/indexing.hpp"
 #include "hetra/ipc.hpp"
 #include "hetra/kernel.hpp"

@@ -26,6 +26,8 @@ class HETRA_API Memory {
   static Memory from_native(const Queue& queue, UsmKind kind, void* data, std::size_t bytes,
                             std::shared_ptr<void> owner = nullptr);
 
+  /// Takes over one reference.
+  explicit Memory(runtime::Block* block) : block_(block) {}
   Memory(const Memory& other) noexcept;
   Memory(Memory&& other) noexcept : block_(std::exchange(other.block_, nullptr)) {}
   Memory& operator=(Memory other) noexcept {
@@ -46,13 +48,12 @@ class HETRA_API Memory {
   /// Whether kernels on `queue` can use it.
   bool is_usable_on(const Queue& queue) const;
 
-  runtime::Block& impl() const { return *block_; }
+  /// For a traced array, this computes it, and `handle` does not.
+  runtime::Block& impl() const;
+  runtime::Block& handle() const { return *block_; }
   friend bool operator==(const Memory&, const Memory&) = default;
 
  private:
-  friend class Region;
-  explicit Memory(runtime::Block* block) : block_(block) {}
-
   runtime::Block* block_;
 };
 

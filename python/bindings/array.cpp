@@ -154,13 +154,13 @@ If `stream` is given, its later work waits until the result is ready.)");
 }
 
 void bind_conversions(ArrayClass& array) {
-  const auto element = [](Self x) { return to_python(x.item()); };
+  const auto element = [](Self x) { return to_python(item_of(x)); };
   array.def("__bool__", [=](Self x) { return nb::bool_(element(x)); })
       .def("__int__", [=](Self x) { return nb::int_(element(x)); })
       .def("__float__", [=](Self x) { return nb::float_(element(x)); })
       .def("__complex__",
            [](Self x) {
-             const Scalar value = x.item();
+             const Scalar value = item_of(x);
              return std::complex(static_cast<double>(value.real()), value.imag());
            })
       .def("__index__",

@@ -46,6 +46,16 @@ void bind_linalg(nb::module_& module, ArrayClass& array);
 void bind_fft(nb::module_& module);
 void bind_random(nb::module_& module);
 void bind_dlpack(nb::module_& module, ArrayClass& array);
+void bind_fuse(nb::module_& module);
+
+inline bool holds_gil() {
+  // PyGILState_Check always says yes once the process has had a subinterpreter.
+  const PyThreadState* running = _PyThreadState_UncheckedGet();
+  return running != nullptr && running == PyGILState_GetThisThreadState();
+}
+
+/// Like `Array::item`, for Python code that could branch on it: a traced array is refused.
+Scalar item_of(const Array& x);
 
 /// Throws a TypeError: "`name` must be `wanted`, not" the type of `given`.
 [[noreturn]] void wrong_type(const char* name, const char* wanted, nb::handle given);

@@ -7,6 +7,7 @@
 namespace hetra::dlpack {
 
 enum DeviceKind : std::int32_t {  // NOLINT(performance-enum-size)
+  kNowhere = 0,
   kCpu = 1,
   kCuda = 2,
   kCudaHost = 3,

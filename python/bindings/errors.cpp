@@ -26,6 +26,8 @@ nb::object exception_class(Errc code) {
       return nb::borrow(PyExc_BufferError);
     case Errc::dtype:
       return from("hetra._errors", "DTypeError");
+    case Errc::trace:
+      return from("hetra._errors", "TracingError");
     case Errc::placement:
       return from("hetra._errors", "ExecutionPlacementError");
     case Errc::allocation:

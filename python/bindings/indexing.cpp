@@ -13,7 +13,7 @@ std::optional<std::int64_t> bound_from(PyObject* object) {
 bool is_integer_index(nb::handle object) {
   if (PyLong_Check(object.ptr())) return !PyBool_Check(object.ptr());
   if (const Array* array = instance<Array>(object)) {
-    return array->ndim() == 0 && is_integer(array->dtype());
+    return array->ndim() == 0 && is_integer(array->dtype()) && !Trace::is_traced(*array);
   }
   return PyIndex_Check(object.ptr()) != 0 &&
          nb::cast<int>(nb::getattr(object, "ndim", nb::int_(0))) == 0 &&

@@ -72,8 +72,8 @@ void bind_methods(ArrayClass& array) {
           },
           "order"_a = "C", "A copy on the same queue, in the same kind of memory.")
       .def(
-          "item", [](In x) { return to_python(x.item()); }, nb::sig("def item(self) -> typing.Any"),
-          "The only element, as a Python number.")
+          "item", [](In x) { return to_python(item_of(x)); },
+          nb::sig("def item(self) -> typing.Any"), "The only element, as a Python number.")
       .def(
           "tolist",
           [](Self x) {

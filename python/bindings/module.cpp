@@ -6,12 +6,7 @@
 namespace hetra::python {
 namespace {
 
-void* release_gil() noexcept {
-  // PyGILState_Check always says yes once the process has had a subinterpreter.
-  const PyThreadState* running = _PyThreadState_UncheckedGet();
-  const bool holds_gil = running != nullptr && running == PyGILState_GetThisThreadState();
-  return holds_gil ? PyEval_SaveThread() : nullptr;
-}
+void* release_gil() noexcept { return holds_gil() ? PyEval_SaveThread() : nullptr; }
 
 /// Before 3.14, Python ends a daemon thread that asks for the GIL during shutdown by unwinding it,
 /// which aborts the process at the first noexcept frame. This parks the thread instead.
@@ -67,4 +62,5 @@ NB_MODULE(_core, module) {
   bind_fft(module);
   bind_random(module);
   bind_dlpack(module, array);
+  bind_fuse(module);
 }

@@ -54,6 +54,9 @@ Dims plain_axes(std::size_t rank, bool fortran);
 /// The order of the axes, from the slowest, of a new array made after `x`.
 Dims axes_like(const Array& x, Order order);
 
+/// Whether `x` is without gaps, with its axes in this order.
+bool is_dense(const Array& x, const Dims& axes);
+
 inline bool has_fp64(const Queue& queue) { return queue.device().info().has_aspect_fp64; }
 
 inline DType default_real_type(const Queue& queue) {

@@ -1,6 +1,7 @@
 #include "hetra/array.hpp"
 
 #include "array/access.hpp"
+#include "array/recorder.hpp"
 #include "base/arithmetic.hpp"
 #include "base/shape.hpp"
 #include "base/text.hpp"
@@ -121,15 +122,26 @@ bool Array::is_f_contiguous() const {
 
 Array allocate(const Queue& queue, UsmKind kind, DType dtype, const Dims& shape, const Dims& axes) {
   check_supported(queue, dtype);
-  Memory memory(queue, kind, check_shape(shape, size_of(dtype)));
+  const std::int64_t bytes = check_shape(shape, size_of(dtype));
+  Recorder* const recorder = Recorder::active;
+  Memory memory =
+      recorder != nullptr ? recorder->promise(queue, kind, bytes) : Memory(queue, kind, bytes);
   return ArrayAccess::make(queue, std::move(memory), dtype, {shape, dense_strides(shape, axes)},
                            true);
+}
+
+bool is_dense(const Array& x, const Dims& axes) {
+  const Dims strides = dense_strides(x.shape(), axes);
+  for (std::size_t axis = 0; axis < x.ndim(); ++axis) {
+    if (x.shape()[axis] != 1 && x.strides()[axis] != strides[axis]) return false;
+  }
+  return true;
 }
 
 Dims axes_like(const Array& x, Order order) {
   if (order == Order::keep) {
     plan::Space space(x.shape());
-    space.add({x.memory().impl().data, 0, x.dtype()}, x.strides());
+    space.add({x.memory().handle().data, 0, x.dtype()}, x.strides());
     return space.memory_order();
   }
   const bool fortran =

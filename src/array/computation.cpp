@@ -9,14 +9,15 @@ namespace hetra {
 namespace {
 
 plan::Stream stream_of(const Array& x) {
-  return {x.memory().impl().data, x.layout().offset, expr::as_stored(x.dtype())};
+  return {x.memory().handle().data, x.layout().offset, expr::as_stored(x.dtype())};
 }
 
 }  // namespace
 
 std::size_t Computation::add_stream(const Array& x) {
-  arrays_.push_back(&x);
-  blocks_.push_back(&x.memory().impl());
+  slots_.push_back({&x, false});
+  blocks_.push_back(&x.memory().handle());
+  has_promises_ |= blocks_.back()->promise != nullptr;
   if (x.shape() == space_.extents()) return space_.add(stream_of(x), x.strides());
   return space_.add(stream_of(x), broadcast_strides(x.shape(), x.strides(), space_.extents()));
 }
@@ -29,33 +30,54 @@ expr::Value Computation::read(const Operand& operand, DType type) {
 }
 
 expr::Value Computation::count(std::int64_t start, const Dims& steps) {
-  arrays_.push_back(nullptr);
+  slots_.push_back({nullptr, false});
   return graph_.position(space_.add({nullptr, start, DType::int64}, steps));
 }
 
 void Computation::write(const Array& target, expr::Value value) {
   if (target.size() == 0) return;
+  value = graph_.cast(value, target.dtype());
+  if (is_recorded(value, nullptr, target)) return;
   const std::size_t output = add_stream(target);
-  graph_.store(graph_.cast(value, target.dtype()), output);
+  graph_.store(value, output);
+  settle();
 
   std::vector<Array> snapshots;
   for (std::size_t slot = 0; slot < output; ++slot) {
-    const Array* input = arrays_[slot];
-    if (input == nullptr || !input->memory().impl().may_overlap(target.memory().impl()) ||
+    const auto [input, is_origin] = slots_[slot];
+    if (input == nullptr || is_origin ||
+        !input->memory().impl().may_overlap(target.memory().impl()) ||
         !plan::may_clobber(space_, output, slot)) {
       continue;
     }
     const Array& copy = snapshots.emplace_back(asarray(*input, {}, Copy::always));
-    space_.replace(slot, stream_of(copy),
+    space_.replace(slot, {copy.memory().impl().data, 0, space_.streams()[slot].type},
                    broadcast_strides(copy.shape(), copy.strides(), space_.extents()));
   }
   run_map(output);
 }
 
 std::size_t Computation::add_origin(const Array& x) {
-  arrays_.push_back(nullptr);
-  blocks_.push_back(&x.memory().impl());
+  slots_.push_back({&x, true});
+  blocks_.push_back(&x.memory().handle());
+  has_promises_ |= blocks_.back()->promise != nullptr;
   return space_.add(stream_of(x), Dims(space_.rank(), 0));
+}
+
+bool Computation::is_recorded(expr::Value value, const Folding* folding, const Array& target) {
+  Recorder* const recorder = Recorder::active;
+  return recorder != nullptr &&
+         recorder->take({queue_, space_, graph_, slots_, value}, folding, target);
+}
+
+void Computation::settle() {
+  if (!has_promises_) return;
+  blocks_ = {};
+  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+    if (slots_[slot].array == nullptr) continue;
+    blocks_.push_back(&slots_[slot].array->memory().impl());
+    space_.rebase(slot, blocks_.back()->data);
+  }
 }
 
 expr::Value Computation::gather(const Array& x, expr::Value offset) {
@@ -67,8 +89,10 @@ expr::Value Computation::gather(const Array& x, expr::Value offset) {
 
 void Computation::scatter(const Array& target, expr::Value offset, expr::Value value) {
   if (element_count(space_.extents()) == 0) return;
+  if (Recorder::active != nullptr) Recorder::active->prepare_to_write(target);
   const std::size_t output = add_origin(target);
   graph_.scatter(graph_.cast(value, target.dtype()), output, offset);
+  settle();
   run_map(output);
 }
 
@@ -88,7 +112,10 @@ void Computation::run_map(std::size_t output) {
 Array Computation::reduce(expr::Reducer reducer, AxisSet axes, UsmKind kind,
                           const Scalar& divisor) {
   const DType type = graph_.nodes().back().type;
-  const plan::ReducePlan plan = plan::plan_reduce(space_, axes, expr::gives_position(reducer));
+  const auto make_plan = [&] {
+    return plan::plan_reduce(space_, axes, expr::gives_position(reducer));
+  };
+  plan::ReducePlan plan = make_plan();
 
   Dims shape = space_.extents();
   Dims order = plan.result_order;
@@ -100,9 +127,17 @@ Array Computation::reduce(expr::Reducer reducer, AxisSet axes, UsmKind kind,
   Array result = allocate(queue_, kind, expr::result_of(reducer, type), shape, order);
   if (plan.results == 0) return result;
 
-  const engine::Reduction reduction{reducer, divisor.to(real_type(type)), address_of(result)};
-  runtime::use_blocks(queue_.impl(), blocks_,
-                      [&] { engine::engine_for(queue_).reduce(queue_, graph_, plan, reduction); });
+  const auto value = static_cast<expr::Value>(graph_.nodes().size() - 1);
+  const Folding folding{reducer, axes, divisor.to(real_type(type))};
+  if (is_recorded(value, &folding, result)) return result;
+  if (has_promises_) {
+    settle();
+    plan = make_plan();
+  }
+  const engine::Reduction reduction{value, reducer, folding.divisor, address_of(result)};
+  runtime::use_blocks(queue_.impl(), blocks_, [&] {
+    engine::engine_for(queue_).reduce(queue_, graph_, plan, {&reduction, 1});
+  });
   return result;
 }
 

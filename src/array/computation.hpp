@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "array/access.hpp"
+#include "array/recorder.hpp"
 #include "base/pinned.hpp"
 #include "base/shape.hpp"
 #include "expr/graph.hpp"
@@ -13,7 +14,7 @@ namespace hetra {
 
 /// One pass over a shape: the step from arrays to a graph, a plan and an engine. Every array
 /// function builds one, and ends it with `write` or `reduce`. The arrays that it reads must outlive
-/// it.
+/// it. Under a trace, ending it may only record it.
 class Computation : Pinned {
  public:
   Computation(const Queue& queue, const Dims& shape) : queue_(queue), space_(shape) {}
@@ -28,7 +29,7 @@ class Computation : Pinned {
   expr::Value count(std::int64_t start, const Dims& steps);
 
   /// The elements of `x` at `offset` elements from its first. An offset is held within `x`, which
-  /// has elements and does not overlap what will be written.
+  /// has elements and does not overlap what `write` will be given.
   expr::Value gather(const Array& x, expr::Value offset);
 
   /// The axes, from the slowest, in the order that best suits the arrays read so far.
@@ -38,7 +39,7 @@ class Computation : Pinned {
   void write(const Array& target, expr::Value value);
 
   /// Stores `value`, converted, at `offset` elements from the first of `target`, unless that is
-  /// `kNowhere`. Nothing that was read overlaps `target`.
+  /// `kNowhere`. What is read from `target` may be from before or after any of the writes.
   void scatter(const Array& target, expr::Value offset, expr::Value value);
 
   /// A new array of `value`, in C order.
@@ -52,14 +53,18 @@ class Computation : Pinned {
   std::size_t add_stream(const Array& x);
   /// A stream that stays at the first element of `x`.
   std::size_t add_origin(const Array& x);
+  /// Whether a trace has taken the pass over.
+  bool is_recorded(expr::Value value, const Folding* folding, const Array& target);
+  /// Makes the streams of traced arrays those of their memory.
+  void settle();
   void run_map(std::size_t output);
 
   const Queue& queue_;
   plan::Space space_;
   expr::Graph graph_;
-  /// By slot; null for a count or an origin.
-  SmallVector<const Array*, 4> arrays_;
+  SmallVector<Behind, 4> slots_;
   SmallVector<runtime::Block*, 8> blocks_;
+  bool has_promises_ = false;
 };
 
 }  // namespace hetra

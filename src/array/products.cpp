@@ -62,10 +62,11 @@ Array multiply_matrices(const Array& a, const Array& b, DType type, UsmKind kind
   const Array left = as_stack(asarray(a, {.dtype = type}), working, batch);
   const Array right = as_stack(asarray(b, {.dtype = type}), working, batch);
   const Array result = empty(shape, {working, queue, kind});
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): `as_stack` has seen to it.
+  // NOLINTBEGIN(bugprone-unchecked-optional-access): `as_stack` has seen to it.
   const engine::ProductPlan plan{
       working, *factor_of(left), *factor_of(right), address_of(result), element_count(batch), m, n,
       k};
+  // NOLINTEND(bugprone-unchecked-optional-access)
   use_arrays(queue, {&left, &right}, [&] { engine::engine_for(queue).matmul(queue, plan); });
   return asarray(result, {.dtype = type});
 }

@@ -3,7 +3,9 @@
 #include <bit>
 
 #include "array/computation.hpp"
+#include "base/arithmetic.hpp"
 #include "base/text.hpp"
+#include "engine/engine.hpp"
 #include "hetra/hetra.hpp"
 
 namespace hetra {
@@ -14,42 +16,35 @@ using expr::Value;
 /// A binary search takes this many halvings in each pass over the values.
 constexpr int kStepsPerPass = 8;
 
-/// Numbers the true elements of a mask, in C order.
-class Ranks {
- public:
-  explicit Ranks(const Array& condition)
-      : mask_(asarray(condition, {.dtype = DType::boolean})),
-        counts_(reshape(cumulative_sum(flattened(mask_)), mask_.shape())) {}
-
-  /// Waits for the queue.
-  std::int64_t total() const {
-    return counts_.size() == 0
-               ? 0
-               : static_cast<std::int64_t>(index(flattened(counts_), {-1}).item().real());
-  }
-
-  Value is_true(Computation& computation) const { return computation.read(mask_); }
-  Value rank(Computation& computation) const {
-    return computation.graph().apply(Op::subtract, computation.read(counts_), 1);
-  }
-
-  /// A vector of `length`, the total, of what `build(computation)` gives for the true elements.
-  template <class Build>
-  Array compact(std::int64_t length, DType type, UsmKind kind, const Build& build) const {
-    Array result = empty({length}, {type, mask_.queue(), kind});
-    if (length == 0) return result;
-    Computation computation(mask_.queue(), mask_.shape());
-    const std::array parts{is_true(computation), rank(computation),
-                           computation.read(expr::kNowhere, DType::int64)};
-    const Value offset = computation.graph().select(parts[0], DType::int64, parts[1], parts[2]);
-    computation.scatter(result, offset, build(computation));
-    return result;
-  }
-
- private:
-  Array mask_;
-  Array counts_;
-};
+/// A vector of the elements of `x`, or without it their positions in C order, where `condition` is
+/// true. Waits for the queue.
+Array compact(const Array& condition, const Array* x, UsmKind kind) {
+  const Queue& queue = condition.queue();
+  const DType type = x != nullptr ? x->dtype() : DType::int64;
+  if (condition.size() == 0) return empty({0}, {type, queue, kind});
+  Array mask = asarray(condition, {.dtype = DType::boolean, .order = Order::c});
+  if (!is_aligned(address_of(mask), 16)) mask = asarray(mask, {}, Copy::always);
+  const auto run = [&](const Array& counts, const Array* output, const Array* values) {
+    const engine::CompactPlan plan{address_of(mask),
+                                   mask.size(),
+                                   reinterpret_cast<std::int64_t*>(address_of(counts)),
+                                   output != nullptr ? address_of(*output) : nullptr,
+                                   output != nullptr ? type : DType::int64,
+                                   values != nullptr ? address_of(*values) : nullptr};
+    use_arrays(queue, {&mask, values != nullptr ? values : &mask},
+               [&] { engine::engine_for(queue).compact(queue, plan); });
+  };
+  const Array counts =
+      empty({ceil_div(mask.size(), engine::CompactPlan::kTile)}, {DType::int64, queue});
+  run(counts, nullptr, nullptr);
+  const Array ends = counts.size() > 1 ? cumulative_sum(counts) : counts;
+  Array result =
+      empty({static_cast<std::int64_t>(index(ends, {-1}).item().real())}, {type, queue, kind});
+  if (result.size() == 0) return result;
+  const Array values = x != nullptr ? asarray(*x, {.order = Order::c}) : mask;
+  run(ends, &result, x != nullptr ? &values : nullptr);
+  return result;
+}
 
 void check_same_shape(const Array& condition, const Array& x) {
   if (condition.shape() != x.shape()) {
@@ -62,15 +57,12 @@ void check_same_shape(const Array& condition, const Array& x) {
 
 std::vector<Array> nonzero(const Array& x) {
   if (x.ndim() == 0) fail(Errc::value, "nonzero needs an array with axes; reshape it to (1,)");
-  const Ranks ranks(x);
-  const std::int64_t length = ranks.total();
-  std::vector<Array> indices;
-  for (std::size_t axis = 0; axis < x.ndim(); ++axis) {
-    Dims steps(x.ndim(), 0);
-    steps[axis] = 1;
-    indices.push_back(
-        ranks.compact(length, DType::int64, x.usm_kind(),
-                      [&](Computation& computation) { return computation.count(0, steps); }));
+  Array rest = compact(x, nullptr, x.usm_kind());
+  std::vector<Array> indices(x.ndim(), rest);
+  for (std::size_t axis = x.ndim() - 1; axis > 0; --axis) {
+    indices[0] = floor_divide(rest, x.shape()[axis]);
+    indices[axis] = rest - indices[0] * x.shape()[axis];
+    rest = indices[0];
   }
   return indices;
 }
@@ -78,9 +70,7 @@ std::vector<Array> nonzero(const Array& x) {
 Array extract(const Array& condition, const Array& x) {
   const UsmKind kind = place({x, condition}).kind;
   check_same_shape(condition, x);
-  const Ranks ranks(condition);
-  return ranks.compact(ranks.total(), x.dtype(), kind,
-                       [&](Computation& computation) { return computation.read(x); });
+  return compact(condition, &x, kind);
 }
 
 void place(const Array& x, const Array& condition, const Array& values) {
@@ -90,17 +80,19 @@ void place(const Array& x, const Array& condition, const Array& values) {
   if (values.ndim() != 1) {
     fail(Errc::value, "the values must be a vector, not of shape ", values.shape());
   }
-  const Ranks ranks(condition);
+  const Array mask = asarray(condition, {.dtype = DType::boolean});
   if (values.size() == 0) {
-    if (ranks.total() != 0) fail(Errc::value, "there are elements to set, but no values");
+    if (any(mask).item().real() != 0) fail(Errc::value, "there are elements to set, but no values");
     return;
   }
+  const Array counts = reshape(cumulative_sum(flattened(mask)), mask.shape());
   const Array source = apart_from(values, x);
   Computation computation(x.queue(), x.shape());
   expr::Graph& graph = computation.graph();
-  const Value turn = graph.apply(Op::remainder, ranks.rank(computation), source.size());
+  const Value turn = graph.apply(
+      Op::remainder, graph.apply(Op::subtract, computation.read(counts), 1), source.size());
   const std::array parts{
-      ranks.is_true(computation),
+      computation.read(mask),
       computation.gather(source, graph.apply(Op::multiply, turn, source.strides()[0])),
       computation.read(x)};
   computation.write(x, graph.select(parts[0], x.dtype(), parts[1], parts[2]));

@@ -1,11 +1,42 @@
 #include "hetra/sets.hpp"
 
-#include "array/access.hpp"
+#include "array/computation.hpp"
 #include "hetra/hetra.hpp"
 
 namespace hetra {
+namespace {
+
+/// Below this, finding the range costs more than sorting.
+constexpr std::int64_t kLeastForTable = 1 << 12;
+
+/// The distinct integers, if their range is small enough to tick them off in a table.
+std::optional<Array> ticked_off(const Array& x) {
+  if (!is_integer(x.dtype()) || x.size() < kLeastForTable) return std::nullopt;
+  const std::array ends = call_fused([&] { return std::array{min(x), max(x)}; });
+  const Scalar least = ends[0].item();
+  const long double range = ends[1].item().real() - least.real() + 1;
+  if (range > static_cast<long double>(x.size())) return std::nullopt;
+
+  const Array table =
+      zeros({static_cast<std::int64_t>(range)}, {DType::boolean, x.queue(), x.usm_kind()});
+  Computation computation(x.queue(), x.shape());
+  expr::Graph& graph = computation.graph();
+  const expr::Value entry = graph.apply(Op::subtract, DType::int64,
+                                        {computation.read(x), computation.read(least, x.dtype())});
+  // Looking first spares the caches all but a few writes. A stale answer only costs one more.
+  const std::array parts{computation.gather(table, entry),
+                         computation.read(expr::kNowhere, DType::int64)};
+  const expr::Value offset = graph.select(parts[0], DType::int64, parts[1], entry);
+  computation.scatter(table, offset, computation.read(true, DType::boolean));
+  return asarray(nonzero(table)[0], {.dtype = x.dtype()}) + least;
+}
+
+}  // namespace
 
 Unique unique(const Array& x, const UniqueOptions& options) {
+  if (!options.indices && !options.inverse && !options.counts) {
+    if (auto values = ticked_off(x)) return {std::move(*values)};
+  }
   const Array all = flattened(x);
   const std::int64_t size = all.size();
   const std::optional<Array> order =

@@ -1,9 +1,13 @@
 // Moves elements between devices, and to and from the host.
 
+#include <cstring>
+
 #include "array/access.hpp"
+#include "array/recorder.hpp"
 #include "base/blocking.hpp"
 #include "base/shape.hpp"
 #include "base/text.hpp"
+#include "engine/host/tasks.hpp"
 #include "hetra/creation.hpp"
 #include "hetra/data_types.hpp"
 #include "hetra/indexing.hpp"
@@ -14,13 +18,57 @@ namespace {
 
 bool is_on_host(const Array& x) { return x.queue().device().info().backend == Backend::host; }
 
+/// The size of each of the two pinned buffers through which a large copy passes.
+constexpr std::size_t kStageBytes = std::size_t{8} << 20;
+
+bool has_pinned_memory(const Queue& queue) {
+  const DeviceInfo& info = queue.device().info();
+  return info.device_type == DeviceType::gpu && info.offers(UsmKind::host);
+}
+
+void copy_on_host(std::byte* target, const std::byte* source, std::size_t bytes) {
+  engine::host::for_ranges(runtime::host_queue(), bytes, 1,
+                           [&](std::int64_t begin, std::int64_t end) {
+                             std::memcpy(target + begin, source + begin, end - begin);
+                           });
+}
+
+/// A driver stages pageable memory on one thread. This fills or empties one pinned buffer on all of
+/// them, while the other crosses the bus.
+void copy_in_stages(const Array& x, std::byte* target, const std::byte* source, std::size_t bytes) {
+  const Queue& queue = x.queue();
+  const bool uploads = target == address_of(x);
+  const Memory pinned(queue, UsmKind::host, 2 * kStageBytes);
+  const auto buffer = [&](std::size_t at) { return pinned.impl().data + at % (2 * kStageBytes); };
+  const auto size = [&](std::size_t at) { return std::min(kStageBytes, bytes - at); };
+  use_arrays(queue, {&x}, [&] {
+    for (std::size_t at = 0; at < bytes + kStageBytes; at += kStageBytes) {
+      queue.impl().finish();
+      const std::size_t earlier = at - kStageBytes;
+      driver::Queue& driver = queue.impl().driver();
+      if (uploads) {
+        if (at != 0) driver.copy(target + earlier, buffer(earlier), size(earlier), nullptr);
+        if (at < bytes) copy_on_host(buffer(at), source + at, size(at));
+      } else {
+        if (at < bytes) driver.copy(buffer(at), source + at, size(at), nullptr);
+        if (at != 0) copy_on_host(target + earlier, buffer(earlier), size(earlier));
+      }
+    }
+    queue.impl().finish();
+  });
+}
+
 /// Copies between host memory and that of `x`, on its queue, and waits.
-void copy_and_wait(const Array& x, void* target, const void* source, std::size_t bytes) {
+void copy_and_wait(const Array& x, std::byte* target, const std::byte* source, std::size_t bytes) {
+  if (bytes > 2 * kStageBytes && x.usm_kind() == UsmKind::device && has_pinned_memory(x.queue())) {
+    return copy_in_stages(x, target, source, bytes);
+  }
   x.queue().impl().copy_and_wait(std::array{&x.memory().impl()}, target, source, bytes);
 }
 
 /// The two are without gaps and alike in layout and type.
 void copy_bytes(const Array& target, const Array& source) {
+  if (Recorder::active != nullptr) Recorder::active->prepare_to_write(target);
   const BlockingScope blocking;
   const auto bytes = static_cast<std::size_t>(source.size() * size_of(source.dtype()));
   if (is_on_host(source) || is_on_host(target)) {
@@ -30,15 +78,6 @@ void copy_bytes(const Array& target, const Array& source) {
   const Memory staging(runtime::host_queue(), UsmKind::host, bytes);
   copy_and_wait(source, staging.impl().data, address_of(source), bytes);
   copy_and_wait(target, address_of(target), staging.impl().data, bytes);
-}
-
-/// Whether `x` is without gaps, with its axes in this order.
-bool is_dense(const Array& x, const Dims& axes) {
-  const Dims strides = dense_strides(x.shape(), axes);
-  for (std::size_t axis = 0; axis < x.ndim(); ++axis) {
-    if (x.shape()[axis] != 1 && x.strides()[axis] != strides[axis]) return false;
-  }
-  return true;
 }
 
 /// The narrower of the two types, so that fewer bytes cross, provided that both devices have it.
@@ -90,16 +129,21 @@ Scalar Array::item() const {
     fail(Errc::value, "only an array of one element converts to a scalar, and this has shape ",
          shape(), "; index it, or reduce it with any, all or sum");
   }
-  // A GPU writes to its own kind of host memory directly, but to any other through the driver.
-  const DeviceInfo& info = queue_.device().info();
-  std::optional<Memory> pinned;
-  if (info.device_type == DeviceType::gpu && info.offers(UsmKind::host)) {
-    pinned.emplace(queue_, UsmKind::host, sizeof(Element));
+  if (!has_pinned_memory(queue_)) {
+    Element element;
+    copy_and_wait(*this, element.bytes.data(), address_of(*this), size_of(dtype_));
+    return Scalar::load(dtype_, &element);
   }
-  Element element;
-  std::byte* landing = pinned ? pinned->impl().data : element.bytes.data();
-  copy_and_wait(*this, landing, address_of(*this), size_of(dtype_));
-  return Scalar::load(dtype_, landing);
+  // A kernel that writes to pinned memory answers sooner than the GPU's copy engine.
+  const Array landing =
+      ArrayAccess::make(queue_, Memory(queue_, UsmKind::host, sizeof(Element)), dtype_, {}, true);
+  if (std::getenv("OLD_ITEM")) {
+    copy_and_wait(*this, address_of(landing), address_of(*this), size_of(dtype_));
+  } else {
+    assign(landing, *this);
+    queue_.impl().finish();
+  }
+  return Scalar::load(dtype_, address_of(landing));
 }
 
 }  // namespace hetra

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,8 +13,9 @@
 
 namespace hetra::engine {
 
-/// What to do with the values of a graph's last node.
+/// What to do with the values of a node.
 struct Reduction {
+  expr::Value value;
   expr::Reducer reducer;
   /// For the reducer's `finish`, in the real type of the values.
   Element divisor;
@@ -21,12 +23,12 @@ struct Reduction {
   std::byte* results;
 };
 
-/// Evaluates a graph, which ends in a store, for each element.
+/// Evaluates a graph, which ends in its stores, for each element.
 using Map = void(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan);
 
 /// The grouping of the merges depends on the plan and the device alone, so results repeat.
 using Reduce = void(const Queue& queue, const expr::Graph& graph, const plan::ReducePlan& plan,
-                    const Reduction& reduction);
+                    std::span<const Reduction> reductions);
 
 /// A running reduction along the middle axis of an array without gaps. The output may be the input.
 struct ScanPlan {
@@ -40,16 +42,40 @@ struct ScanPlan {
 };
 using Scan = void(const Queue& queue, const ScanPlan& plan);
 
-/// Sorts each row of a matrix of uint32 or uint64 keys, without gaps, in place.
+/// Sorts each row of a matrix without gaps, stably.
 struct SortPlan {
+  // What `sort_key`, of src/expr/bodies, is given.
+  DType key_type() const { return size_of(type) == 8 ? DType::uint64 : DType::uint32; }
+  std::uint64_t infinity() const;
+  std::uint64_t flipped_bits() const;
+
+  /// A real or integer type of 4 or 8 bytes.
   DType type;
-  std::byte* keys;
-  /// Unless null, these get the stable order of each row, and the keys are left unspecified.
-  std::int64_t* positions;
+  bool descending;
+  /// Whether the output gets the elements' int64 positions, and not the elements.
+  bool gives_positions;
+  const std::byte* input;
+  std::byte* output;
   std::int64_t rows;
   std::int64_t length;
 };
 using Sort = void(const Queue& queue, const SortPlan& plan);
+
+/// Picks elements of a vector by a mask of bytes, in two runs. The first has no output, and sets
+/// `counts` to the true bytes in each tile. The second is given the running sums of those.
+struct CompactPlan {
+  static constexpr std::int64_t kTile = 4096;
+
+  /// Aligned to 16 bytes.
+  const std::byte* mask;
+  std::int64_t length;
+  std::int64_t* counts;
+  std::byte* output = nullptr;
+  DType type = DType::int64;
+  /// If null, each element is its own position.
+  const std::byte* values = nullptr;
+};
+using Compact = void(const Queue& queue, const CompactPlan& plan);
 
 /// A stack of matrices, each contiguous along its rows or, if transposed, down its columns.
 struct Factor {
@@ -100,6 +126,7 @@ struct Engine {
   Reduce* reduce;
   Scan* scan;
   Sort* sort;
+  Compact* compact;
   Product* matmul;
 };
 
@@ -109,6 +136,7 @@ Map map;
 Reduce reduce;
 Scan scan;
 Sort sort;
+Compact compact;
 Product matmul;
 }  // namespace host
 
@@ -118,13 +146,25 @@ Map map;
 Reduce reduce;
 Scan scan;
 Sort sort;
+Compact compact;
 Product matmul;
 }  // namespace device
 
-inline Engine engine_for(const Queue& queue) {
-  return queue.device().info().backend == Backend::host
-             ? Engine{host::map, host::reduce, host::scan, host::sort, host::matmul}
-             : Engine{device::map, device::reduce, device::scan, device::sort, device::matmul};
-}
+inline bool is_host(const Queue& queue) { return queue.device().info().backend == Backend::host; }
+
+/// The queue's engine, or while a transcript is kept one that passes each plan on to it.
+const Engine& engine_for(const Queue& queue);
+const Engine& plain_engine(const Queue& queue);
+
+/// What one kernel of an engine can hold.
+struct Limits {
+  std::size_t nodes;
+  std::size_t parameter_bytes;
+  std::int64_t stores;
+  std::int64_t reductions;
+  /// The longest axis that a graph can fold along.
+  std::int64_t row_length;
+};
+Limits limits_of(const Queue& queue);
 
 }  // namespace hetra::engine

@@ -5,10 +5,12 @@
 namespace hetra::expr {
 
 std::uint64_t Node::key() const {
-  // A node with a slot has at most two inputs.
+  // No node uses both fields of a pair.
   const std::uint64_t last = arity > 2 ? inputs[2] : slot;
-  return static_cast<std::uint64_t>(action) | index_of(type) << 4 |
-         static_cast<std::uint64_t>(op) << 8 | std::uint64_t{inputs[0]} << 16 |
+  const std::uint64_t first = arity > 0 ? inputs[0] : shift;
+  const auto function =
+      action == Action::fold ? static_cast<std::uint64_t>(reducer) : static_cast<std::uint64_t>(op);
+  return static_cast<std::uint64_t>(action) | index_of(type) << 4 | function << 8 | first << 16 |
          std::uint64_t{inputs[1]} << 32 | last << 48;
 }
 
@@ -27,9 +29,11 @@ Value Graph::position(std::size_t slot) {
   return add({.action = Action::position, .type = DType::int64, .slot = static_cast<Value>(slot)});
 }
 
-Value Graph::constant(const Scalar& value, DType type) {
+Value Graph::constant(const Scalar& value, DType type) { return constant(value.to(type), type); }
+
+Value Graph::constant(const Element& value, DType type) {
   const auto slot = static_cast<Value>(constants_.size());
-  constants_.push_back(value.to(type));
+  constants_.push_back(value);
   return add({.action = Action::constant, .type = type, .slot = slot});
 }
 
@@ -108,6 +112,29 @@ void Graph::scatter(Value value, std::size_t slot, Value offset) {
        .arity = 2,
        .inputs = {offset, value},
        .slot = static_cast<Value>(slot)});
+}
+
+Value Graph::fold(Reducer reducer, Value value, const Element& divisor) {
+  const DType type = type_of(value);
+  return add({.action = Action::fold,
+              .type = result_of(reducer, type),
+              .arity = 2,
+              .inputs = {value, constant(divisor, real_type(type))},
+              .reducer = reducer});
+}
+
+std::int64_t Graph::cost() const {
+  std::int64_t cost = 0;
+  for (const Node& node : nodes_) {
+    if (node.action == Action::gather || node.action == Action::scatter) cost += 4;
+    if (node.action == Action::select || node.action == Action::fold) cost += 1;
+    if (node.action != Action::apply) continue;
+    const bool needs_floats = (info(node.op).types & ~kInexact) == 0;
+    const bool is_slow = needs_floats || node.op == Op::pow || node.op == Op::floor_divide ||
+                         node.op == Op::remainder || node.op == Op::threefry;
+    cost += node.op == Op::divide || node.op == Op::sqrt ? 2 : is_slow ? 9 : 1;
+  }
+  return cost;
 }
 
 }  // namespace hetra::expr

@@ -6,6 +6,7 @@
 #include <limits>
 #include <span>
 
+#include "expr/reducers.hpp"
 #include "hetra/elementwise.hpp"
 #include "hetra/scalar.hpp"
 #include "hetra/small_vector.hpp"
@@ -26,6 +27,7 @@ enum class Action : std::uint8_t {
   store,     ///< Writes its input to the memory operand `slot`.
   gather,    ///< The element of operand `slot`, whose strides are zero, at the int64 offset given.
   scatter,   ///< Writes its second input to such an element, unless the offset is `kNowhere`.
+  fold,  ///< `reducer` over its first input along the whole last axis. The second is the divisor.
 };
 
 inline constexpr std::int64_t kNowhere = std::numeric_limits<std::int64_t>::min();
@@ -40,7 +42,14 @@ struct Node {
   std::uint8_t arity = 0;
   std::array<Value, 3> inputs = {};
   std::uint16_t slot = 0;
+  /// For a load, how many elements beyond its stream's place it reads.
+  std::uint16_t shift = 0;
+  Reducer reducer = {};
 
+  bool has_stream() const {
+    return action == Action::load || action == Action::position ||
+           (action >= Action::store && action <= Action::scatter);
+  }
   /// Equal for two nodes exactly when they generate the same code.
   std::uint64_t key() const;
 };
@@ -54,6 +63,7 @@ class Graph {
   Value load(DType type, std::size_t slot);
   Value position(std::size_t slot);
   Value constant(const Scalar& value, DType type);
+  Value constant(const Element& value, DType type);
   Value cast(Value value, DType type);
   /// Converts the inputs to `type`, and runs `op` in it.
   Value apply(Op op, DType type, std::span<const Value> inputs);
@@ -70,13 +80,18 @@ class Graph {
   /// Also runs for some elements beyond the space, so no inputs may give an offset out of bounds.
   Value gather(DType type, std::size_t slot, Value offset);
   void scatter(Value value, std::size_t slot, Value offset);
+  Value fold(Reducer reducer, Value value, const Element& divisor);
+  /// Adds a node that is already primitive, such as one of another graph.
+  Value add(const Node& node);
 
+  /// About how many additions it costs, loads and stores aside.
+  std::int64_t cost() const;
+  std::size_t constant_count() const { return constants_.size(); }
   DType type_of(Value value) const { return nodes_[value].type; }
   std::span<const Node> nodes() const { return nodes_; }
   const Element& constant_at(std::size_t slot) const { return constants_[slot]; }
 
  private:
-  Value add(const Node& node);
   Value add_cast(Value value, DType type);
   Value cast_to_integer(Value value, DType type);
   Value cast_complex(Value value, DType type);

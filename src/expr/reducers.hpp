@@ -15,6 +15,7 @@ enum class Reducer : std::uint8_t {
 };
 
 struct ReducerInfo {
+  std::string_view name;
   TypeSet types;
   std::string_view start;
   std::string_view lift;
@@ -24,7 +25,7 @@ struct ReducerInfo {
 
 inline constexpr std::array kReducers{
 #define HETRA_REDUCER(name, types, start, lift, merge, finish) \
-  ReducerInfo{types, #start, #lift, #merge, #finish},
+  ReducerInfo{#name, types, #start, #lift, #merge, #finish},
 #include "expr/reducers.def"
 #undef HETRA_REDUCER
 };

@@ -44,6 +44,17 @@ MapPlan plan_map(Space space, std::size_t output) {
   return {space.rearranged(run), crossing != last};
 }
 
+MapPlan plan_rows(const Space& space, std::size_t output, std::size_t row_axis) {
+  Dims others;
+  for (const std::int64_t axis : space.memory_order(output)) {
+    if (std::cmp_not_equal(axis, row_axis)) others.push_back(axis);
+  }
+  Space::Run run = space.collapse(others);
+  run.extents.push_back(space.extents()[row_axis]);
+  run.sources.push_back(static_cast<std::int64_t>(row_axis));
+  return {space.rearranged(run), false, true};
+}
+
 ReducePlan plan_reduce(const Space& space, AxisSet reduced, bool keep_order) {
   Dims kept_axes;
   Dims reduced_axes;

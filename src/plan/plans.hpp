@@ -16,9 +16,12 @@ struct MapPlan {
   Space space;
   /// Some input is fastest along the last axis but one, so the last two are best walked in blocks.
   bool transposed;
+  /// The last axis is one that the graph folds along. A store with no stride there writes once.
+  bool by_rows = false;
 };
 
 MapPlan plan_map(Space space, std::size_t output);
+MapPlan plan_rows(const Space& space, std::size_t output, std::size_t row_axis);
 
 /// A space of two groups of axes, kept and reduced, with the one that is faster in memory last.
 /// Results are numbered in C order of the kept group, and elements in C order of the reduced one.

@@ -32,6 +32,7 @@ class Space {
     strides_.append(strides);
     return streams_.size() - 1;
   }
+  void rebase(std::size_t slot, std::byte* base) { streams_[slot].base = base; }
   void replace(std::size_t slot, Stream stream, std::span<const std::int64_t> strides);
 
   const Dims& extents() const { return extents_; }

@@ -9,10 +9,23 @@
 
 #include "base/pinned.hpp"
 #include "driver/driver.hpp"
+#include "hetra/memory.hpp"
 
 namespace hetra::runtime {
 
 class QueueImpl;
+
+/// Memory that is yet to be made.
+class Promise {
+ public:
+  virtual ~Promise() = default;
+  /// Gives the same each time.
+  virtual const Memory& fulfil() = 0;
+};
+
+/// Memory whose `impl` is that of what the promise gives.
+Memory promised_memory(const Queue& queue, UsmKind kind, std::size_t bytes,
+                       std::shared_ptr<Promise> promise);
 
 /// One allocation, and the queue whose order governs it.
 ///
@@ -49,6 +62,8 @@ struct Block : Pinned {
   /// For `Memory::from_native`: that it is one, and what keeps it allocated.
   bool is_imported = false;
   std::shared_ptr<void> keeper;
+  /// If this is set, `data` is not null but means nothing.
+  std::shared_ptr<Promise> promise;
 
   std::atomic<std::uint32_t> references = 0;
   /// Set once the address has left hetra, which then no longer knows who uses it.

@@ -54,6 +54,13 @@ bool runtime::Block::is_usable_on(const QueueImpl& queue) {
           queue.context.impl().driver().shares_device_memory());
 }
 
+Memory runtime::promised_memory(const Queue& queue, UsmKind kind, std::size_t bytes,
+                                std::shared_ptr<Promise> promise) {
+  Block* block = stand_in(queue, kind, promise.get(), bytes);
+  block->promise = std::move(promise);
+  return Memory(block);
+}
+
 Memory::Memory(const Queue& queue, UsmKind kind, std::size_t bytes)
     : block_(queue.impl().pool().allocate(queue.impl(), kind, bytes)) {}
 
@@ -85,8 +92,13 @@ Memory::~Memory() {
 }
 
 std::byte* Memory::data() const {
-  block_->escaped = true;
-  return block_->data;
+  runtime::Block& block = impl();
+  block.escaped = true;
+  return block.data;
+}
+
+runtime::Block& Memory::impl() const {
+  return block_->promise == nullptr ? *block_ : *block_->promise->fulfil().block_;
 }
 
 std::size_t Memory::size() const { return block_->size; }
@@ -96,8 +108,9 @@ Device Memory::device() const { return Device(*block_->device); }
 bool Memory::is_usable_on(const Queue& queue) const { return block_->is_usable_on(queue.impl()); }
 
 Queue Memory::queue() const {
-  const std::scoped_lock lock(block_->mutex);
-  return Queue(block_->owner);
+  runtime::Block& block = impl();
+  const std::scoped_lock lock(block.mutex);
+  return Queue(block.owner);
 }
 
 }  // namespace hetra

@@ -79,12 +79,29 @@ TEST_F(Kernels, ScansSortsGathersAndProductsCompile) {
   for_each_dtype([&](DType type) {
     const Array x = make({5000, 5000}, type);
     cumulative_sum(x, {.axis = 0});
+    cumulative_sum(x, {.axis = 1});
     cumulative_prod(x, {.axis = 1});
     const Array order = argsort(x);
+    sort(index(x, {Ellipsis{}, Slice{.stop = 9}}), -1, true);
+    for (const auto work : {sort, argsort}) work(reshape(x, {-1}), 0, false);
     put_along_axis(x, order, take_along_axis(x, order));
     if (is_integer(type)) matmul(sort(x), x);
   });
   hetra::Generator(0, queue).normal(0, 1, Dims{9});
+  compile_all();
+}
+
+TEST_F(Kernels, FusedProgramsCompile) {
+  for (const DType type : {DType::float32, DType::float64, DType::int8}) {
+    const Array x = make({500, 1000}, type);
+    const Array points = make({5000, 1, 3}, type);
+    call_fused([&] {
+      const ReduceOptions rows{Dims{-1}, true};
+      const Array gaps = points - swapaxes(points, 0, 1);
+      return std::array{(x - argmax(x, rows)) / stddev(x - max(x, rows), rows),
+                        sum(gaps / sum(gaps * gaps, rows), {Dims{1}}), min(x), var(x)};
+    });
+  }
   compile_all();
 }
 

@@ -222,3 +222,10 @@ def test_asarray_of_lists_that_hold_arrays(queue):
     ):
         with pytest.raises(error, match=message):
             ht.asarray(bad)
+
+
+def test_a_large_array_goes_there_and_back(queue):
+    host = np.arange(9_000_001, dtype="i4")
+    x = ht.asarray(host, sycl_queue=queue)
+    assert ht.all(x == ht.arange(host.size, sycl_queue=queue))
+    assert_matches(x, host)

@@ -50,6 +50,21 @@ def test_long_and_many_rows(shape, dtype, queue):
     assert_matches(ht.argsort(x), np.argsort(host, stable=True))
 
 
+@pytest.mark.parametrize("shape", [(300, 200), (2, 5000), (2, 50_000)])
+@pytest.mark.parametrize("descending", [False, True])
+def test_zeros_keep_their_order(shape, descending, queue):
+    host = np.random.default_rng(0).choice(np.float32([0, -0.0, 1, -1, np.nan]), shape)
+    expected = np.take_along_axis(host, stable_order(host, -1, descending), -1)
+    actual = ht.asnumpy(ht.sort(ht.asarray(host, sycl_queue=queue), descending=descending))
+    assert actual.tobytes() == expected.tobytes()
+
+
+@pytest.mark.parametrize(("dtype", "least"), [("i1", -128), ("i8", -(2**63)), ("u8", 2**64 - 256)])
+def test_unique_integers_of_a_small_range(dtype, least, queue):
+    host = np.array([least + 5 * n % 256 for n in range(0, 30_000, 3) if n % 256 != 9], dtype)
+    assert_matches(ht.unique_values(ht.asarray(host, sycl_queue=queue)), np.unique(host))
+
+
 def test_top_k_matches_numpy(queue):
     def body(draw):
         x = draw_sortable(draw, queue, min_rank=1, max_size=20_000)

@@ -19,6 +19,7 @@ from hetra.tensor._data_types import *
 from hetra.tensor._dlpack import *
 from hetra.tensor._elementwise import *
 from hetra.tensor._files import *
+from hetra.tensor._fuse import *
 from hetra.tensor._indexing import *
 from hetra.tensor._inspection import *
 from hetra.tensor._manipulation import *

@@ -10,12 +10,22 @@ typedef unsigned long long u64;
 #define FUNCTION static __device__ inline
 #define GLOBAL
 #define LOCAL __shared__
+#define LOCAL_POINTER
 #define ALIGNED(bytes) __align__(bytes)
 #define UNROLL _Pragma("unroll")
 #define GROUP_ID blockIdx.x
 #define LOCAL_ID threadIdx.x
 #define BARRIER() __syncthreads()
+#define GLOBAL_BARRIER() __syncthreads()
 #define MUL_HI __umulhi
+#define WARP 32
+template <class T> FUNCTION T shuffled(T value, int gap) {
+  unsigned words[(sizeof(T) + 3) / 4] = {};
+  memcpy(words, &value, sizeof(T));
+  UNROLL for (unsigned& word : words) word = __shfl_xor_sync(~0u, word, gap);
+  memcpy(&value, words, sizeof(T));
+  return value;
+}
 #define INFINITY __int_as_float(0x7f800000)
 #define NAN __int_as_float(0x7fc00000)
 #define WIDEN_HALF(bits, x) asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(bits))
@@ -34,12 +44,16 @@ typedef ulong u64;
 #define FUNCTION static inline
 #define GLOBAL __global
 #define LOCAL __local
+#define LOCAL_POINTER __local
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define UNROLL _Pragma("unroll")
 #define GROUP_ID get_group_id(0)
 #define LOCAL_ID get_local_id(0)
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define GLOBAL_BARRIER() barrier(CLK_GLOBAL_MEM_FENCE)
 #define MUL_HI mul_hi
+#define WARP 1
+#define shuffled(value, gap) value
 #define WIDEN_HALF(bits, x) { ushort copy = bits; x = vload_half(0, (const half*)&copy); }
 #define NARROW_FLOAT(x, bits) vstore_half_rte(x, 0, (half*)&bits)
 #define NARROW_DOUBLE NARROW_FLOAT

@@ -13,10 +13,6 @@ using expr::Node;
 
 constexpr std::string_view kEachElement = "UNROLL for (int v = 0; v < WIDTH; ++v) ";
 
-bool is_input(const Node& node) {
-  return node.action == Action::load || node.action == Action::position;
-}
-
 std::string input(const Node& node, std::size_t which) { return cat("t", node.inputs[which]); }
 
 }  // namespace
@@ -32,6 +28,7 @@ std::string Emitter::declare_offsets(std::string_view name, std::string_view fro
 std::string Emitter::step(std::string_view name, std::size_t axis, std::string_view count) const {
   std::string text;
   for (std::size_t slot = 0; slot < variant_.access.size(); ++slot) {
+    if (variant_.access[slot] == Access::fixed) continue;
     append(text, name, slot, " += ", count, " * ", Name{"stride", slot, axis}, ";\n");
   }
   return text;
@@ -48,28 +45,38 @@ std::string Emitter::advance(std::string_view name, std::size_t first, std::size
 }
 
 std::string Emitter::offset(std::size_t slot, std::string_view column) const {
+  if (variant_.access[slot] == Access::fixed) return "0";
   if (variant_.access[slot] == Access::uniform) return cat("row", slot);
   if (variant_.access[slot] == Access::packed) return cat("(row", slot, " + ", column, ")");
   return cat("(row", slot, " + (", column, ") * ", Name{"stride", slot, variant_.rank - 1}, ")");
 }
 
+bool Emitter::is_input(const Node& node) const {
+  return (node.action == Action::load || node.action == Action::position) &&
+         variant_.access[node.slot] != Access::fixed;
+}
+
+std::string Emitter::element(const Node& node, const std::string& offset) {
+  if (node.action == Action::position) return cat("start", node.slot, " + ", offset);
+  return cat("start", node.slot, "[", offset, node.shift != 0 ? cat(" + ", node.shift) : "", "]");
+}
+
 std::string Emitter::declare_inputs() const {
   std::string text;
   for (const Node& node : graph_.nodes()) {
-    if (is_input(node)) append(text, pack(node), " in", node.slot, "[DEPTH];\n");
+    if (is_input(node)) append(text, pack(node), " in", number(node), "[DEPTH];\n");
   }
   return text;
 }
 
 std::string Emitter::load(const Node& node) const {
   if (variant_.access[node.slot] == Access::packed) {
-    return cat("in", node.slot, "[u] = *(GLOBAL ", pack(node), "*)(start", node.slot, " + ",
+    return cat("in", number(node), "[u] = *(GLOBAL ", pack(node), "*)(start", node.slot, " + ",
                offset(node.slot, "column"), ");\n");
   }
   const std::string at =
       offset(node.slot, variant_.width == 1 ? "column" : "min(column + v, columns - 1)");
-  return cat(kEachElement, "in", node.slot, "[u].at[v] = start", node.slot,
-             node.action == Action::load ? cat("[", at, "]") : cat(" + ", at), ";\n");
+  return cat(kEachElement, "in", number(node), "[u].at[v] = ", element(node, at), ";\n");
 }
 
 std::string Emitter::loads() const {
@@ -106,7 +113,7 @@ std::string Emitter::computation(const Node& node, const std::string& name) cons
   switch (node.action) {
     case Action::load:
     case Action::position:
-      return define(cat("in", node.slot, "[u].at[v]"));
+      return define(is_input(node) ? cat("in", number(node), "[u].at[v]") : element(node, "0"));
     case Action::constant:
       return define(cat("constant", node.slot));
     case Action::cast:
@@ -124,13 +131,15 @@ std::string Emitter::computation(const Node& node, const std::string& name) cons
     case Action::scatter:
       return cat("if (column + v < columns && ", input(node, 0), " > -", kMaxReach + 1, ") start",
                  node.slot, "[", input(node, 0), "] = ", input(node, 1), ";\n");
+    case Action::fold:
+      break;
   }
   return {};
 }
 
-std::string Emitter::computations() const {
+std::string Emitter::computations(std::size_t first, std::size_t end) const {
   std::string text;
-  for (std::size_t i = 0; i < graph_.nodes().size(); ++i) {
+  for (std::size_t i = first; i < end; ++i) {
     text += computation(graph_.nodes()[i], cat("t", i));
   }
   return text;
@@ -144,14 +153,17 @@ std::string Emitter::declare_outputs() const {
   return text;
 }
 
-std::string Emitter::stores() const {
+std::string Emitter::stores(const plan::Space* once_a_row) const {
   std::string text;
   for (const Node& node : graph_.nodes()) {
     if (node.action != Action::store) continue;
     const std::string singly =
         cat(kEachElement, "if (column + v < columns) start", node.slot, "[",
             offset(node.slot, "column + v"), "] = out", node.slot, ".at[v];\n");
-    if (variant_.access[node.slot] == Access::packed) {
+    if (once_a_row != nullptr && once_a_row->strides(node.slot).back() == 0) {
+      append(text, "if (column == 0) start", node.slot, "[", offset(node.slot, "0"), "] = out",
+             node.slot, ".at[0];\n");
+    } else if (variant_.access[node.slot] == Access::packed) {
       append(text, "if (column + WIDTH <= columns) {\n*(GLOBAL ", pack(node), "*)(start", node.slot,
              " + ", offset(node.slot, "column"), ") = out", node.slot, ";\n} else {\n", singly,
              "}\n");

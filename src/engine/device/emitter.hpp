@@ -33,12 +33,19 @@ class Emitter {
   /// Reads pack `u` of each input.
   std::string loads() const;
   /// Computes element `v` of pack `u`. Node `i` becomes `t<i>`.
-  std::string computations() const;
+  std::string computations() const { return computations(0, graph_.nodes().size()); }
+  std::string computations(std::size_t first, std::size_t end) const;
   /// Declares the packs in which `computations` collects what is to be stored.
   std::string declare_outputs() const;
-  std::string stores() const;
+  /// With `once_a_row`, an output with no stride along the row is written by its first column.
+  std::string stores(const plan::Space* once_a_row = nullptr) const;
 
  private:
+  /// Whether the node is read ahead, into an array.
+  bool is_input(const expr::Node& node) const;
+  std::size_t number(const expr::Node& node) const { return &node - graph_.nodes().data(); }
+  /// The element of a load or a position at this offset.
+  static std::string element(const expr::Node& node, const std::string& offset);
   std::string load(const expr::Node& node) const;
   std::string computation(const expr::Node& node, const std::string& name) const;
   std::string conversion(const expr::Node& node, const std::string& name) const;

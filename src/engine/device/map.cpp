@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "engine/device/emitter.hpp"
 #include "engine/device/parameters.hpp"
+#include "engine/device/rows.hpp"
 #include "engine/engine.hpp"
 
 namespace hetra::engine::device {
@@ -66,10 +67,13 @@ constexpr std::int64_t kMaxWidth = 16;
 }  // namespace
 
 void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan) {
+  if (plan.by_rows) return map_rows(queue, graph, plan.space);
   const plan::Space& space = plan.space;
   const std::size_t last = space.rank() - 1;
-  const Variant variant(queue.device(), space, graph.nodes().back().slot, kMaxWidth);
-  const std::int64_t depth = variant.width == 1 ? kUnpackedDepth : 1;
+  const bool is_long = graph.nodes().size() > kLongGraph;
+  const Variant variant(queue.device(), graph, space, graph.nodes().back().slot,
+                        is_long ? 1 : kMaxWidth);
+  const std::int64_t depth = variant.width == 1 && !is_long ? kUnpackedDepth : 1;
   const std::int64_t columns = space.extents()[last];
   const std::int64_t units = ceil_div(columns, variant.width * depth);
   const std::int64_t rows = element_count(std::span(space.extents()).first(last));

@@ -56,8 +56,9 @@ std::int64_t span_of(const Factor& factor, std::int64_t batch, std::int64_t rows
 }  // namespace
 
 void matmul(const Queue& queue, const ProductPlan& plan) {
-  if (queue.context().backend() == Backend::cuda && plan.suits_blas())
+  if (queue.context().backend() == Backend::cuda && plan.suits_blas()) {
     return cublas_matmul(queue, plan);
+  }
 
   Variant variant(queue.device(), std::max({plan.batch * plan.m * plan.n,
                                             span_of(plan.a, plan.batch, plan.m, plan.k),

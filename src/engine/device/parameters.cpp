@@ -76,8 +76,7 @@ void Parameters::operands(const expr::Graph& graph, const plan::Space& space,
     } else {
       value({"start", slot}, DType::int64, Scalar(stream.offset).to(DType::int64));
     }
-    const std::size_t given = space.rank() - (variant.access[slot] == Access::strided ? 0 : 1);
-    for (std::size_t axis = 0; axis < given; ++axis) {
+    for (std::size_t axis = 0; axis < variant.strides_of(slot); ++axis) {
       index({"stride", slot, axis}, space.stride(slot, axis));
     }
   }

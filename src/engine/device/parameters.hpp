@@ -8,6 +8,7 @@
 
 #include "engine/device/source.hpp"
 #include "engine/device/variant.hpp"
+#include "engine/transcript.hpp"
 #include "runtime/queue.hpp"
 
 namespace hetra::engine::device {
@@ -62,13 +63,15 @@ class Parameters {
 template <class List, class Write>
 void launch(const Queue& queue, const runtime::KernelKey& key, const Variant& variant,
             std::int64_t groups, const List& list, const Write& write) {
-  driver::Kernel& kernel = queue.impl().kernels.get(key, [&] {
+  const auto generate = [&] {
     Source source(queue.device().impl().dialect);
     Parameters declared(variant.wide, &source);
     list(declared);
     const std::string statements = write(source);
     return source.finish(declared.heading(variant.group_size) + statements + "}\n");
-  });
+  };
+  if (Log::active != nullptr) Log::active->text += generate();
+  driver::Kernel& kernel = queue.impl().kernels.get(key, generate);
   Parameters given(variant.wide, nullptr);
   list(given);
   const auto group = static_cast<std::size_t>(variant.group_size);

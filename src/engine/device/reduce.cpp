@@ -18,9 +18,6 @@ namespace {
 // rounds those go into `totals`, which keeps a sum's rounding error that of a pairwise one.
 constexpr std::string_view kSkeleton = R"(
 ${definitions}
-typedef ${state} State;
-#define START ${start}
-#define MERGE ${merge}
 #define EACH_TOTAL UNROLL for (int a = 0; a < TOTALS; ++a)
 #define MERGE_PARTS() EACH_TOTAL { \
   UNROLL for (int gap = 1; gap < COUNT; gap *= 2) { \
@@ -64,7 +61,7 @@ for (idx gap = lanes >> 1; gap > 0; gap >>= 1) {
 if (lane == 0 && seat < seats) {
   EACH_TOTAL if (a < results_here) {
     if (splits == 1) {
-      results[first_result + a] = ${finish}(totals[a], divisor);
+      ${finish}
     } else {
       ((GLOBAL State*)partials)[(first_result + a) * splits + split] = totals[a];
     }
@@ -104,7 +101,7 @@ UNROLL for (int u = 0; u < DEPTH; ++u) {
 UNROLL for (int u = 0; u < DEPTH; ++u) {
   UNROLL for (int v = 0; v < WIDTH; ++v) {
     ${computations}
-    PART = ${lift}(${value}, ${position});
+    ${lifts}
   }
 }
 )";
@@ -132,15 +129,17 @@ struct Pieces {
 class Reducer {
  public:
   Reducer(const Queue& queue, const expr::Graph& graph, const plan::ReducePlan& plan,
-          const Reduction& reduction)
+          std::span<const Reduction> reductions)
       : queue_(queue),
         graph_(graph),
         plan_(plan),
-        reduction_(reduction),
-        type_(graph.nodes().back().type),
-        variant_(queue.device(), plan.space, 0,
-                 plan.reduces_last ? kMostParts : kMostParts / kDepth),
-        depth_(std::min(kDepth, kMostParts / variant_.width)),
+        reductions_(reductions),
+        parts_(graph.nodes().size() > kLongGraph
+                   ? 1
+                   : kMostParts / static_cast<std::int64_t>(std::bit_ceil(reductions.size()))),
+        variant_(queue.device(), graph, plan.space, lead_of(plan.space),
+                 plan.reduces_last ? parts_ : ceil_div(parts_, kDepth)),
+        depth_(std::min(kDepth, parts_ / variant_.width)),
         last_(plan.space.rank() - 1),
         columns_(plan.space.extents().back()),
         units_(ceil_div(columns_, variant_.width)) {}
@@ -154,11 +153,11 @@ class Reducer {
                           .group_size = variant_.group_size,
                           .along_memory = plan_.reduces_last,
                           .may_split = true});
-    if (first.splits == 1) return reduce_elements(first, reduction_.results);
+    if (first.splits == 1) return reduce_elements(first, reductions_[0].results);
 
     // The queue is in order, so this can go back to the pool as soon as both are launched.
     const Memory partials(queue_, UsmKind::device,
-                          plan_.results * first.splits * expr::kMaxStateSize);
+                          plan_.results * first.splits * reductions_.size() * expr::kMaxStateSize);
     reduce_elements(first, partials.impl().data);
     reduce_states({queue_.device(),
                    {.seats = plan_.results,
@@ -183,17 +182,17 @@ class Reducer {
         }
       }
     };
-    const auto key = variant_.key(
-        KernelKind::reduce_elements, graph_,
-        {static_cast<std::uint64_t>(reduction_.reducer), plan_.outer_rank, plan_.reduces_last});
+    auto key = variant_.key(KernelKind::reduce_elements, graph_,
+                            {plan_.outer_rank, plan_.reduces_last, reductions_.size()});
+    for (const Reduction& reduction : reductions_)
+      key.push_back(code_of(reduction) | reduction.value << 16U);
     launch(queue_, key, variant_, geometry.groups, list,
            [&](Source& source) { return write(source, element_pieces(source)); });
   }
 
   void reduce_states(const ReduceGeometry& geometry, const std::byte* partials) const {
-    const auto key =
-        variant_.key(KernelKind::reduce_states,
-                     {static_cast<std::uint64_t>(reduction_.reducer), index_of(type_)});
+    auto key = variant_.key(KernelKind::reduce_states, {});
+    for (const Reduction& reduction : reductions_) key.push_back(code_of(reduction));
     launch(
         queue_, key, variant_, geometry.groups,
         [&](Parameters& parameters) { list_common(parameters, geometry, partials); },
@@ -208,9 +207,12 @@ class Reducer {
       return std::countr_zero(static_cast<std::uint64_t>(n));
     };
     const std::int64_t group_seats = variant_.group_size / geometry.lanes;
-    parameters.pointer({"results"}, expr::result_of(reduction_.reducer, type_), reduction_.results);
+    for (std::size_t i = 0; i < reductions_.size(); ++i) {
+      const auto& [value, reducer, divisor, results] = reductions_[i];
+      parameters.pointer({"results", i}, expr::result_of(reducer, graph_.type_of(value)), results);
+      parameters.value({"divisor", i}, real_type(graph_.type_of(value)), divisor);
+    }
     parameters.pointer({"partials"}, DType::uint8, partials);
-    parameters.value({"divisor"}, real_type(type_), reduction_.divisor);
     parameters.index({"seats"}, geometry.work.seats);
     parameters.index({"steps"}, geometry.work.steps);
     parameters.index({"span"}, geometry.span);
@@ -252,30 +254,52 @@ class Reducer {
              "const idx first_result = number, results_here = columns - column;\n");
       step = cat("positions[u] = rest;\n", in_outer("row"));
     }
+    std::string lifts;
+    for (std::size_t i = 0; i < reductions_.size(); ++i) {
+      const Reduction& reduction = reductions_[i];
+      append(lifts, "PART.of", i, " = ",
+             source.body(expr::info(reduction.reducer).lift, graph_.type_of(reduction.value)), "(t",
+             reduction.value, plan_.reduces_last ? ", positions[u] + v);\n" : ", positions[u]);\n");
+    }
     return {
         .definitions =
             cat(sizes(variant_.width, depth_), plan_.reduces_last ? kOneTotal : kPackOfTotals),
         .locate = seat,
-        .gather =
-            substitute(kGatherElements,
-                       {{"inputs", emit.declare_inputs()},
-                        {"offsets", emit.declare_offsets("row", "base")},
-                        {"locate", step},
-                        {"loads", emit.loads()},
-                        {"computations", emit.computations()},
-                        {"lift", source.body(expr::info(reduction_.reducer).lift, type_)},
-                        {"value", cat("t", graph_.nodes().size() - 1)},
-                        {"position", plan_.reduces_last ? "positions[u] + v" : "positions[u]"}}),
+        .gather = substitute(kGatherElements, {{"inputs", emit.declare_inputs()},
+                                               {"offsets", emit.declare_offsets("row", "base")},
+                                               {"locate", step},
+                                               {"loads", emit.loads()},
+                                               {"computations", emit.computations()},
+                                               {"lifts", lifts}}),
     };
   }
 
+  std::uint64_t code_of(const Reduction& reduction) const {
+    return static_cast<std::uint64_t>(reduction.reducer) << 8 |
+           index_of(graph_.type_of(reduction.value));
+  }
+
+  /// A state has one field for each reduction.
   std::string write(Source& source, const Pieces& pieces) const {
-    const expr::ReducerInfo& bodies = expr::info(reduction_.reducer);
+    std::string fields;
+    std::string starts;
+    std::string merges;
+    std::string finishes;
+    for (std::size_t i = 0; i < reductions_.size(); ++i) {
+      const expr::ReducerInfo& bodies = expr::info(reductions_[i].reducer);
+      const DType type = graph_.type_of(reductions_[i].value);
+      append(fields, source.result_type_of(bodies.start, type), " of", i, "; ");
+      append(starts, "a.of", i, " = ", source.body(bodies.start, type), "(); ");
+      append(merges, "a.of", i, " = ", source.body(bodies.merge, type), "(a.of", i, ", b.of", i,
+             "); ");
+      append(finishes, "results", i, "[first_result + a] = ", source.body(bodies.finish, type),
+             "(totals[a].of", i, ", divisor", i, ");\n");
+    }
+    source.define(cat("typedef struct { ", fields, "} State;\nFUNCTION State START() { State a; ",
+                      starts, "return a; }\nFUNCTION State MERGE(State a, State b) { ", merges,
+                      "return a; }\n"));
     return substitute(kSkeleton, {{"definitions", pieces.definitions},
-                                  {"state", source.result_type_of(bodies.start, type_)},
-                                  {"start", source.body(bodies.start, type_)},
-                                  {"merge", source.body(bodies.merge, type_)},
-                                  {"finish", source.body(bodies.finish, type_)},
+                                  {"finish", finishes},
                                   {"locate", pieces.locate},
                                   {"gather", pieces.gather}});
   }
@@ -283,8 +307,9 @@ class Reducer {
   const Queue& queue_;
   const expr::Graph& graph_;
   const plan::ReducePlan& plan_;
-  const Reduction& reduction_;
-  const DType type_;
+  const std::span<const Reduction> reductions_;
+  /// The states that a work-item holds during a round.
+  const std::int64_t parts_;
   const Variant variant_;
   const std::int64_t depth_;
   const std::size_t last_;
@@ -296,8 +321,8 @@ class Reducer {
 }  // namespace
 
 void reduce(const Queue& queue, const expr::Graph& graph, const plan::ReducePlan& plan,
-            const Reduction& reduction) {
-  Reducer(queue, graph, plan, reduction).run();
+            std::span<const Reduction> reductions) {
+  Reducer(queue, graph, plan, reductions).run();
 }
 
 }  // namespace hetra::engine::device

@@ -5,6 +5,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/text.hpp"
+#include "engine/device/cuda_kernels.hpp"
 #include "engine/device/parameters.hpp"
 #include "engine/engine.hpp"
 #include "hetra/memory.hpp"
@@ -74,6 +75,7 @@ if (totals_only) {
 
 constexpr std::int64_t kRun = 4;
 constexpr std::int64_t kLeastGroupLine = 128;
+constexpr std::int64_t kLeastOnePassLine = 2048;
 /// Work-items are given chunks of at least this length, until there are enough of them.
 constexpr std::int64_t kLeastSpan = 64;
 constexpr std::int64_t kMostSpan = 4096;
@@ -82,6 +84,10 @@ constexpr std::int64_t kItemsPerUnit = 2048;
 }  // namespace
 
 void scan(const Queue& queue, const ScanPlan& plan) {
+  if (speaks_cuda(queue) && plan.reducer == expr::Reducer::sum && !is_complex(plan.type) &&
+      plan.inner == 1 && plan.length >= kLeastOnePassLine) {
+    return running_sum(queue, plan);
+  }
   const std::int64_t lines = plan.outer * plan.inner;
   const Variant variant(queue.device(), lines * plan.length);
   const bool by_group = plan.inner == 1 && plan.length >= kLeastGroupLine;

@@ -10,6 +10,7 @@
 namespace hetra::engine::device {
 namespace {
 
+// EXCHANGE gives `other` what the work-item whose id differs by the bit `gap` has in `mine`.
 constexpr std::string_view kCommonTypes = R"(
 typedef unsigned char Bool;
 typedef signed char i8;
@@ -19,6 +20,8 @@ typedef unsigned short u16;
 typedef int i32;
 typedef unsigned int u32;
 typedef unsigned short f16;
+#define EXCHANGE(other, mine, gap, board) if (gap < WARP) { other = shuffled(mine, gap); } else { \
+  BARRIER(); (board)[LOCAL_ID] = mine; BARRIER(); other = (board)[LOCAL_ID ^ gap]; }
 
 )";
 

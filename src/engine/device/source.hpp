@@ -22,6 +22,9 @@ class Source {
   std::string body(std::string_view name, DType type);
   std::string result_type_of(std::string_view function, DType type);
 
+  /// Adds text that must stand outside the kernel.
+  void define(std::string_view text) { text_ += text; }
+
   /// The whole source, ending in `kernel`.
   std::string finish(std::string_view kernel) const;
 

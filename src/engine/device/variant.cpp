@@ -25,12 +25,20 @@ bool can_pack(const plan::Space& space, std::size_t slot, std::int64_t width) {
 
 }  // namespace
 
+std::size_t lead_of(const plan::Space& space) {
+  for (std::size_t slot = 0; slot < space.streams().size(); ++slot) {
+    if (space.strides(slot).back() == 1) return slot;
+  }
+  return 0;
+}
+
 Variant::Variant(Device device, std::int64_t largest_index)
     : group_size(static_cast<std::int64_t>(
           std::bit_floor(std::min(kGroupSize, device.info().max_work_group_size)))),
       wide(largest_index > kNarrowLimit) {}
 
-Variant::Variant(Device device, const plan::Space& space, std::size_t lead, std::int64_t max_width)
+Variant::Variant(Device device, const expr::Graph& graph, const plan::Space& space,
+                 std::size_t lead, std::int64_t max_width)
     : Variant(device, element_count(space.extents())) {
   rank = space.rank();
   const auto streams = space.streams();
@@ -42,14 +50,19 @@ Variant::Variant(Device device, const plan::Space& space, std::size_t lead, std:
   }
 
   const std::int64_t full_width = std::min(kPackBytes / widest, max_width);
-  if (can_pack(space, lead, full_width)) width = full_width;
+  if (!streams.empty() && can_pack(space, lead, full_width)) width = full_width;
   for (std::size_t slot = 0; slot < streams.size(); ++slot) {
-    if (width > 1 && can_pack(space, slot, width)) {
+    if (std::ranges::all_of(space.strides(slot), std::logical_not())) {
+      access.push_back(Access::fixed);
+    } else if (width > 1 && can_pack(space, slot, width)) {
       access.push_back(Access::packed);
     } else {
       access.push_back(width > 1 && space.strides(slot).back() == 0 ? Access::uniform
                                                                     : Access::strided);
     }
+  }
+  for (const expr::Node& node : graph.nodes()) {
+    if (node.shift != 0 && access[node.slot] == Access::packed) access[node.slot] = Access::strided;
   }
 }
 

@@ -1,10 +1,8 @@
 #include "engine/host/evaluator.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 
-#include "base/arithmetic.hpp"
 #include "engine/host/scratch.hpp"
 
 namespace hetra::engine::host {
@@ -12,26 +10,6 @@ namespace {
 
 using expr::Action;
 using expr::Node;
-
-std::size_t size_class(DType type) {
-  return std::countr_zero(static_cast<std::uint64_t>(size_of(type)));
-}
-
-Loop loop_for(const expr::Graph& graph, const Node& node) {
-  const std::size_t input = index_of(graph.type_of(node.inputs[0]));
-  switch (node.action) {
-    case Action::apply:
-      return op_loops().apply[static_cast<std::size_t>(node.op)][input];
-    case Action::compose:
-      return op_loops().compose[index_of(node.type)];
-    case Action::cast:
-      return move_loops().cast[input][index_of(node.type)];
-    case Action::select:
-      return move_loops().select[size_class(node.type)];
-    default:
-      return nullptr;
-  }
-}
 
 /// Calls `visit(offset)` for each element of a box, in C order.
 template <class Visit>
@@ -49,135 +27,121 @@ void for_each_offset(std::span<const std::int64_t> extents, const std::int64_t* 
 
 }  // namespace
 
-std::int64_t widest_element(const expr::Graph& graph) {
-  std::int64_t widest = 1;
-  for (const Node& node : graph.nodes()) widest = std::max(widest, size_of(node.type));
-  return widest;
-}
-
-std::int64_t relative_cost(const expr::Graph& graph) {
-  std::int64_t cost = 1;
-  for (const Node& node : graph.nodes()) {
-    if (node.action == Action::gather || node.action == Action::scatter) cost += 4;
-    if (node.action != Action::apply) continue;
-    const bool needs_floats = (expr::info(node.op).types & ~expr::kInexact) == 0;
-    if (node.op == Op::divide || node.op == Op::sqrt) {
-      cost += 1;
-    } else if (needs_floats || node.op == Op::pow || node.op == Op::floor_divide ||
-               node.op == Op::remainder || node.op == Op::threefry) {
-      cost += 8;
+Evaluator::Evaluator(const Program& program)
+    : program_(program),
+      nodes_(program.graph.nodes()),
+      space_(program.tiling.space()),
+      buffers_(scratch<Evaluator>(program.buffer_bytes)) {
+  places_.resize(nodes_.size());
+  for (std::size_t i = 0; i < nodes_.size(); ++i) {
+    const Node& node = nodes_[i];
+    places_[i].values = buffers_ + program.steps[i].buffer;
+    if (node.action == Action::constant) {
+      spread(i, &program.graph.constant_at(node.slot));
+    } else if (program.steps[i].is_fixed) {
+      spread(i, space_.streams()[node.slot].first() + node.shift * size_of(node.type));
     }
-  }
-  return cost;
-}
-
-Evaluator::Evaluator(const expr::Graph& graph, const Tiling& tiling, bool streaming)
-    : graph_(graph),
-      tiling_(tiling),
-      streaming_(streaming),
-      written_in_place_(graph.nodes().size()) {
-  const auto nodes = graph.nodes();
-  const auto buffer_size = [&](const Node& node) {
-    return round_up<std::int64_t>(tiling.capacity() * size_of(node.type), sizeof(CacheLine));
-  };
-  std::int64_t total = 0;
-  for (const Node& node : nodes) total += buffer_size(node);
-  std::byte* buffer = scratch<Evaluator>(total);
-
-  steps_.resize(nodes.size());
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    const Node& node = nodes[i];
-    Step& step = steps_[i];
-    step.loop = loop_for(graph, node);
-    step.buffer = step.values = buffer;
-    buffer += buffer_size(node);
-    if (node.action == Action::load || node.action == Action::store) {
-      step.contiguous = tiling.is_contiguous(node.slot);
-    } else if (node.action == Action::constant) {
-      Element value = graph.constant_at(node.slot);
-      moves_.copy[size_class(node.type)]({step.buffer, 0, 1}, {&value, 0, 0}, 1, tiling.capacity());
-    }
-  }
-
-  // Only the very last value may overwrite the output, which may also be an input.
-  const Node& last = nodes.back();
-  if (last.action == Action::store && steps_.back().contiguous && !streaming &&
-      last.inputs[0] + 2U == nodes.size()) {
-    written_in_place_ = last.inputs[0];
   }
 }
 
 Evaluator::~Evaluator() {
-  if (streaming_) moves_.fence();
+  if (program_.streaming) moves_.fence();
 }
 
-const void* Evaluator::run(std::int64_t tile_number) {
-  tiling_.locate(tile_number, tile_);
-  const auto nodes = graph_.nodes();
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    const Node& node = nodes[i];
-    Step& step = steps_[i];
-    std::byte* target = i == written_in_place_ ? address(nodes.back()) : step.buffer;
-    if (step.loop != nullptr) {
-      step.loop(target, steps_[node.inputs[0]].values, steps_[node.inputs[1]].values,
-                steps_[node.inputs[2]].values, tile_.count);
-      step.values = target;
+void Evaluator::run(std::int64_t tile_number) {
+  program_.tiling.locate(tile_number, tile_);
+  for (const std::size_t i : program_.active) {
+    const Node& node = nodes_[i];
+    const Program::Step& step = program_.steps[i];
+    std::byte* const target =
+        i == program_.written_in_place ? address(nodes_.back()) : buffers_ + step.buffer;
+    const auto input = [&](std::size_t k) { return places_[step.inputs[k]].values; };
+    const auto run = [&](std::size_t k) {
+      return Run{input(k), program_.steps[step.inputs[k]].is_uniform ? 0U : 1U};
+    };
+    if (step.chain != nullptr) {
+      step.chain(target, run(0), run(1), run(2), tile_.count);
+    } else if (step.loop != nullptr) {
+      step.loop(target, input(0), input(1), input(2), tile_.count);
     } else if (node.action == Action::load) {
-      load(node, step, target);
+      load(i, target);
+      continue;
     } else if (node.action == Action::store) {
-      store(node, step, steps_[node.inputs[0]].values);
+      store(i, input(0));
+    } else if (node.action == Action::fold) {
+      fold(i, target);
     } else if (node.action == Action::position) {
       count_off(node, target);
-      step.values = target;
     } else if (node.action == Action::gather) {
-      moves_.gather[size_class(node.type)](target, steps_[node.inputs[0]].values, address(node),
-                                           nullptr, tile_.count);
-      step.values = target;
+      moves_.gather[size_class(node.type)](target, input(0), address(node), nullptr, tile_.count);
     } else if (node.action == Action::scatter) {
-      moves_.scatter[size_class(node.type)](address(node), steps_[node.inputs[0]].values,
-                                            steps_[node.inputs[1]].values, nullptr, tile_.count);
+      moves_.scatter[size_class(node.type)](address(node), input(0), input(1), nullptr,
+                                            tile_.count);
     }
+    places_[i].values = target;
   }
-  return steps_.back().values;
 }
 
 std::byte* Evaluator::address(const Node& node) const {
-  return tiling_.space().streams()[node.slot].base + tile_.offsets[node.slot] * size_of(node.type);
+  return space_.streams()[node.slot].base +
+         (tile_.offsets[node.slot] + node.shift) * size_of(node.type);
 }
 
-void Evaluator::load(const Node& node, Step& step, std::byte* target) {
-  std::byte* source = address(node);
-  if (step.contiguous) {
-    step.values = source;
-    return;
-  }
-  if (target == step.values && source == step.gathered_from && tile_.count == step.gathered_count &&
-      tile_.extents.back() == step.gathered_columns) {
-    return;
-  }
-  exchange(node, target, true);
-  step.values = target;
-  step.gathered_from = source;
-  step.gathered_count = tile_.count;
-  step.gathered_columns = tile_.extents.back();
+void Evaluator::spread(std::size_t number, const void* element) const {
+  const Program::Step& step = program_.steps[number];
+  const std::size_t size = size_class(nodes_[number].type);
+  const std::int64_t line = sizeof(CacheLine) >> size;
+  moves_.copy[size]({buffers_ + step.buffer, 0, 1}, {const_cast<void*>(element), 0, 0}, 1,
+                    step.is_line ? line : std::max(line, program_.tiling.capacity()));
 }
 
-void Evaluator::store(const Node& node, const Step& step, std::byte* values) const {
+void Evaluator::load(std::size_t number, std::byte* target) {
+  const Program::Step& step = program_.steps[number];
+  Place& place = places_[number];
+  std::byte* source = address(nodes_[number]);
+  if (step.is_contiguous) {
+    place.values = source;
+  } else if (step.is_uniform) {
+    if (std::exchange(place.gathered_from, source) != source) spread(number, source);
+  } else if (target != place.values || source != place.gathered_from ||
+             tile_.count != place.gathered_count ||
+             tile_.extents.back() != place.gathered_columns) {
+    exchange(nodes_[number], target, true);
+    place = {target, source, tile_.count, tile_.extents.back()};
+  }
+}
+
+void Evaluator::store(std::size_t number, std::byte* values) const {
+  const Node& node = nodes_[number];
   std::byte* target = address(node);
-  if (!step.contiguous) return exchange(node, values, false);
+  if (!program_.steps[number].is_contiguous) return exchange(node, values, false);
   if (values == target) return;
   const auto bytes = static_cast<std::size_t>(tile_.count * size_of(node.type));
-  if (streaming_) {
+  if (program_.streaming) {
     moves_.stream(target, values, bytes);
   } else {
     std::memcpy(target, values, bytes);
   }
 }
 
+void Evaluator::fold(std::size_t number, std::byte* target) const {
+  const Node& node = nodes_[number];
+  const ReduceLoop& loop =
+      reduce_loops()[static_cast<std::size_t>(node.reducer)][index_of(nodes_[node.inputs[0]].type)];
+  const std::int64_t columns = tile_.extents.back();
+  const std::int64_t rows = tile_.count / columns;
+  std::byte* const results = scratch<ReduceLoop>(2 * rows * expr::kMaxStateSize);
+  const States states{results + rows * expr::kMaxStateSize, rows};
+  loop.fold(states, values(node.inputs[0]), rows, columns, 0);
+  loop.finish(results, states, rows, values(node.inputs[1]));
+  if (program_.steps[number].is_uniform) return spread(number, results);
+  moves_.copy[size_class(node.type)]({target, columns, 1}, {results, 1, 0}, rows, columns);
+}
+
 void Evaluator::count_off(const Node& node, std::byte* target) const {
   auto* next = reinterpret_cast<std::int64_t*>(target);
   const std::size_t rank = tile_.extents.size();
-  const auto strides = tiling_.space().strides(node.slot).last(rank);
+  const auto strides = space_.strides(node.slot).last(rank);
   const std::int64_t columns = tile_.extents.back();
   const std::int64_t stride = strides.back();
   for_each_offset(std::span(tile_.extents).first(rank - 1), strides.data(),
@@ -189,19 +153,19 @@ void Evaluator::count_off(const Node& node, std::byte* target) const {
 
 void Evaluator::exchange(const Node& node, std::byte* buffer, bool into_buffer) const {
   const std::size_t rank = tile_.extents.size();
-  const auto strides = tiling_.space().strides(node.slot).last(rank);
+  const auto strides = space_.strides(node.slot).last(rank);
   const std::int64_t size = size_of(node.type);
   const std::int64_t columns = tile_.extents.back();
   const std::int64_t rows = rank > 1 ? tile_.extents[rank - 2] : 1;
   const Copy copy = moves_.copy[size_class(node.type)];
+  const std::int64_t moved = !into_buffer && strides.back() == 0 ? 1 : columns;
   std::byte* memory = address(node);
   for_each_offset(std::span(tile_.extents).first(rank > 1 ? rank - 2 : 0), strides.data(), 0,
                   [&](std::int64_t offset) {
                     const Patch dense{buffer, columns, 1};
                     const Patch strided{memory + offset * size, rank > 1 ? strides[rank - 2] : 0,
                                         strides.back()};
-                    copy(into_buffer ? dense : strided, into_buffer ? strided : dense, rows,
-                         columns);
+                    copy(into_buffer ? dense : strided, into_buffer ? strided : dense, rows, moved);
                     buffer += rows * columns * size;
                   });
 }

@@ -3,39 +3,26 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/pinned.hpp"
-#include "engine/host/loops.hpp"
-#include "engine/host/tiling.hpp"
-#include "expr/graph.hpp"
+#include "engine/host/program.hpp"
 
 namespace hetra::engine::host {
 
-/// The size of the graph's largest element type.
-std::int64_t widest_element(const expr::Graph& graph);
-
-/// About how many times longer than a copy the graph takes.
-std::int64_t relative_cost(const expr::Graph& graph);
-
-/// Runs a graph on one thread, tile by tile and node by node. Streams that are contiguous are used
-/// where they lie; all else passes through buffers that stay in cache.
+/// Runs a program on one thread, tile by tile and step by step. Streams that are contiguous are
+/// used where they lie; all else passes through buffers that stay in cache.
 class Evaluator : Pinned {
  public:
-  /// `streaming` writes contiguous outputs past the caches.
-  Evaluator(const expr::Graph& graph, const Tiling& tiling, bool streaming = false);
+  explicit Evaluator(const Program& program);
   ~Evaluator();
 
-  /// Returns the values of the last node, in C order of the tile.
-  const void* run(std::int64_t tile_number);
+  void run(std::int64_t tile_number);
   const Tile& tile() const { return tile_; }
+  /// Those of a node that the program keeps, in C order of the tile.
+  const void* values(expr::Value node) const { return places_[node].values; }
 
  private:
-  struct Step {
-    Loop loop = nullptr;
-    std::byte* buffer = nullptr;
+  struct Place {
     /// Where the node's values for the current tile are.
     std::byte* values = nullptr;
-    /// For a load or store, whether it needs no gather or scatter.
-    bool contiguous = false;
     /// For a gathered load, what the buffer holds, so that a broadcast is gathered only once.
     const std::byte* gathered_from = nullptr;
     std::int64_t gathered_count = 0;
@@ -43,19 +30,21 @@ class Evaluator : Pinned {
   };
 
   std::byte* address(const expr::Node& node) const;
-  void load(const expr::Node& node, Step& step, std::byte* target);
-  void store(const expr::Node& node, const Step& step, std::byte* values) const;
+  /// Fills the buffer of a uniform node with this element.
+  void spread(std::size_t number, const void* element) const;
+  void load(std::size_t number, std::byte* target);
+  void store(std::size_t number, std::byte* values) const;
+  void fold(std::size_t number, std::byte* target) const;
   void count_off(const expr::Node& node, std::byte* target) const;
   /// Copies between a buffer and the tile of a stream.
   void exchange(const expr::Node& node, std::byte* buffer, bool into_buffer) const;
 
-  const expr::Graph& graph_;
-  const Tiling& tiling_;
+  const Program& program_;
+  const std::span<const expr::Node> nodes_;
+  const plan::Space& space_;
   const MoveLoops& moves_ = move_loops();
-  const bool streaming_;
-  /// The node whose values are computed straight into the output, if any.
-  std::size_t written_in_place_;
-  SmallVector<Step, 8> steps_;
+  std::byte* const buffers_;
+  SmallVector<Place, 8> places_;
   Tile tile_;
 };
 

@@ -4,6 +4,7 @@
 // but `Copy` work on contiguous runs, so their number grows with ops times types and no faster.
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -23,6 +24,10 @@ using PerType = std::array<T, kDTypes.size()>;
 template <class T>
 using PerSize = std::array<T, 5>;
 
+constexpr std::size_t size_class(DType type) {
+  return std::countr_zero(static_cast<std::uint64_t>(size_of(type)));
+}
+
 /// Computes `count` elements from up to three runs. The output may be exactly one of the inputs.
 using Loop = void (*)(void* output, const void* a, const void* b, const void* c, std::size_t count);
 
@@ -37,6 +42,24 @@ struct OpLoops {
       product;
 };
 const OpLoops& op_loops();
+
+/// A run of elements, or with a step of zero a cache line of copies of one.
+struct Run {
+  const void* data;
+  std::size_t step;
+};
+
+/// `outer(inner(a, b), c)`, rounded as two operations, in one pass. A loop that is `alone` ignores
+/// `c`.
+enum class Inner : std::uint8_t { add, subtract, multiply, divide, squared_difference, count };
+enum class Outer : std::uint8_t { alone, add, subtract, subtract_from, multiply, count };
+using Chain = void (*)(void* output, Run a, Run b, Run c, std::size_t count);
+
+/// For float32 and float64.
+using ChainLoops = std::array<std::array<std::array<Chain, static_cast<std::size_t>(Outer::count)>,
+                                         static_cast<std::size_t>(Inner::count)>,
+                              2>;
+const ChainLoops& chain_loops();
 
 /// A matrix of elements, with strides in elements.
 struct Patch {
@@ -55,6 +78,17 @@ struct MoveLoops {
   PerSize<Loop> gather;
   /// `output[a[i]] = b[i]`, unless that offset is `kNowhere`.
   PerSize<Loop> scatter;
+  std::int64_t (*count_true)(const std::byte* mask, std::int64_t count);
+  /// Writes the `count` next values, from `first` on, whose bytes in the mask are true.
+  using Pick = void (*)(void* output, std::int64_t count, const std::byte* mask, const void* values,
+                        std::int64_t first);
+  PerSize<Pick> pick;
+  Pick pick_positions;
+  /// `sort_key` and `sorted_bits`, for 4 and 8 bytes. The first says if it met a negative zero.
+  using Recode = bool (*)(void* output, const void* input, std::int64_t count,
+                          std::uint64_t infinity, std::uint64_t flipped);
+  std::array<Recode, 2> encode;
+  std::array<Recode, 2> decode;
   /// Copies past the caches. `fence` must follow before another thread reads the target.
   void (*stream)(void* target, const void* source, std::size_t bytes);
   void (*fence)();

@@ -10,8 +10,6 @@
 namespace hetra::engine::host {
 namespace {
 
-/// A few buffers of this size fit the first-level cache.
-constexpr std::int64_t kTileBytes = 4 << 10;
 /// Without buffers, tiles serve only to share the work among threads.
 constexpr std::int64_t kDirectTileBytes = 64 << 10;
 /// A transposed input is read in pieces of this many bytes, from this many of its rows.
@@ -50,15 +48,19 @@ bool is_direct(const expr::Graph& graph, const plan::Space& space) {
 
 void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan) {
   const std::int64_t widest = widest_element(graph);
-  const std::int64_t cost = relative_cost(graph);
+  const std::int64_t cost = std::max<std::int64_t>(graph.cost(), 1);
   const bool streaming = should_stream(queue, graph, plan.space);
   const bool direct = !streaming && cost <= 2 && is_direct(graph, plan.space);
+  const std::int64_t columns = plan.space.extents().back();
+  const std::int64_t capacity =
+      direct ? kDirectTileBytes / widest : tile_capacity(graph, widest, columns);
   const Tiling tiling =
       plan.transposed ? Tiling::blocks(plan.space, kBlockDepthBytes / widest, kBlockWidth)
-                      : Tiling::runs(plan.space, (direct ? kDirectTileBytes : kTileBytes) / widest);
+                      : Tiling::runs(plan.space, std::max(capacity, plan.by_rows ? columns : 1));
+  const Program program(graph, tiling, {}, streaming);
   for_ranges(queue, tiling.size(), tiling.capacity() * widest * cost,
              [&](std::int64_t begin, std::int64_t end) {
-               Evaluator evaluator(graph, tiling, streaming);
+               Evaluator evaluator(program);
                for (std::int64_t tile = begin; tile < end; ++tile) evaluator.run(tile);
              });
 }

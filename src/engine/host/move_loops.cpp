@@ -102,6 +102,38 @@ void scatter_loop(void* output, const void* a, const void* b, const void*, std::
   }
 }
 
+i64 count_true(const std::byte* mask, i64 count) {
+  int total = 0;
+  for (i64 i = 0; i < count; ++i) total += mask[i] != std::byte{0} ? 1 : 0;
+  return total;
+}
+
+/// Every value is written, and the next overwrites one that was not wanted, so nothing branches.
+template <class T, bool kPositions = false>
+void pick_loop(void* output, i64 count, const std::byte* mask, const void* values, i64 first) {
+  for (i64 i = first, done = 0; done < count; ++i) {
+    if constexpr (kPositions) {
+      static_cast<T*>(output)[done] = i;
+    } else {
+      static_cast<T*>(output)[done] = static_cast<const T*>(values)[i];
+    }
+    done += mask[i] != std::byte{0} ? 1 : 0;
+  }
+}
+
+template <class T, T (*Code)(T, T, T)>
+bool recode(void* output, const void* input, i64 count, std::uint64_t infinity,
+            std::uint64_t flipped) {
+  T met = 0;
+  HETRA_INDEPENDENT
+  for (i64 i = 0; i < count; ++i) {
+    const T bits = static_cast<const T*>(input)[i];
+    met |= bits == T{1} << (8 * sizeof(T) - 1) ? 1 : 0;
+    static_cast<T*>(output)[i] = Code(bits, static_cast<T>(infinity), static_cast<T>(flipped));
+  }
+  return met != 0 && infinity != 0;
+}
+
 /// Rows of a patch are too short for the CPU to prefetch them itself.
 template <class T>
 HWY_INLINE void prefetch(const T* row, i64 count) {
@@ -235,6 +267,13 @@ constexpr MoveLoops kLoops = [] {
       .copy = HETRA_PER_SIZE(copy_patch),
       .gather = HETRA_PER_SIZE(gather_loop),
       .scatter = HETRA_PER_SIZE(scatter_loop),
+      .count_true = count_true,
+      .pick = HETRA_PER_SIZE(pick_loop),
+      .pick_positions = pick_loop<i64, true>,
+      .encode = {recode<std::uint32_t, sort_key<std::uint32_t>>,
+                 recode<std::uint64_t, sort_key<std::uint64_t>>},
+      .decode = {recode<std::uint32_t, sorted_bits<std::uint32_t>>,
+                 recode<std::uint64_t, sorted_bits<std::uint64_t>>},
       .stream = stream,
       .fence = fence,
   };

@@ -22,26 +22,87 @@ constexpr std::int64_t kSegmentBytes = 256 << 10;
 /// Down a column, values are merged one after another in runs of this many, and so are the runs.
 constexpr std::int64_t kRun = 16;
 
-std::int64_t tile_capacity(const expr::Graph& graph, const plan::ReducePlan& plan) {
+std::int64_t capacity_for(const expr::Graph& graph, const plan::ReducePlan& plan) {
   const std::int64_t size = widest_element(graph);
-  const bool is_direct = graph.nodes().size() == 1 && plan.space.strides(0).back() == 1;
+  const bool is_direct = graph.nodes().size() == 1 &&
+                         graph.nodes()[0].action == expr::Action::load &&
+                         plan.space.strides(0).back() == 1;
+  if (graph.nodes().size() > 8) return tile_capacity(graph, size, plan.space.extents().back());
   if (!is_direct) return kTileBytes / size;
   return std::clamp(plan.space.extents().back(), kTileBytes / size,
                     (plan.reduces_last ? kDirectRowBytes : kDirectStripBytes) / size);
 }
 
+/// The loops of several reductions as those of one. Each has its own array of states.
+class Loops {
+ public:
+  Loops(const expr::Graph& graph, std::span<const Reduction> reductions) : reductions_(reductions) {
+    for (const Reduction& reduction : reductions) {
+      const DType type = graph.type_of(reduction.value);
+      const ReduceLoop& loop =
+          reduce_loops()[static_cast<std::size_t>(reduction.reducer)][index_of(type)];
+      members_.push_back({&loop, state_size_, size_of(expr::result_of(reduction.reducer, type))});
+      values_.push_back(reduction.value);
+      state_size_ +=
+          reductions.size() > 1 ? round_up<std::int64_t>(loop.state_size, 8) : loop.state_size;
+    }
+  }
+
+  std::span<const expr::Value> values() const { return values_; }
+  std::int64_t state_size() const { return state_size_; }
+
+  void start(States states, std::int64_t count) const {
+    for (const Member& one : members_) one.loop->start(one.within(states), count);
+  }
+  void merge(States states, States others, std::int64_t count) const {
+    for (const Member& one : members_) {
+      one.loop->merge(one.within(states), one.within(others), count);
+    }
+  }
+  template <ReduceLoop::Gather ReduceLoop::* kHow>
+  void gather(States states, const Evaluator& evaluator, std::int64_t rows, std::int64_t columns,
+              std::int64_t position) const {
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+      (members_[i].loop->*kHow)(members_[i].within(states), evaluator.values(values_[i]), rows,
+                                columns, position);
+    }
+  }
+  void finish(std::int64_t first, States states, std::int64_t count) const {
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+      const Member& one = members_[i];
+      one.loop->finish(reductions_[i].results + first * one.result_size, one.within(states), count,
+                       &reductions_[i].divisor);
+    }
+  }
+
+ private:
+  struct Member {
+    States within(States all) const {
+      return {all.data + all.capacity * state_offset, all.capacity, all.first};
+    }
+
+    const ReduceLoop* loop;
+    std::int64_t state_offset;
+    std::int64_t result_size;
+  };
+
+  std::span<const Reduction> reductions_;
+  SmallVector<Member, 4> members_;
+  SmallVector<expr::Value, 4> values_;
+  std::int64_t state_size_ = 0;
+};
+
 class Reducer {
  public:
   Reducer(const Queue& queue, const expr::Graph& graph, const plan::ReducePlan& plan,
-          const Reduction& reduction)
+          std::span<const Reduction> reductions)
       : queue_(queue),
-        graph_(graph),
         plan_(plan),
-        reduction_(reduction),
-        type_(graph.nodes().back().type),
-        loop_(reduce_loops()[static_cast<std::size_t>(reduction.reducer)][index_of(type_)]),
-        tiling_(Tiling::runs(plan.space, tile_capacity(graph, plan))),
-        tile_cost_(tiling_.capacity() * widest_element(graph) * relative_cost(graph)) {}
+        loop_(graph, reductions),
+        tiling_(Tiling::runs(plan.space, capacity_for(graph, plan))),
+        program_(graph, tiling_, loop_.values()),
+        tile_cost_(tiling_.capacity() * widest_element(graph) *
+                   (graph.cost() + std::ssize(reductions))) {}
 
   void run() {
     if (!plan_.reduces_last) {
@@ -57,13 +118,13 @@ class Reducer {
   /// Each tile holds whole rows.
   void reduce_short_rows() const {
     for_ranges(queue_, tiling_.size(), tile_cost_, [&](std::int64_t begin, std::int64_t end) {
-      Evaluator evaluator(graph_, tiling_);
+      Evaluator evaluator(program_);
       const States states = scratch_states(tiling_.capacity() / plan_.length);
       for (std::int64_t number = begin; number < end; ++number) {
-        const void* values = evaluator.run(number);
+        evaluator.run(number);
         const std::int64_t rows = evaluator.tile().count / plan_.length;
-        loop_.fold(states, values, rows, plan_.length, 0);
-        finish(evaluator.tile().position / plan_.length, states, rows);
+        loop_.gather<&ReduceLoop::fold>(states, evaluator, rows, plan_.length, 0);
+        loop_.finish(evaluator.tile().position / plan_.length, states, rows);
       }
     });
   }
@@ -76,10 +137,10 @@ class Reducer {
                 [&](Evaluator& evaluator, std::int64_t row, std::int64_t begin, std::int64_t end) {
                   const States states = scratch_states(segment_tiles);
                   for (std::int64_t step = begin; step < end; ++step) {
-                    const void* values = evaluator.run(row * tiles_per_row + step);
+                    evaluator.run(row * tiles_per_row + step);
                     const Tile& tile = evaluator.tile();
-                    loop_.fold(states + (step - begin), values, 1, tile.count,
-                               tile.position - row * plan_.length);
+                    loop_.gather<&ReduceLoop::fold>(states + (step - begin), evaluator, 1,
+                                                    tile.count, tile.position - row * plan_.length);
                   }
                   merge_rows(states, end - begin, 1);
                   return Partial{states, row, 1};
@@ -98,11 +159,11 @@ class Reducer {
             const States run = first == begin ? total : total + capacity;
             loop_.start(run, capacity);
             for (std::int64_t step = first; step < std::min(first + kRun, end); ++step) {
-              const void* values = evaluator.run(step * strips + strip);
+              evaluator.run(step * strips + strip);
               const Tile& tile = evaluator.tile();
               const std::int64_t columns = std::min(tile.count, plan_.results);
-              loop_.accumulate(run, values, tile.count / columns, columns,
-                               tile.position / plan_.results);
+              loop_.gather<&ReduceLoop::accumulate>(run, evaluator, tile.count / columns, columns,
+                                                    tile.position / plan_.results);
             }
             if (first != begin) loop_.merge(total, run, capacity);
           }
@@ -128,19 +189,19 @@ class Reducer {
     std::optional<Memory> memory;
     States partials{nullptr, segments * plan_.results};
     if (segments > 1) {
-      memory.emplace(queue_, UsmKind::device, partials.capacity * loop_.state_size);
+      memory.emplace(queue_, UsmKind::device, partials.capacity * loop_.state_size());
       partials.data = memory->impl().data;
     }
     const std::int64_t segment_cost = std::min(steps, segment_steps) * tile_cost_;
     for_ranges(queue_, groups * segments, segment_cost, [&](std::int64_t begin, std::int64_t end) {
-      Evaluator evaluator(graph_, tiling_);
+      Evaluator evaluator(program_);
       for (std::int64_t item = begin; item < end; ++item) {
         const std::int64_t segment = item % segments;
         const std::int64_t first_step = segment * segment_steps;
         const Partial partial = reduce_segment(evaluator, item / segments, first_step,
                                                std::min(first_step + segment_steps, steps));
         if (segments == 1) {
-          finish(partial.first, partial.states, partial.count);
+          loop_.finish(partial.first, partial.states, partial.count);
         } else {
           const States place = partials + (segment * plan_.results + partial.first);
           loop_.start(place, partial.count);
@@ -150,7 +211,7 @@ class Reducer {
     });
     if (segments == 1) return;
     merge_rows(partials, segments, plan_.results);
-    finish(0, partials, plan_.results);
+    loop_.finish(0, partials, plan_.results);
   }
 
   /// Merges a matrix of states pairwise into its first row.
@@ -162,30 +223,23 @@ class Reducer {
     }
   }
 
-  void finish(std::int64_t first, States states, std::int64_t count) const {
-    const std::int64_t size = size_of(expr::result_of(reduction_.reducer, type_));
-    loop_.finish(reduction_.results + first * size, states, count, &reduction_.divisor);
-  }
-
   States scratch_states(std::int64_t count) const {
-    return {scratch<Reducer>(count * loop_.state_size), count};
+    return {scratch<Reducer>(count * loop_.state_size()), count};
   }
 
   const Queue& queue_;
-  const expr::Graph& graph_;
   const plan::ReducePlan& plan_;
-  const Reduction& reduction_;
-  const DType type_;
-  const ReduceLoop& loop_;
+  const Loops loop_;
   const Tiling tiling_;
+  const Program program_;
   const std::int64_t tile_cost_;
 };
 
 }  // namespace
 
 void reduce(const Queue& queue, const expr::Graph& graph, const plan::ReducePlan& plan,
-            const Reduction& reduction) {
-  Reducer(queue, graph, plan, reduction).run();
+            std::span<const Reduction> reductions) {
+  Reducer(queue, graph, plan, reductions).run();
 }
 
 }  // namespace hetra::engine::host

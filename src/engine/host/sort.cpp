@@ -4,6 +4,7 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 
 #include "engine/engine.hpp"
@@ -23,6 +24,7 @@ constexpr int64_t kSortCost = 64;
 /// A shorter piece is not worth a thread.
 constexpr int64_t kLeastPiece = 1 << 15;
 constexpr int64_t kShortRow = 8;
+constexpr int64_t kPiece = 2048;
 
 template <class T>
 bool is_less(T a, T b) {
@@ -101,44 +103,81 @@ void sort_rows(const Queue& queue, T* keys, int64_t rows, int64_t length) {
                 [&](int64_t row) { sort_run(keys + row * length, length); });
 }
 
+/// Calls `work(begin, end)` for pieces of the plan's elements that fit the first-level cache.
+template <class Work>
+void for_pieces(const Queue& queue, const SortPlan& plan, const Work& work) {
+  const int64_t count = plan.rows * plan.length;
+  for_each_item(queue, ceil_div(count, kPiece), kPiece * 8, [&](int64_t piece) {
+    work(piece * kPiece, std::min(count, (piece + 1) * kPiece));
+  });
+}
+
 /// Sorts each key with its position below it, which makes the order stable.
 template <class Pair, class Key>
 void sort_pairs(const Queue& queue, const SortPlan& plan) {
-  const auto* keys = reinterpret_cast<const Key*>(plan.keys);
-  const int64_t count = plan.rows * plan.length;
+  auto* const positions = reinterpret_cast<int64_t*>(plan.output);
   std::optional<Memory> memory;
-  auto* pairs = reinterpret_cast<Pair*>(plan.positions);
+  auto* pairs = reinterpret_cast<Pair*>(plan.output);
   if constexpr (sizeof(Pair) > sizeof(int64_t)) {
     pairs = reinterpret_cast<Pair*>(
-        memory.emplace(queue, UsmKind::device, count * sizeof(Pair)).impl().data);
+        memory.emplace(queue, UsmKind::device, plan.rows * plan.length * sizeof(Pair)).impl().data);
   }
-  for_ranges(queue, count, sizeof(Pair), [&](int64_t begin, int64_t end) {
+  for_pieces(queue, plan, [&](int64_t begin, int64_t end) {
+    std::array<Key, kPiece> keys;
+    move_loops().encode[sizeof(Key) / 8](keys.data(), plan.input + begin * sizeof(Key), end - begin,
+                                         plan.infinity(), plan.flipped_bits());
     std::uint64_t position = begin % plan.length;
     for (int64_t i = begin; i < end; ++i) {
       if constexpr (std::is_same_v<Pair, Wide>) {
-        pairs[i] = {position, keys[i]};
+        pairs[i] = {position, keys[i - begin]};
       } else {
-        pairs[i] = std::uint64_t{keys[i]} << 32 | position;
+        pairs[i] = std::uint64_t{keys[i - begin]} << 32 | position;
       }
       if (std::cmp_equal(++position, plan.length)) position = 0;
     }
   });
   sort_rows(queue, pairs, plan.rows, plan.length);
-  for_ranges(queue, count, sizeof(Pair), [&](int64_t begin, int64_t end) {
+  for_pieces(queue, plan, [&](int64_t begin, int64_t end) {
     for (int64_t i = begin; i < end; ++i) {
       if constexpr (std::is_same_v<Pair, Wide>) {
-        plan.positions[i] = pairs[i].lo;
+        positions[i] = pairs[i].lo;
       } else {
-        plan.positions[i] = static_cast<std::uint32_t>(pairs[i]);
+        positions[i] = static_cast<std::uint32_t>(pairs[i]);
       }
     }
   });
 }
 
 template <class Key>
+void sort_elements(const Queue& queue, const SortPlan& plan) {
+  const auto* input = reinterpret_cast<const Key*>(plan.input);
+  auto* output = reinterpret_cast<Key*>(plan.output);
+  std::atomic<bool> has_negative_zero = false;
+  for_pieces(queue, plan, [&](int64_t begin, int64_t end) {
+    if (move_loops().encode[sizeof(Key) / 8](output + begin, input + begin, end - begin,
+                                             plan.infinity(), plan.flipped_bits())) {
+      has_negative_zero.store(true, std::memory_order_relaxed);
+    }
+  });
+  sort_rows(queue, output, plan.rows, plan.length);
+  for_pieces(queue, plan, [&](int64_t begin, int64_t end) {
+    move_loops().decode[sizeof(Key) / 8](output + begin, output + begin, end - begin,
+                                         plan.infinity(), plan.flipped_bits());
+  });
+  if (!has_negative_zero) return;
+  // The two zeros have one key, so they are put back in the order that they came in.
+  for_each_item(queue, plan.rows, plan.length * 8, [&](int64_t row) {
+    const int64_t first = row * plan.length;
+    std::copy_if(input + first, input + first + plan.length,
+                 std::find(output + first, output + first + plan.length, 0),
+                 [](Key bits) { return static_cast<Key>(bits << 1) == 0; });
+  });
+}
+
+template <class Key>
 void sort_keys(const Queue& queue, const SortPlan& plan) {
-  if (plan.positions == nullptr) {
-    sort_rows(queue, reinterpret_cast<Key*>(plan.keys), plan.rows, plan.length);
+  if (!plan.gives_positions) {
+    sort_elements<Key>(queue, plan);
   } else if (sizeof(Key) == 4 && plan.length <= int64_t{1} << 32) {
     sort_pairs<std::uint64_t, Key>(queue, plan);
   } else {
@@ -150,8 +189,8 @@ void sort_keys(const Queue& queue, const SortPlan& plan) {
 
 void sort(const Queue& queue, const SortPlan& plan) {
   apply_isa_setting();
-  plan.type == DType::uint32 ? sort_keys<std::uint32_t>(queue, plan)
-                             : sort_keys<std::uint64_t>(queue, plan);
+  plan.key_type() == DType::uint32 ? sort_keys<std::uint32_t>(queue, plan)
+                                   : sort_keys<std::uint64_t>(queue, plan);
 }
 
 }  // namespace hetra::engine::host

@@ -46,6 +46,14 @@ bool Tiling::is_contiguous(std::size_t slot) const {
   return true;
 }
 
+bool Tiling::is_uniform(std::size_t slot) const {
+  const auto strides = space_->strides(slot).last(box_.size());
+  for (std::size_t i = 0; i < box_.size(); ++i) {
+    if (box_[i] > 1 && strides[i] != 0) return false;
+  }
+  return true;
+}
+
 void Tiling::locate(std::int64_t number, Tile& tile) const {
   const std::size_t first = space_->rank() - box_.size();
   const auto streams = space_->streams();

@@ -34,6 +34,11 @@ class Tiling {
   /// Whether each tile of this stream is one run of memory.
   bool is_contiguous(std::size_t slot) const;
 
+  /// Whether each tile of this stream is one element.
+  bool is_uniform(std::size_t slot) const;
+  /// Whether a tile has just one row along the last axis.
+  bool has_single_rows() const { return capacity_ == box_.back(); }
+
   void locate(std::int64_t number, Tile& tile) const;
 
  private:

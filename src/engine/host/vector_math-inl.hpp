@@ -49,8 +49,11 @@ using Doubles = decltype(hn::Vec<hn::ScalableTag<double>>::raw);
   X(tan, 1)                                                                                   \
   X(asin, 1)                                                                                  \
   X(acos, 1)                                                                                  \
-  X(atan, 1) X(atan2, 2) X(sinh, 1) X(cosh, 1) X(tanh, 1) X(asinh, 1) X(acosh, 1) X(atanh, 1) \
-      X(cbrt, 1) X(exp2, 1) X(expm1, 1) X(log2, 1) X(log10, 1) X(log1p, 1)
+  X(atan, 1)                                                                                  \
+  X(atan2, 2)                                                                                 \
+  X(sinh, 1)                                                                                  \
+  X(cosh, 1) X(tanh, 1) X(asinh, 1) X(acosh, 1) X(atanh, 1) X(cbrt, 1) X(exp2, 1) X(expm1, 1) \
+      X(log2, 1) X(log10, 1) X(log1p, 1)
 #define HETRA_PARAMETERS_1(Vector) Vector
 #define HETRA_PARAMETERS_2(Vector) Vector, Vector
 #define HETRA_DECLARE(name, arity)                                           \

@@ -18,5 +18,6 @@
 #include "expr/bodies/exponentials.inc"
 #include "expr/bodies/inverses.inc"
 #include "expr/bodies/random.inc"
+#include "expr/bodies/keys.inc"
 #include "expr/bodies/reducers.inc"
 // clang-format on

@@ -53,3 +53,8 @@ Bool op_sorts_before(T a, T b) {
   if (a_rank != b_rank) return a_rank < b_rank;
   return (a.re < b.re) | (!(b.re < a.re) & (a.im < b.im));
 }
+
+FOR(kAny)
+Bool op_beats_least(T a, T b) { return !(op_less_equal<T>(b, a) | op_isnan<T>(b)); }
+FOR(kAny)
+Bool op_beats_greatest(T a, T b) { return !(op_less_equal<T>(a, b) | op_isnan<T>(b)); }

@@ -1,5 +1,6 @@
 // The other exponentials and logarithms, and the hyperbolic and trigonometric functions.
 
+// NOLINTBEGIN(modernize-use-std-numbers): this is C too.
 FOR(kFloat32)
 T ln2() { return 0.69314718f; }
 FOR(kFloat64)
@@ -30,8 +31,9 @@ T op_exp2(T z) {
   const R magnitude = exp2(z.re);
   const R angle = z.im * ln2<R>();
   if (z.im == 0) return compose<T>(magnitude, z.im);
-  if (op_isinf<R>(magnitude) || op_isinf<R>(z.re))
+  if (op_isinf<R>(magnitude) || op_isinf<R>(z.re)) {
     return op_exp<T>(compose<T>(z.re * ln2<R>(), angle));
+  }
   return compose<T>(magnitude * cos(angle), magnitude * sin(angle));
 }
 
@@ -43,8 +45,9 @@ T op_expm1(T x) {
 FOR(kComplex)
 T op_expm1(T z) {
   if (z.im == 0) return compose<T>(z.re == 0 ? (R)0 : op_expm1<R>(z.re), z.im);
-  if (z.re == lowest<R>())
+  if (z.re == lowest<R>()) {
     return compose<T>((R)-1, op_isnan<R>(z.im) ? (R)0 : copysign((R)0, z.im));
+  }
   if (fabs(z.re) < 1) {
     return compose<T>(expm1(z.re) * cos(z.im) - 2 * squared<R>(sin(z.im / 2)),
                       exp(z.re) * sin(z.im));
@@ -127,3 +130,4 @@ FOR(kReal)
 T op_tan(T x) { return tan(x); }
 FOR(kComplex)
 T op_tan(T z) { return over_i<T>(op_tanh<T>(times_i<T>(z))); }
+// NOLINTEND(modernize-use-std-numbers)

@@ -1,6 +1,7 @@
 // Threefry-2x32 with 20 rounds (Salmon and others, "Parallel Random Numbers: As Easy as 1, 2, 3").
 // The low half of each argument is its first word.
 
+// NOLINTBEGIN(modernize-use-auto): this is C too.
 RECORD Words {
   unsigned int first;
   unsigned int second;
@@ -52,3 +53,4 @@ T op_multiply_high(T a, T b) {
   const T other = (a & low) * (b >> 32) + (middle & low);
   return (a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32);
 }
+// NOLINTEND(modernize-use-auto)

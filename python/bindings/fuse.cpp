@@ -1,0 +1,106 @@
+// Fused calls.
+
+#include "hetra/fuse.hpp"
+
+#include "convert.hpp"
+
+namespace hetra::python {
+namespace {
+
+/// Deeper containers are not searched for results.
+constexpr int kMaxNesting = 32;
+
+/// Finds the innermost line of Python that is not the package's own.
+class Lines final : public Trace::Locator {
+ public:
+  explicit Lines(nb::handle own_folder) : own_folder_(own_folder) {}
+
+  std::size_t here() override {
+    if (!holds_gil()) return 0;
+    for (auto frame = nb::borrow(reinterpret_cast<PyObject*>(PyEval_GetFrame())); frame;) {
+      auto* const raw = reinterpret_cast<PyFrameObject*>(frame.ptr());
+      PyCodeObject* const code = PyFrame_GetCode(raw);
+      nb::object owner = nb::steal(reinterpret_cast<PyObject*>(code));
+      if (PyUnicode_Tailmatch(code->co_filename, own_folder_.ptr(), 0, PY_SSIZE_T_MAX, -1) != 1) {
+        places_.emplace_back(std::move(owner), PyFrame_GetLasti(raw));
+        return places_.size();
+      }
+      frame = nb::steal(reinterpret_cast<PyObject*>(PyFrame_GetBack(raw)));
+    }
+    return 0;
+  }
+
+  std::string describe(std::size_t place) const override {
+    if (place == 0) return {};
+    auto* const code = reinterpret_cast<PyCodeObject*>(places_[place - 1].first.ptr());
+    const auto file = nb::steal<nb::bytes>(PyUnicode_EncodeFSDefault(code->co_filename));
+    if (!file) PyErr_Clear();
+    return std::string(file ? file.c_str() : "?") + ":" +
+           std::to_string(PyCode_Addr2Line(code, places_[place - 1].second));
+  }
+
+ private:
+  nb::handle own_folder_;
+  std::vector<std::pair<nb::object, int>> places_;
+};
+
+/// Collects the arrays in tuples, lists, dicts and data classes, and keeps their objects.
+void find_arrays(nb::handle object, int depth, nb::list& found) {
+  if (instance<Array>(object) != nullptr) return found.append(object);
+  if (depth == kMaxNesting) return;
+  if (is_list_or_tuple(object)) {
+    for (const nb::handle item : object) find_arrays(item, depth + 1, found);
+  } else if (nb::isinstance<nb::dict>(object)) {
+    find_arrays(nb::borrow<nb::dict>(object).values(), depth, found);
+  } else if (nb::hasattr(object.type(), "__dataclass_fields__")) {
+    for (const nb::handle name : object.attr("__dataclass_fields__")) {
+      find_arrays(nb::getattr(object, name, nb::none()), depth + 1, found);
+    }
+  }
+}
+
+nb::object call(const nb::callable& function, const nb::tuple& arguments, const nb::dict& keywords,
+                const nb::str& own_folder) {
+  Lines lines(own_folder);
+  Trace trace(&lines);
+  nb::object result;
+  {
+    const auto entered = [&](nb::handle object) {
+      const Array* array = instance<Array>(object);
+      return array != nullptr ? nb::cast(trace.enter(*array)) : nb::borrow(object);
+    };
+    nb::list positional;
+    nb::dict named;
+    for (const nb::handle object : arguments) positional.append(entered(object));
+    for (const auto [name, object] : keywords) named[name] = entered(object);
+    result = function(*positional, **named);
+  }
+  nb::list objects;
+  find_arrays(result, 0, objects);
+  SmallVector<Array*, 8> arrays;
+  for (const nb::handle object : objects) arrays.push_back(instance<Array>(object));
+  trace.finish(arrays);
+  return result;
+}
+
+}  // namespace
+
+Scalar item_of(const Array& x) {
+  if (!Trace::is_traced(x)) return x.item();
+  Lines lines(nb::module_::import_("hetra.tensor._fuse").attr("OWN_FOLDER").ptr());
+  throw Error(Errc::trace,
+              lines.describe(lines.here()) +
+                  " needs the value of a traced array, which a fused function cannot branch on; "
+                  "choose with where, or take the value outside the function");
+}
+
+void bind_fuse(nb::module_& module) {
+  module.def("call_fused", call);
+  module.def("transcript_of", [](const nb::callable& work) {
+    const Transcript transcript;
+    work();
+    return decoded(transcript.text());
+  });
+}
+
+}  // namespace hetra::python

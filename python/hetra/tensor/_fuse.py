@@ -1,0 +1,51 @@
+"""Fusion of whole array programs."""
+
+import functools
+import os
+from collections.abc import Callable
+from typing import Any, ParamSpec, Protocol, TypeVar, cast
+
+from hetra import _core
+from hetra._errors import TracingError
+
+__all__ = ["TracingError", "fuse"]
+
+# An error names the innermost line that is not in here.
+OWN_FOLDER = os.path.dirname(__file__) + os.sep
+
+Parameters = ParamSpec("Parameters")
+Result_co = TypeVar("Result_co", covariant=True)
+
+
+class Fused(Protocol[Parameters, Result_co]):
+    """What `fuse` gives."""
+
+    def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result_co:
+        """Run the function, fused."""
+
+    def explain(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> None:
+        """Run the function, and print its kernels with their source."""
+
+
+def fuse(function: Callable[Parameters, Result_co], /) -> Fused[Parameters, Result_co]:
+    """Make a function of arrays run in as few passes over memory as it can.
+
+    Each call runs the Python code, in which element-wise functions, views and reductions only
+    build a graph. Anything else, such as `matmul` or `sort`, splits the program and runs at once.
+    The function returns an array, or arrays in tuples, lists, dicts and data classes. Branching on
+    an array's value, or keeping an array past the call, raises TracingError.
+
+    `fused.explain(*args)` makes a call, and prints its kernels with their source.
+    """
+    if not callable(function):
+        raise TypeError(f"fuse takes a function, not {type(function).__name__}")
+
+    @functools.wraps(function)
+    def fused(*args: Any, **kwargs: Any) -> Any:
+        return _core.call_fused(function, args, kwargs, OWN_FOLDER)
+
+    def explain(*args: Any, **kwargs: Any) -> None:
+        print(_core.transcript_of(lambda: fused(*args, **kwargs)), end="")
+
+    vars(fused)["explain"] = explain
+    return cast(Fused[Parameters, Result_co], fused)

@@ -1,0 +1,36 @@
+#pragma once
+
+// The kernels in which a work-group waits for earlier ones, which only CUDA allows.
+
+#include <cstdlib>
+
+#include "engine/engine.hpp"
+#include "hetra/memory.hpp"
+#include "runtime/queue.hpp"
+
+namespace hetra::engine::device {
+
+inline std::int64_t tune(const char* name, std::int64_t usual) {
+  const char* v = std::getenv(name);
+  return v ? std::atol(v) : usual;
+}
+
+inline bool speaks_cuda(const Queue& queue) {
+  return queue.device().impl().dialect == driver::Dialect::cuda;
+}
+
+/// For contiguous lines of a real type.
+Scan running_sum;
+
+/// The counts in a radix sort have 30 bits.
+inline constexpr std::int64_t kLongestRadixRow = (std::int64_t{1} << 30) - 1;
+Sort radix_sort;
+
+/// Memory in which work-groups can post their results. `bytes` is a multiple of four.
+inline Memory zeroed(const Queue& queue, std::size_t bytes) {
+  Memory memory(queue, UsmKind::device, bytes);
+  queue.impl().driver().fill(memory.impl().data, bytes, std::array<std::byte, 4>{}, nullptr);
+  return memory;
+}
+
+}  // namespace hetra::engine::device

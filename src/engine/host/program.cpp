@@ -1,0 +1,177 @@
+#include "engine/host/program.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/arithmetic.hpp"
+#include "engine/host/scratch.hpp"
+
+namespace hetra::engine::host {
+namespace {
+
+using expr::Action;
+using expr::Node;
+using expr::Value;
+
+constexpr std::int64_t kLine = sizeof(CacheLine);
+
+Loop loop_for(const expr::Graph& graph, const Node& node) {
+  const std::size_t input = index_of(graph.type_of(node.inputs[0]));
+  switch (node.action) {
+    case Action::apply:
+      return op_loops().apply[static_cast<std::size_t>(node.op)][input];
+    case Action::compose:
+      return op_loops().compose[index_of(node.type)];
+    case Action::cast:
+      return move_loops().cast[input][index_of(node.type)];
+    case Action::select:
+      return move_loops().select[size_class(node.type)];
+    default:
+      return nullptr;
+  }
+}
+
+std::optional<Inner> as_inner(const Node& node) {
+  if (node.action != Action::apply || kind_of(node.type) != Kind::real) return std::nullopt;
+  constexpr std::array kOps{Op::add, Op::subtract, Op::multiply, Op::divide};
+  const auto* found = std::ranges::find(kOps, node.op);
+  return found != kOps.end() ? std::optional(static_cast<Inner>(found - kOps.begin()))
+                             : std::nullopt;
+}
+
+Chain chain_for(DType type, Inner inner, Outer outer) {
+  return chain_loops()[type == DType::float64 ? 1 : 0][static_cast<std::size_t>(inner)]
+                      [static_cast<std::size_t>(outer)];
+}
+
+}  // namespace
+
+std::int64_t widest_element(const expr::Graph& graph) {
+  std::int64_t widest = 1;
+  for (const Node& node : graph.nodes()) widest = std::max(widest, size_of(node.type));
+  return widest;
+}
+
+std::int64_t tile_capacity(const expr::Graph& graph, std::int64_t widest, std::int64_t columns) {
+  const std::int64_t usual = (graph.nodes().size() <= 24 ? 4096 : 2048) / widest;
+  // What is broadcast along or across a tile of one whole row is read only once.
+  const bool is_near = 4 * columns >= usual && columns <= 2 * usual;
+  return is_near && graph.nodes().size() > 8 ? columns : usual;
+}
+
+Program::Program(const expr::Graph& graph, const Tiling& tiling, std::span<const Value> kept,
+                 bool streaming)
+    : graph(graph), tiling(tiling), streaming(streaming), written_in_place(graph.nodes().size()) {
+  const auto nodes = graph.nodes();
+  steps.resize(nodes.size());
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    describe(nodes[i], steps[i]);
+    for (std::size_t k = 0; k < nodes[i].arity; ++k) ++steps[nodes[i].inputs[k]].uses;
+  }
+  for (const Value value : kept) {
+    ++steps[value].uses;
+    steps[value].is_line = false;
+  }
+  for (std::size_t i = 0; i < nodes.size(); ++i) make_chain(i);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const Step& step = steps[i];
+    if (step.is_absorbed || step.is_fixed) continue;
+    active.push_back(static_cast<Value>(i));
+    const std::size_t runs = nodes[i].action == Action::fold ? 1 : step.arity;
+    for (std::size_t k = 0; k < runs && step.chain == nullptr; ++k) {
+      steps[step.inputs[k]].is_line = false;
+    }
+  }
+  assign_buffers();
+
+  // Only the very last value may overwrite the output, which may also be an input.
+  const Node& last = nodes.back();
+  if (last.action == Action::store && steps.back().is_contiguous && !streaming &&
+      last.inputs[0] + 2U == nodes.size() && !steps[last.inputs[0]].is_uniform) {
+    written_in_place = last.inputs[0];
+  }
+}
+
+void Program::describe(const Node& node, Step& step) const {
+  step.loop = loop_for(graph, node);
+  step.inputs = node.inputs;
+  step.arity = node.arity;
+  if (node.action == Action::load || node.action == Action::store) {
+    step.is_contiguous = tiling.is_contiguous(node.slot);
+  }
+  if (node.action == Action::load && !step.is_contiguous && tiling.is_uniform(node.slot)) {
+    step.is_uniform = true;
+    step.is_fixed = std::ranges::all_of(tiling.space().strides(node.slot), std::logical_not());
+  }
+  step.is_fixed |= node.action == Action::constant;
+  step.is_uniform |= step.is_fixed || (node.action == Action::fold && tiling.has_single_rows());
+  step.is_line = step.is_uniform;
+}
+
+void Program::make_chain(std::size_t number) {
+  const Node& node = graph.nodes()[number];
+  const std::optional<Inner> own = as_inner(node);
+  if (!own) return;
+  Step& step = steps[number];
+  const auto absorb = [&](Step& other, Inner inner, Outer outer, Value third) {
+    other.is_absorbed = true;
+    step.inputs = {other.inputs[0], other.inputs[1], third};
+    step.arity = outer == Outer::alone ? 2 : 3;
+    step.chain = chain_for(node.type, inner, outer);
+  };
+
+  for (std::size_t side = 0; side < 2 && own != Inner::divide; ++side) {
+    const Node& operand = graph.nodes()[node.inputs[side]];
+    Step& other = steps[node.inputs[side]];
+    const std::optional<Inner> inner = as_inner(operand);
+    if (!inner || other.arity != 2) continue;
+    if (node.inputs[0] == node.inputs[1]) {
+      if (own != Inner::multiply || inner != Inner::subtract || other.uses != 2) break;
+      return absorb(other, Inner::squared_difference, Outer::alone, other.inputs[0]);
+    }
+    if (other.uses != 1) continue;
+    const Outer outer = own == Inner::add        ? Outer::add
+                        : own == Inner::multiply ? Outer::multiply
+                        : side == 0              ? Outer::subtract
+                                                 : Outer::subtract_from;
+    const bool is_squared_difference = other.inputs[0] != operand.inputs[0];
+    return absorb(other, is_squared_difference ? Inner::squared_difference : *inner, outer,
+                  node.inputs[1 - side]);
+  }
+  if (steps[node.inputs[0]].is_uniform || steps[node.inputs[1]].is_uniform) {
+    step.inputs[2] = node.inputs[0];
+    step.chain = chain_for(node.type, *own, Outer::alone);
+  }
+}
+
+void Program::assign_buffers() {
+  const auto nodes = graph.nodes();
+  const auto reserve = [&](std::int64_t bytes) {
+    return std::exchange(buffer_bytes, buffer_bytes + round_up(bytes, kLine));
+  };
+  // What is loaded or uniform may serve the next tile too, so it has its buffer to itself.
+  const auto is_lasting = [&](std::size_t i) {
+    return steps[i].is_uniform || nodes[i].action == Action::load;
+  };
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (!is_lasting(i) || steps[i].is_contiguous) continue;
+    steps[i].buffer = reserve(
+        steps[i].is_line ? kLine : std::max(kLine, tiling.capacity() * size_of(nodes[i].type)));
+  }
+
+  const std::int64_t size = tiling.capacity() * widest_element(graph);
+  SmallVector<std::int64_t, 16> free;
+  for (const Value i : active) {
+    Step& step = steps[i];
+    if (!is_lasting(i) && nodes[i].action != Action::store) {
+      step.buffer = free.empty() ? reserve(size) : free.back();
+      if (!free.empty()) free.pop_back();
+    }
+    for (std::size_t k = 0; k < step.arity; ++k) {
+      Step& input = steps[step.inputs[k]];
+      if (--input.uses == 0 && !is_lasting(step.inputs[k])) free.push_back(input.buffer);
+    }
+  }
+}
+
+}  // namespace hetra::engine::host

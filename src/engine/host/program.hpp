@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "base/pinned.hpp"
+#include "engine/host/loops.hpp"
+#include "engine/host/tiling.hpp"
+#include "expr/graph.hpp"
+
+namespace hetra::engine::host {
+
+/// The size of the graph's largest element type.
+std::int64_t widest_element(const expr::Graph& graph);
+
+/// So many elements that the graph's buffers stay in the first-level cache, or a whole row of
+/// `columns` if that is near.
+std::int64_t tile_capacity(const expr::Graph& graph, std::int64_t widest, std::int64_t columns);
+
+/// A graph as the steps that compute one tile, with a buffer for each value that needs one. All
+/// threads share it.
+///
+/// Two arithmetic operations in a row are one step. A buffer is reused once its value is dead, and
+/// a value that is the same all over the tile gets only a cache line if its users can do with that.
+class Program : Pinned {
+ public:
+  /// One for each node.
+  struct Step {
+    Loop loop = nullptr;
+    Chain chain = nullptr;
+    std::array<expr::Value, 3> inputs = {};
+    std::uint8_t arity = 0;
+    /// It is computed within its user's step.
+    bool is_absorbed = false;
+    /// It has one value for the whole tile, and then whether only a line of that is kept.
+    bool is_uniform = false;
+    bool is_line = false;
+    /// It has one value for the whole space.
+    bool is_fixed = false;
+    /// A load or store that needs no gather or scatter.
+    bool is_contiguous = false;
+    std::uint16_t uses = 0;
+    std::int64_t buffer = 0;
+  };
+
+  /// The values `kept` are wanted after each tile. `streaming` writes outputs past the caches.
+  Program(const expr::Graph& graph, const Tiling& tiling, std::span<const expr::Value> kept = {},
+          bool streaming = false);
+
+  const expr::Graph& graph;
+  const Tiling& tiling;
+  const bool streaming;
+  SmallVector<Step, 8> steps;
+  /// The nodes that have work to do for each tile.
+  SmallVector<expr::Value, 16> active;
+  /// The node whose values are computed straight into the output, if any.
+  std::size_t written_in_place;
+  std::int64_t buffer_bytes = 0;
+
+ private:
+  void describe(const expr::Node& node, Step& step) const;
+  void make_chain(std::size_t number);
+  void assign_buffers();
+};
+
+}  // namespace hetra::engine::host

@@ -1,0 +1,337 @@
+"""Fused programs: they give what eager ones do, in few kernels and little memory."""
+
+import dataclasses
+import re
+import threading
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+import hetra
+import hetra.tensor as ht
+from support import (
+    any_twin,
+    assert_matches,
+    axes_of,
+    broadcastable,
+    check_property,
+    is_close,
+    run_python,
+    shapes,
+    twins,
+)
+
+# A step of a random program takes two arrays and a number that settles its choices. These are exact
+# for any type, and so are the reductions for integers.
+EXACT_STEPS = [
+    lambda x, y, n: x + y,
+    lambda x, y, n: x * y,
+    lambda x, y, n: (x - y) ** 2 + x,
+    lambda x, y, n: n - x * 3,
+    lambda x, y, n: ht.where(x > y, x, n),
+    lambda x, y, n: ht.astype(x < y, x.dtype) + ht.abs(y),
+    lambda x, y, n: ht.flip(x, axis=n % x.ndim) - y,
+    lambda x, y, n: x[..., 1:] + x[..., :-1],
+    lambda x, y, n: x[n % 2 :: 2],
+    lambda x, y, n: x[n % len(x)],
+    lambda x, y, n: ht.moveaxis(x, 0, -1),
+    lambda x, y, n: x[..., None] * ht.arange(1 + n % 5, dtype=x.dtype, device=x.device),
+    lambda x, y, n: ht.reshape(x, -1),
+    lambda x, y, n: x - ht.max(x, axis=-1, keepdims=True),
+    lambda x, y, n: y + ht.min(x, axis=n % x.ndim, keepdims=True),
+    lambda x, y, n: ht.argmin(x, axis=n % x.ndim),
+    lambda x, y, n: ht.argmax(x, axis=-1, keepdims=True) + x,
+    lambda x, y, n: ht.max(x),
+    lambda x, y, n: ht.count_nonzero(x > y, axis=n % x.ndim),
+    lambda x, y, n: ht.sort(x),
+    lambda x, y, n: x[x > y],
+    lambda x, y, n: ht.take(x, ht.arange(3, device=x.device), axis=0),
+    lambda x, y, n: ht.concat([x, x + 1]),
+    lambda x, y, n: x.copy().__iadd__(y),
+    lambda x, y, n: (x.__setitem__(0, y[-1] + 1), x)[1],
+    lambda x, y, n: x.__imul__(2),
+]
+INTEGER_STEPS = [
+    lambda x, y, n: ht.sum(x * y, axis=n % x.ndim),
+    lambda x, y, n: x * ht.sum(x, axis=-1, keepdims=True),
+    lambda x, y, n: ht.prod(x, axis=(0, -1)),
+    lambda x, y, n: ht.cumulative_sum(x, axis=0),
+]
+
+
+def run_steps(steps, inputs):
+    """A step that the shapes or types refuse is left out, in both runs alike."""
+    values = list(inputs)
+    for step, first, second, number in steps:
+        x, y = values[~(first % len(values))], values[~(second % len(values))]
+        if x.ndim and 0 < x.size <= 200_000 and x.size * y.size <= max(x.size, y.size, 500) ** 2:
+            try:
+                if np.prod(np.broadcast_shapes(x.shape, y.shape)) > 400_000:
+                    y = x
+            except ValueError:
+                y = x
+            try:
+                values.append(step(x, y, number))
+            except (ValueError, TypeError, IndexError) as error:
+                if isinstance(error, ht.TracingError):
+                    raise
+    return values[-1], values[-2], values[len(values) // 2]
+
+
+@pytest.mark.parametrize("kinds", ["f", "i"])
+def test_random_program_matches_eager_code(kinds, queue):
+    choices = st.sampled_from(EXACT_STEPS + 2 * INTEGER_STEPS * (kinds == "i"))
+    near = st.sampled_from([0, 0, 0, 1, 1, 2, 5])
+
+    def body(draw):
+        x = draw(any_twin(queue, kinds, min_rank=1, max_rank=3, max_size=30_000))
+        y = draw(twins(queue, x.host.dtype, draw(broadcastable(x.host.shape))))
+        steps = draw(
+            st.lists(st.tuples(choices, near, near, st.integers(0, 9)), min_size=3, max_size=12)
+        )
+        copies = [ht.asarray(twin.host, sycl_queue=queue) for twin in (y, x)]
+        expected = run_steps(steps, copies)
+        actual = ht.fuse(lambda *inputs: run_steps(steps, inputs))(y.array, x.array)
+        for ours, theirs in zip((*actual, y.array, x.array), (*expected, *copies), strict=True):
+            assert_matches(ours, ht.asnumpy(theirs))
+
+    check_property(queue.sycl_device, body, weight=2)
+
+
+@pytest.mark.parametrize(
+    "name", ["sum", "mean", "var", "std", "logsumexp", "reduce_hypot", "max", "argmin", "any"]
+)
+def test_reduction_between_its_producer_and_consumer(name, queue):
+    def body(draw):
+        shape = (
+            *draw(shapes(max_rank=2, max_size=40)),
+            draw(st.sampled_from([33, 3, 100, 1024, 4099])),
+        )
+        x = draw(any_twin(queue, "fc" if name in ("sum", "mean") else "f", shape, special=False))
+        axis = draw(st.just(-1) | axes_of(len(shape)))
+
+        def program(x):
+            scaled = x / 64
+            reduced = getattr(ht, name)(scaled, axis=axis, keepdims=True)
+            return scaled + reduced, reduced, ht.max(ht.abs(scaled - reduced), axis=axis)
+
+        if x.host.size:
+            for ours, theirs in zip(ht.fuse(program)(x.array), program(x.array), strict=True):
+                assert ours.dtype == theirs.dtype
+                assert is_close(ours, ht.asnumpy(theirs))
+
+    check_property(queue.sycl_device, body, weight=0.5)
+
+
+def softmax(x):
+    powers = ht.exp(x - ht.max(x, axis=-1, keepdims=True))
+    return powers / ht.sum(powers, axis=-1, keepdims=True)
+
+
+def jacobi(u):
+    return 0.2 * (u[1:-1, 1:-1] + u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:])
+
+
+def nearest(points, centres):
+    return ht.argmin(ht.sum((points[:, None] - centres) ** 2, axis=-1), axis=1)
+
+
+def gravity(places, masses):
+    gaps = places - places[:, None]
+    pull = masses * (ht.sum(gaps * gaps, axis=-1) + 0.01) ** -1.5
+    return ht.sum(gaps * pull[..., None], axis=1)
+
+
+def chain(x, y):
+    total = x * y
+    for factor in range(9):
+        total += factor
+        total *= x
+    return total, ht.sin(total) - y
+
+
+def relax(u):
+    for _ in range(12):
+        u = jacobi(u)
+    return u
+
+
+def long_chain(x):
+    for step in range(3000):
+        x = x * 0.5 + step
+    return x
+
+
+def many_arrays(x):
+    return sum(row * row for row in x)
+
+
+@pytest.mark.parametrize(
+    ("program", "shapes_in", "kernels"),
+    [
+        (chain, [(5001,), (5001,)], [1]),
+        (softmax, [(70, 1000)], [1]),
+        (softmax, [(7000, 10)], [1]),
+        (softmax, [(2, 70_000)], [3]),
+        (jacobi, [(300, 301)], [1]),
+        (nearest, [(5000, 8), (16, 8)], [1]),
+        (nearest, [(500, 3), (100, 3)], [1]),
+        (nearest, [(500, 32), (32, 32)], [1]),
+        (nearest, [(200, 70), (50, 70)], [2]),
+        (gravity, [(700, 3), (700,)], [1, 2]),
+        (lambda x: ht.mean(x) + ht.std(x) * ht.max(x), [(100_000,)], [2]),
+        (lambda x: ht.exp(x @ (x.T + 1) / 99) + 1, [(40, 50)], [3]),
+        (relax, [(90, 100)], range(1, 13)),
+        (long_chain, [(100,)], range(1, 100)),
+        (many_arrays, [(600, 50)], range(1, 50)),
+    ],
+)
+def test_program_runs_in_few_kernels(program, shapes_in, kernels, queue, capsys):
+    rng = ht.random.default_rng(0, device=queue)
+    inputs = [rng.random(shape, "f4") for shape in shapes_in]
+    fused = ht.fuse(program)
+    actual, expected = fused(*inputs), program(*inputs)
+    for pair in zip(
+        *(x if isinstance(x, tuple) else (x,) for x in (actual, expected)), strict=True
+    ):
+        assert is_close(pair[0], ht.asnumpy(pair[1]))
+    fused.explain(*inputs)
+    text = capsys.readouterr().out
+    assert len(re.findall(r"^Kernel \d+:", text, re.MULTILINE)) in kernels
+    assert ("load[" if queue.backend.name == "host" else "hetra_kernel") in text
+
+
+def test_new_sizes_and_scalars_give_the_same_source(queue, capsys):
+    program = ht.fuse(lambda p, c, w: (nearest(p * w, c), softmax(p[:, 0] + p[:40, :1] * w)))
+    sources = set()
+    for size, weight in ((100, 0.5), (404, 2.0), (3000, -7.0)):
+        points = ht.ones((size, 3), dtype="f4", sycl_queue=queue)
+        program.explain(points, points[:5], weight)
+        sources.add(re.sub(r"Kernel \d+:.*", "", capsys.readouterr().out))
+    assert len(sources) == 1
+
+
+@pytest.mark.parametrize("scale", [1, 10])
+def test_the_large_intermediates_are_never_stored(scale):
+    code = """
+import resource, sys
+sys.path.insert(0, sys.argv[1])
+import hetra.tensor as ht
+from test_fuse import gravity, nearest
+rng, scale = ht.random.default_rng(0, device="host"), int(sys.argv[2])
+points, bodies = 65536 * scale, 1024 * scale
+for program, shapes in (nearest, [(points, 8), (16, 8)]), (gravity, [(bodies, 3), bodies]):
+    inputs = [rng.random(shape) for shape in shapes]
+    ht.fuse(program)(inputs[0][:500], inputs[1][:500])
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    result = ht.fuse(program)(*inputs)
+    growth = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) * 1024
+    print(growth, sum(x.nbytes for x in (*inputs, result)))
+"""
+    for line in run_python(code, __file__.rpartition("/")[0], str(scale)).splitlines():
+        growth, data = map(int, line.split())
+        assert growth <= data + 2**20  # The threads' buffers are of a fixed size.
+
+
+def test_captured_arrays_and_scalars_are_read_afresh(queue):
+    weights, offset = ht.ones(3, dtype="i4", sycl_queue=queue), 0
+    program = ht.fuse(lambda x, *, flip: (x[::-1] if flip else x) * weights + offset)
+    x = ht.arange(3, dtype="i4", sycl_queue=queue)
+    assert program(x, flip=False).tolist() == [0, 1, 2]
+    weights[0], offset = 5, 1
+    assert program(x, flip=True).tolist() == [11, 2, 1]
+    weights = -x
+    assert program(x, flip=False).tolist() == [1, 0, -3]
+
+
+def test_results_may_be_in_containers_and_calls_may_nest(queue, usm_types):
+    @dataclasses.dataclass
+    class Box:
+        array: ht.usm_ndarray
+
+    double = ht.fuse(lambda x: x * 2)
+    x = ht.arange(3, usm_type=usm_types[-1], sycl_queue=queue)
+    result = ht.fuse(lambda x: {"a": [double(x) + 1, Box(double(x)[1:])], "b": (x, 7)})(x)
+    assert (result["a"][0].tolist(), result["a"][1].array.tolist()) == ([1, 3, 5], [2, 4])
+    assert (result["b"][0]._pointer, result["b"][1]) == (x._pointer, 7)
+    assert (result["a"][0].usm_type, result["a"][0].sycl_queue) == (usm_types[-1], queue)
+    with pytest.raises(hetra.utils.ExecutionPlacementError):
+        ht.fuse(ht.add)(x, x.to_device(hetra.SyclQueue(queue.sycl_device)))
+
+
+def test_a_write_waits_for_the_readers_of_a_reduction(queue):
+    def program(x):
+        least = ht.argmin(
+            ht.moveaxis(ht.take(x, ht.arange(3, device=x.device), axis=0), 0, -1), axis=1
+        )
+        earlier = least * 4
+        least[0] = earlier[-1] + 1
+        return earlier, least
+
+    x = ht.random.default_rng(0, device=queue).random((9, 2, 5), "f4")
+    for ours, theirs in zip(ht.fuse(program)(x), program(x), strict=True):
+        assert_matches(ours, ht.asnumpy(theirs))
+
+
+def test_host_data_is_read_while_it_lives(queue):
+    def program(x):
+        data = np.arange(3)
+        y = ht.asarray(data, sycl_queue=queue) + x
+        data[:] = 9
+        return y[ht.argmax(y)], y
+
+    peak, y = ht.fuse(program)(ht.arange(3, sycl_queue=queue))
+    assert (int(peak), y.tolist()) == (4, [0, 2, 4])
+
+
+def line_of(function, offset):
+    return f"test_fuse.py:{function.__code__.co_firstlineno + offset}\\b"
+
+
+@pytest.mark.parametrize("decide", [bool, float, int, lambda x: x.item()])
+def test_branching_names_its_line(decide):
+    def program(x):
+        return x if ht.sum(x) > 0 else -x
+
+    x = ht.ones(3, device="host")
+    with pytest.raises(ht.TracingError, match=line_of(program, 1) + ".*where"):
+        ht.fuse(program)(x)
+    with pytest.raises(ht.TracingError):
+        ht.fuse(lambda x: decide(x[0]))(x)
+    assert float(ht.sum(x)) == 3
+
+
+def test_an_array_kept_past_the_call_names_its_line():
+    kept = []
+
+    def program(x):
+        kept.extend([ht.sum(x), x])
+        return x + 1
+
+    x = ht.ones(3, device="host")
+    ht.fuse(program)(x)
+    for use in (float, ht.asnumpy, ht.sort, lambda y: y + x, ht.fuse(ht.sqrt), np.from_dlpack):
+        with pytest.raises(ht.TracingError, match=line_of(program, 1) + ".*kept past"):
+            use(kept[0])
+    with pytest.raises(ht.TracingError, match="kept past"):
+        kept[1] + 1
+
+
+def test_other_threads_are_not_traced():
+    x, seen = ht.ones(3, device="host"), []
+
+    def beside(traced):
+        seen.append(float(ht.sum(x)))
+        with pytest.raises(ht.TracingError, match="another thread"):
+            traced + 1
+        seen.append("refused")
+
+    def program(x):
+        thread = threading.Thread(target=beside, args=(x * 2,))
+        thread.start()
+        thread.join()
+        return x
+
+    ht.fuse(program)(x)
+    assert seen == [3, "refused"]
