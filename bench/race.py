@@ -1,6 +1,7 @@
 """Race hetra against the installed peers on the same device, checking each answer first."""
 
 import argparse
+import functools
 import json
 import os
 import re
@@ -18,7 +19,7 @@ import numpy as np
 import hetra
 from chart import draw
 from libraries import Library, hetra_on, peers_of
-from rows import Row, add, floats, rows
+from rows import Maker, Row, add, floats, rows
 
 SMALL_BATCH = 1000
 TURNS = 3
@@ -67,10 +68,15 @@ def check(row: Row, name: str, ours: np.ndarray, theirs: np.ndarray) -> None:
     raise SystemExit(f"{row.name}: hetra and {name} disagree")
 
 
+@functools.lru_cache(maxsize=6)
+def made(make: Maker, seed: int) -> np.ndarray:
+    """Return an input, which neighbouring rows often share."""
+    return make(np.random.default_rng(seed))
+
+
 def race(row: Row, libraries: list[Library]) -> tuple[Times, float]:
     """Return each library's median time, and hetra's first. They take turns, to share any drift."""
-    rng = np.random.default_rng(0)
-    data = [make(rng) for make in row.inputs]
+    data = [made(make, seed) for seed, make in enumerate(row.inputs)]
     calls = {lib.name: (call, lib) for lib in libraries if (call := lib.prepare(row, data))}
     start = time.perf_counter()
     libraries[0].wait(result := calls["hetra"][0]())

@@ -1,6 +1,6 @@
 """Reduce a photograph to a few colours with k-means, on each device.
 
-`kmeans` takes `xp`, the array namespace, so the same code runs in NumPy and in hetra.
+`kmeans` takes `xp`, the array namespace, so the same code runs in NumPy and, fused, in hetra.
 Needs Pillow, and scikit-learn for the default photograph.
 """
 
@@ -17,7 +17,7 @@ from PIL import Image, ImageOps
 import hetra
 import hetra.tensor as ht
 
-# Each round holds a few arrays of colours x pixels, so a large photograph goes in pieces.
+# NumPy holds a few arrays of colours x pixels, so a large photograph goes in pieces.
 PIECE = 2**20
 
 
@@ -29,23 +29,26 @@ def nearest(xp: Any, pixels: Any, centres: Any) -> Any:
     return xp.argmin(distances, axis=0)
 
 
+def tally(xp: Any, pixels: Any, centres: Any) -> tuple[Any, Any]:
+    """Return the sum (3 x k) and the number (k) of the pixels that are nearest each centre."""
+    clusters = xp.arange(centres.shape[1], device=pixels.device)
+    members = nearest(xp, pixels, centres) == clusters[:, None]
+    totals = xp.sum(members * pixels[:, None, :], axis=2)
+    return totals, xp.sum(members, axis=1, dtype=pixels.dtype)
+
+
 def kmeans(
     xp: Any, pixels: Any, centres: Any, rounds: int, progress: Callable[[int], None]
 ) -> tuple[Any, list[Any]]:
     """Run Lloyd's algorithm. Return the centres, and the labels of each piece of the pixels."""
+    fuse = ht.fuse if xp is ht else lambda function: function
     pieces = [pixels[:, start : start + PIECE] for start in range(0, pixels.shape[1], PIECE)]
-    clusters = xp.arange(centres.shape[1], device=pixels.device)[:, None]
     for done in range(rounds):
-        totals = xp.zeros_like(centres)
-        counts = xp.zeros_like(centres[0])
-        for piece in pieces:
-            members = nearest(xp, piece, centres) == clusters
-            counts += xp.sum(members, axis=1, dtype=counts.dtype)
-            for channel in range(3):
-                totals[channel] += xp.sum(members * piece[channel], axis=1)
+        tallies = [fuse(tally)(xp, piece, centres) for piece in pieces]
+        totals, counts = (sum(parts) for parts in zip(*tallies, strict=True))
         centres = xp.where(counts > 0, totals / xp.maximum(counts, 1), centres)
         progress(done + 1)
-    return centres, [nearest(xp, piece, centres) for piece in pieces]
+    return centres, [fuse(nearest)(xp, piece, centres) for piece in pieces]
 
 
 def paint(xp: Any, name: str, pixels: Any, centres: Any, rounds: int) -> tuple[np.ndarray, float]:

@@ -12,6 +12,9 @@ namespace hetra::fuse {
 /// Axes up to this long may be unrolled into a kernel's graph.
 inline constexpr std::int64_t kShortAxis = 32;
 
+/// About what writing an element to memory and reading it back costs, in additions.
+inline constexpr double kStoringCost = 24;
+
 struct Term;
 using TermPointer = std::shared_ptr<Term>;
 

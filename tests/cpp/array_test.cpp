@@ -28,6 +28,26 @@ TEST_P(Arrays, SortSelectScanAndMultiply) {
   EXPECT_EQ(download<float>(matmul(x, x)), (Floats{34, 15, 30, 19}));
 }
 
+TEST_P(Arrays, FuseIntoOneKernel) {
+  const Array x = upload<float>({1, 3, 2, 6}, {2, 2}, queue);
+  const auto shares = [](const Array& rows) {
+    const Array share = rows / sum(rows, {.axes = Dims{1}, .keepdims = true});
+    return std::array{share, 1 - share};
+  };
+  const Transcript transcript;
+  const std::array results = call_fused(shares, x);
+  EXPECT_EQ(transcript.text().find("Kernel 2"), std::string::npos);
+  EXPECT_EQ(download<float>(results[0]), (Floats{0.25, 0.75, 0.25, 0.75}));
+  EXPECT_EQ(download<float>(results[1]), (Floats{0.75, 0.25, 0.75, 0.25}));
+}
+
+TEST_P(Arrays, RefuseToOutliveTheirTrace) {
+  const Array x = upload<float>({1, 2}, {2}, queue);
+  Array kept = x;
+  call_fused([&] { return (kept = x + 1) * 2; });
+  EXPECT_EQ(error_of([&] { return kept + 1; }), Errc::trace);
+}
+
 TEST_P(Arrays, RefuseToMixQueues) {
   const Array x = empty({3}, {.dtype = DType::int32, .queue = queue});
   const Array y = x.to_device(Queue(GetParam()));

@@ -2,18 +2,11 @@
 
 // The kernels in which a work-group waits for earlier ones, which only CUDA allows.
 
-#include <cstdlib>
-
 #include "engine/engine.hpp"
 #include "hetra/memory.hpp"
 #include "runtime/queue.hpp"
 
 namespace hetra::engine::device {
-
-inline std::int64_t tune(const char* name, std::int64_t usual) {
-  const char* v = std::getenv(name);
-  return v ? std::atol(v) : usual;
-}
 
 inline bool speaks_cuda(const Queue& queue) {
   return queue.device().impl().dialect == driver::Dialect::cuda;

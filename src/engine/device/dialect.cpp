@@ -19,6 +19,7 @@ typedef unsigned long long u64;
 #define GLOBAL_BARRIER() __syncthreads()
 #define MUL_HI __umulhi
 #define WARP 32
+#define EXP_OVERFLOWS_EARLY 0
 template <class T> FUNCTION T shuffled(T value, int gap) {
   unsigned words[(sizeof(T) + 3) / 4] = {};
   memcpy(words, &value, sizeof(T));
@@ -53,6 +54,7 @@ typedef ulong u64;
 #define GLOBAL_BARRIER() barrier(CLK_GLOBAL_MEM_FENCE)
 #define MUL_HI mul_hi
 #define WARP 1
+#define EXP_OVERFLOWS_EARLY 1
 #define shuffled(value, gap) value
 #define WIDEN_HALF(bits, x) { ushort copy = bits; x = vload_half(0, (const half*)&copy); }
 #define NARROW_FLOAT(x, bits) vstore_half_rte(x, 0, (half*)&bits)

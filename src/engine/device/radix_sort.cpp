@@ -146,6 +146,7 @@ UNROLL for (int i = 0; i < ITEMS; ++i) {
 #endif
 )";
 
+constexpr std::int64_t kGroupSize = 384;
 constexpr std::int64_t kDigits = 256;
 constexpr std::int64_t kCountedItems = 128;
 
@@ -156,8 +157,8 @@ void radix_sort(const Queue& queue, const SortPlan& plan) {
   const std::int64_t passes = size_of(plan.type);
   const bool with_positions = plan.gives_positions;
   Variant variant(queue.device(), count);
-  variant.group_size = tune("SORT_GROUP", 384);
-  const std::int64_t items = passes == 4 ? tune("SORT_ITEMS", 16) : 10;
+  variant.group_size = kGroupSize;
+  const std::int64_t items = passes == 4 ? 16 : 10;
   const std::int64_t tiles = ceil_div(plan.length, variant.group_size * items);
 
   const std::int64_t total_words = plan.rows * passes * kDigits;

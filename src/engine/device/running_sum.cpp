@@ -101,13 +101,12 @@ UNROLL for (int u = 0; u < DEPTH; ++u) {
 )";
 
 constexpr std::int64_t kPackBytes = 16;
-const std::int64_t kDepth = tune("SCAN_DEPTH", 8);
+constexpr std::int64_t kDepth = 8;
 
 }  // namespace
 
 void running_sum(const Queue& queue, const ScanPlan& plan) {
-  Variant variant(queue.device(), plan.outer * plan.length);
-  variant.group_size = tune("SCAN_GROUP", 256);
+  const Variant variant(queue.device(), plan.outer * plan.length);
   const DType type = is_inexact(plan.type) ? plan.type : DType::uint64;
   const std::int64_t width = kPackBytes / size_of(type);
   const std::int64_t tiles = ceil_div(plan.length, variant.group_size * kDepth * width);

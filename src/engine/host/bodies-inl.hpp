@@ -40,7 +40,9 @@ using WrapsIn = std::conditional_t<(sizeof(T) > 4), std::uint64_t, std::uint32_t
 #define RECORD       \
   template <class T> \
   struct
+#define EXP_OVERFLOWS_EARLY true
 #include "expr/bodies/all.inc"
+#undef EXP_OVERFLOWS_EARLY
 #undef FOR
 #undef RECORD
 

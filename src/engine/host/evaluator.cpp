@@ -15,7 +15,9 @@ using expr::Node;
 template <class Visit>
 void for_each_offset(std::span<const std::int64_t> extents, const std::int64_t* strides,
                      std::int64_t offset, const Visit& visit) {
-  if (extents.empty()) return visit(offset);
+  if (extents.empty()) {
+    return visit(offset);
+  }
   for (std::int64_t i = 0; i < extents[0]; ++i) {
     if (extents.size() == 1) {
       visit(offset + i * strides[0]);
@@ -38,6 +40,8 @@ Evaluator::Evaluator(const Program& program)
     places_[i].values = buffers_ + program.steps[i].buffer;
     if (node.action == Action::constant) {
       spread(i, &program.graph.constant_at(node.slot));
+    } else if (program.steps[i].is_fixed && program.steps[i].is_scalar()) {
+      compute_once(i);
     } else if (program.steps[i].is_fixed) {
       spread(i, space_.streams()[node.slot].first() + node.shift * size_of(node.type));
     }
@@ -45,7 +49,9 @@ Evaluator::Evaluator(const Program& program)
 }
 
 Evaluator::~Evaluator() {
-  if (program_.streaming) moves_.fence();
+  if (program_.streaming) {
+    moves_.fence();
+  }
 }
 
 void Evaluator::run(std::int64_t tile_number) {
@@ -61,6 +67,8 @@ void Evaluator::run(std::int64_t tile_number) {
     };
     if (step.chain != nullptr) {
       step.chain(target, run(0), run(1), run(2), tile_.count);
+    } else if (step.is_scalar()) {
+      compute_once(i);
     } else if (step.loop != nullptr) {
       step.loop(target, input(0), input(1), input(2), tile_.count);
     } else if (node.action == Action::load) {
@@ -70,6 +78,8 @@ void Evaluator::run(std::int64_t tile_number) {
       store(i, input(0));
     } else if (node.action == Action::fold) {
       fold(i, target);
+    } else if (node.action == Action::position && step.is_uniform) {
+      spread(i, &tile_.offsets[node.slot]);
     } else if (node.action == Action::position) {
       count_off(node, target);
     } else if (node.action == Action::gather) {
@@ -87,12 +97,23 @@ std::byte* Evaluator::address(const Node& node) const {
          (tile_.offsets[node.slot] + node.shift) * size_of(node.type);
 }
 
-void Evaluator::spread(std::size_t number, const void* element) const {
+void Evaluator::spread(std::size_t number, const void* element) {
   const Program::Step& step = program_.steps[number];
   const std::size_t size = size_class(nodes_[number].type);
+  if (std::exchange(places_[number].is_spread, true) &&
+      std::memcmp(buffers_ + step.buffer, element, std::size_t{1} << size) == 0) {
+    return;
+  }
   const std::int64_t line = sizeof(CacheLine) >> size;
   moves_.copy[size]({buffers_ + step.buffer, 0, 1}, {const_cast<void*>(element), 0, 0}, 1,
                     step.is_line ? line : std::max(line, program_.tiling.capacity()));
+}
+
+void Evaluator::compute_once(std::size_t number) {
+  const Program::Step& step = program_.steps[number];
+  Element result;
+  step.loop(&result, values(step.inputs[0]), values(step.inputs[1]), values(step.inputs[2]), 1);
+  spread(number, &result);
 }
 
 void Evaluator::load(std::size_t number, std::byte* target) {
@@ -102,7 +123,9 @@ void Evaluator::load(std::size_t number, std::byte* target) {
   if (step.is_contiguous) {
     place.values = source;
   } else if (step.is_uniform) {
-    if (std::exchange(place.gathered_from, source) != source) spread(number, source);
+    if (std::exchange(place.gathered_from, source) != source) {
+      spread(number, source);
+    }
   } else if (target != place.values || source != place.gathered_from ||
              tile_.count != place.gathered_count ||
              tile_.extents.back() != place.gathered_columns) {
@@ -114,8 +137,12 @@ void Evaluator::load(std::size_t number, std::byte* target) {
 void Evaluator::store(std::size_t number, std::byte* values) const {
   const Node& node = nodes_[number];
   std::byte* target = address(node);
-  if (!program_.steps[number].is_contiguous) return exchange(node, values, false);
-  if (values == target) return;
+  if (!program_.steps[number].is_contiguous) {
+    return exchange(node, values, false);
+  }
+  if (values == target) {
+    return;
+  }
   const auto bytes = static_cast<std::size_t>(tile_.count * size_of(node.type));
   if (program_.streaming) {
     moves_.stream(target, values, bytes);
@@ -124,7 +151,7 @@ void Evaluator::store(std::size_t number, std::byte* values) const {
   }
 }
 
-void Evaluator::fold(std::size_t number, std::byte* target) const {
+void Evaluator::fold(std::size_t number, std::byte* target) {
   const Node& node = nodes_[number];
   const ReduceLoop& loop =
       reduce_loops()[static_cast<std::size_t>(node.reducer)][index_of(nodes_[node.inputs[0]].type)];
@@ -134,7 +161,9 @@ void Evaluator::fold(std::size_t number, std::byte* target) const {
   const States states{results + rows * expr::kMaxStateSize, rows};
   loop.fold(states, values(node.inputs[0]), rows, columns, 0);
   loop.finish(results, states, rows, values(node.inputs[1]));
-  if (program_.steps[number].is_uniform) return spread(number, results);
+  if (program_.steps[number].is_uniform) {
+    return spread(number, results);
+  }
   moves_.copy[size_class(node.type)]({target, columns, 1}, {results, 1, 0}, rows, columns);
 }
 
@@ -146,7 +175,9 @@ void Evaluator::count_off(const Node& node, std::byte* target) const {
   const std::int64_t stride = strides.back();
   for_each_offset(std::span(tile_.extents).first(rank - 1), strides.data(),
                   tile_.offsets[node.slot], [&](std::int64_t offset) {
-                    for (std::int64_t i = 0; i < columns; ++i) next[i] = offset + i * stride;
+                    for (std::int64_t i = 0; i < columns; ++i) {
+                      next[i] = offset + i * stride;
+                    }
                     next += columns;
                   });
 }

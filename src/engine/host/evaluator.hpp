@@ -27,14 +27,17 @@ class Evaluator : Pinned {
     const std::byte* gathered_from = nullptr;
     std::int64_t gathered_count = 0;
     std::int64_t gathered_columns = 0;
+    /// Whether the buffer of a uniform node has been filled yet.
+    bool is_spread = false;
   };
 
   std::byte* address(const expr::Node& node) const;
-  /// Fills the buffer of a uniform node with this element.
-  void spread(std::size_t number, const void* element) const;
+  /// Fills the buffer of a uniform node with this element, unless it holds that already.
+  void spread(std::size_t number, const void* element);
+  void compute_once(std::size_t number);
   void load(std::size_t number, std::byte* target);
   void store(std::size_t number, std::byte* values) const;
-  void fold(std::size_t number, std::byte* target) const;
+  void fold(std::size_t number, std::byte* target);
   void count_off(const expr::Node& node, std::byte* target) const;
   /// Copies between a buffer and the tile of a stream.
   void exchange(const expr::Node& node, std::byte* buffer, bool into_buffer) const;

@@ -10,8 +10,10 @@
 namespace hetra::engine::host {
 namespace {
 
-/// Without buffers, tiles serve only to share the work among threads.
-constexpr std::int64_t kDirectTileBytes = 64 << 10;
+/// Without buffers, tiles and runs serve only to share the work among threads.
+constexpr std::int64_t kCopyTileBytes = 64 << 10;
+constexpr std::int64_t kDirectRun = 1024;
+constexpr std::int64_t kLeastStreamed = 64 << 10;
 /// A transposed input is read in pieces of this many bytes, from this many of its rows.
 constexpr std::int64_t kBlockDepthBytes = 256;
 constexpr std::int64_t kBlockWidth = 256;
@@ -19,16 +21,24 @@ constexpr std::int64_t kBlockWidth = 256;
 /// Whether the data is too much for the cache, so that keeping the output there would only cost a
 /// read of each line before its write. An output that is also an input has been read anyway.
 bool should_stream(const Queue& queue, const expr::Graph& graph, const plan::Space& space) {
-  if (element_count(space.extents()) < kDirectTileBytes) return false;
+  if (element_count(space.extents()) < kLeastStreamed) {
+    return false;
+  }
   const std::size_t output = graph.nodes().back().slot;
   std::uint64_t bytes = 0;
   for (std::size_t slot = 0; slot < space.streams().size(); ++slot) {
     const plan::Stream& stream = space.streams()[slot];
-    if (!stream.has_memory()) continue;
-    if (slot != output && stream.first() == space.streams()[output].first()) return false;
+    if (!stream.has_memory()) {
+      continue;
+    }
+    if (slot != output && stream.first() == space.streams()[output].first()) {
+      return false;
+    }
     std::int64_t touched = size_of(stream.type);
     for (std::size_t axis = 0; axis < space.rank(); ++axis) {
-      if (space.stride(slot, axis) != 0) touched *= space.extents()[axis];
+      if (space.stride(slot, axis) != 0) {
+        touched *= space.extents()[axis];
+      }
     }
     bytes += touched;
   }
@@ -36,32 +46,75 @@ bool should_stream(const Queue& queue, const expr::Graph& graph, const plan::Spa
   return cache != 0 && bytes > cache;
 }
 
-/// Whether the graph is one loop from memory straight to memory.
-bool is_direct(const expr::Graph& graph, const plan::Space& space) {
-  for (std::size_t slot = 0; slot < space.streams().size(); ++slot) {
-    if (space.strides(slot).back() != 1 || !space.streams()[slot].has_memory()) return false;
+/// Runs a graph that is one loop from memory straight to memory, which needs no tiles.
+bool try_directly(const Queue& queue, const expr::Graph& graph, const plan::Space& space,
+                  std::int64_t cost) {
+  const auto nodes = graph.nodes();
+  const expr::Node& store = nodes.back();
+  if (space.rank() != 1 || store.action != expr::Action::store) {
+    return false;
   }
-  return space.rank() == 1 && graph.nodes().size() <= space.streams().size() + 1;
+  const expr::Node& work = nodes[store.inputs[0]];
+  const Loop loop = loop_for(graph, work);
+  if (loop == nullptr || nodes.size() > work.arity + 2U) {
+    return false;
+  }
+
+  // The inputs, and last the output.
+  std::array<std::byte*, 4> starts{};
+  std::array<std::int64_t, 4> sizes{};
+  const auto locate = [&](std::size_t k, const expr::Node& node, expr::Action action) {
+    if (node.action != action || space.stride(node.slot, 0) != 1) {
+      return false;
+    }
+    sizes[k] = size_of(node.type);
+    starts[k] = space.streams()[node.slot].first() + node.shift * sizes[k];
+    return true;
+  };
+  for (std::size_t k = 0; k < work.arity; ++k) {
+    if (!locate(k, nodes[work.inputs[k]], expr::Action::load)) {
+      return false;
+    }
+  }
+  if (!locate(3, store, expr::Action::store)) {
+    return false;
+  }
+
+  const std::int64_t length = space.extents()[0];
+  for_ranges(queue, ceil_div(length, kDirectRun), kDirectRun * cost,
+             [&](std::int64_t begin, std::int64_t end) {
+               const std::int64_t first = begin * kDirectRun;
+               const auto at = [&](std::size_t k) { return starts[k] + first * sizes[k]; };
+               loop(at(3), at(0), at(1), at(2), std::min(end * kDirectRun, length) - first);
+             });
+  return true;
 }
 
 }  // namespace
 
 void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan) {
   const std::int64_t widest = widest_element(graph);
-  const std::int64_t cost = std::max<std::int64_t>(graph.cost(), 1);
+  const std::int64_t cost = widest * std::max<std::int64_t>(graph.cost(), 1);
   const bool streaming = should_stream(queue, graph, plan.space);
-  const bool direct = !streaming && cost <= 2 && is_direct(graph, plan.space);
+  if (!streaming && try_directly(queue, graph, plan.space, cost)) {
+    return;
+  }
+
   const std::int64_t columns = plan.space.extents().back();
+  const bool is_copy = !streaming && graph.nodes().size() == 2 && plan.space.rank() == 1 &&
+                       plan.space.stride(0, 0) == 1 && plan.space.streams()[0].has_memory();
   const std::int64_t capacity =
-      direct ? kDirectTileBytes / widest : tile_capacity(graph, widest, columns);
+      is_copy ? kCopyTileBytes / widest : tile_capacity(graph, widest, columns);
   const Tiling tiling =
       plan.transposed ? Tiling::blocks(plan.space, kBlockDepthBytes / widest, kBlockWidth)
                       : Tiling::runs(plan.space, std::max(capacity, plan.by_rows ? columns : 1));
   const Program program(graph, tiling, {}, streaming);
-  for_ranges(queue, tiling.size(), tiling.capacity() * widest * cost,
+  for_ranges(queue, tiling.size(), tiling.capacity() * cost,
              [&](std::int64_t begin, std::int64_t end) {
                Evaluator evaluator(program);
-               for (std::int64_t tile = begin; tile < end; ++tile) evaluator.run(tile);
+               for (std::int64_t tile = begin; tile < end; ++tile) {
+                 evaluator.run(tile);
+               }
              });
 }
 

@@ -11,6 +11,9 @@
 
 namespace hetra::engine::host {
 
+/// Null unless the node computes on its inputs, element by element.
+Loop loop_for(const expr::Graph& graph, const expr::Node& node);
+
 /// The size of the graph's largest element type.
 std::int64_t widest_element(const expr::Graph& graph);
 
@@ -27,6 +30,9 @@ class Program : Pinned {
  public:
   /// One for each node.
   struct Step {
+    /// Whether it is an operation on uniform values, which needs doing for one element only.
+    bool is_scalar() const { return is_uniform && loop != nullptr; }
+
     Loop loop = nullptr;
     Chain chain = nullptr;
     std::array<expr::Value, 3> inputs = {};

@@ -19,6 +19,9 @@ constexpr std::int64_t kDirectRowBytes = 128 << 10;
 constexpr std::int64_t kDirectStripBytes = 16 << 10;
 /// How much of one long row a thread folds at a go.
 constexpr std::int64_t kSegmentBytes = 256 << 10;
+/// Costly elements get longer segments than that, which spares merging, while there are enough.
+constexpr std::int64_t kSegmentElements = 8 << 10;
+constexpr std::int64_t kLeastSegments = 32;
 /// Down a column, values are merged one after another in runs of this many, and so are the runs.
 constexpr std::int64_t kRun = 16;
 
@@ -27,8 +30,12 @@ std::int64_t capacity_for(const expr::Graph& graph, const plan::ReducePlan& plan
   const bool is_direct = graph.nodes().size() == 1 &&
                          graph.nodes()[0].action == expr::Action::load &&
                          plan.space.strides(0).back() == 1;
-  if (graph.nodes().size() > 8) return tile_capacity(graph, size, plan.space.extents().back());
-  if (!is_direct) return kTileBytes / size;
+  if (graph.nodes().size() > 24) {
+    return tile_capacity(graph, size, plan.space.extents().back());
+  }
+  if (!is_direct) {
+    return kTileBytes / size;
+  }
   return std::clamp(plan.space.extents().back(), kTileBytes / size,
                     (plan.reduces_last ? kDirectRowBytes : kDirectStripBytes) / size);
 }
@@ -52,7 +59,9 @@ class Loops {
   std::int64_t state_size() const { return state_size_; }
 
   void start(States states, std::int64_t count) const {
-    for (const Member& one : members_) one.loop->start(one.within(states), count);
+    for (const Member& one : members_) {
+      one.loop->start(one.within(states), count);
+    }
   }
   void merge(States states, States others, std::int64_t count) const {
     for (const Member& one : members_) {
@@ -132,7 +141,9 @@ class Reducer {
   /// Each row is several tiles.
   void reduce_long_rows() {
     const std::int64_t tiles_per_row = tiling_.size() / plan_.results;
-    const std::int64_t segment_tiles = ceil_div(kSegmentBytes, tile_cost_);
+    const std::int64_t segment_tiles =
+        std::max(ceil_div(kSegmentBytes, tile_cost_),
+                 std::min(tiling_.size() / kLeastSegments, kSegmentElements / tiling_.capacity()));
     by_segments(plan_.results, tiles_per_row, segment_tiles,
                 [&](Evaluator& evaluator, std::int64_t row, std::int64_t begin, std::int64_t end) {
                   const States states = scratch_states(segment_tiles);
@@ -165,7 +176,9 @@ class Reducer {
               loop_.gather<&ReduceLoop::accumulate>(run, evaluator, tile.count / columns, columns,
                                                     tile.position / plan_.results);
             }
-            if (first != begin) loop_.merge(total, run, capacity);
+            if (first != begin) {
+              loop_.merge(total, run, capacity);
+            }
           }
           const std::int64_t columns = std::min(evaluator.tile().count, plan_.results);
           merge_rows(total, capacity / plan_.results, columns);
@@ -196,9 +209,10 @@ class Reducer {
     for_ranges(queue_, groups * segments, segment_cost, [&](std::int64_t begin, std::int64_t end) {
       Evaluator evaluator(program_);
       for (std::int64_t item = begin; item < end; ++item) {
-        const std::int64_t segment = item % segments;
+        // The groups go first, so that what they all read stays in cache.
+        const std::int64_t segment = item / groups;
         const std::int64_t first_step = segment * segment_steps;
-        const Partial partial = reduce_segment(evaluator, item / segments, first_step,
+        const Partial partial = reduce_segment(evaluator, item % groups, first_step,
                                                std::min(first_step + segment_steps, steps));
         if (segments == 1) {
           loop_.finish(partial.first, partial.states, partial.count);
@@ -209,7 +223,9 @@ class Reducer {
         }
       }
     });
-    if (segments == 1) return;
+    if (segments == 1) {
+      return;
+    }
     merge_rows(partials, segments, plan_.results);
     loop_.finish(0, partials, plan_.results);
   }
