@@ -77,14 +77,19 @@ def made(make: Maker, seed: int) -> np.ndarray:
 def race(row: Row, libraries: list[Library]) -> tuple[Times, float]:
     """Return each library's median time, and hetra's first. They take turns, to share any drift."""
     data = [made(make, seed) for seed, make in enumerate(row.inputs)]
-    calls = {lib.name: (call, lib) for lib in libraries if (call := lib.prepare(row, data))}
-    start = time.perf_counter()
-    libraries[0].wait(result := calls["hetra"][0]())
-    first = (time.perf_counter() - start) * 1e6
-    ours = answer(libraries[0], result)
-    del result
-    for name, (call, library) in list(calls.items())[1:]:
-        check(row, name, ours, answer(library, call()))
+    first, ours = 0.0, np.empty(0)
+    calls: dict[str, tuple[Callable[[], Any], Library]] = {}
+    for library in libraries:
+        if not (call := library.prepare(row, data)):
+            continue
+        start = time.perf_counter()
+        library.wait(result := call())
+        if calls:
+            check(row, library.name, ours, answer(library, result))
+        else:
+            first, ours = (time.perf_counter() - start) * 1e6, answer(library, result)
+        calls[library.name] = call, library
+        del result
 
     times: dict[str, list[float]] = {name: [] for name in calls}
     for _ in range(TURNS):

@@ -47,19 +47,11 @@ void copy_in_stages(const Array& x, std::byte* target, const std::byte* source, 
       const std::size_t earlier = at - kStageBytes;
       driver::Queue& driver = queue.impl().driver();
       if (uploads) {
-        if (at != 0) {
-          driver.copy(target + earlier, buffer(earlier), size(earlier), nullptr);
-        }
-        if (at < bytes) {
-          copy_on_host(buffer(at), source + at, size(at));
-        }
+        if (at != 0) driver.copy(target + earlier, buffer(earlier), size(earlier), nullptr);
+        if (at < bytes) copy_on_host(buffer(at), source + at, size(at));
       } else {
-        if (at < bytes) {
-          driver.copy(buffer(at), source + at, size(at), nullptr);
-        }
-        if (at != 0) {
-          copy_on_host(target + earlier, buffer(earlier), size(earlier));
-        }
+        if (at < bytes) driver.copy(buffer(at), source + at, size(at), nullptr);
+        if (at != 0) copy_on_host(target + earlier, buffer(earlier), size(earlier));
       }
     }
     queue.impl().finish();
@@ -76,9 +68,7 @@ void copy_and_wait(const Array& x, std::byte* target, const std::byte* source, s
 
 /// The two are without gaps and alike in layout and type.
 void copy_bytes(const Array& target, const Array& source) {
-  if (Recorder::active != nullptr) {
-    Recorder::active->prepare_to_write(target);
-  }
+  if (Recorder::active != nullptr) Recorder::active->prepare_to_write(target);
   const BlockingScope blocking;
   const auto bytes = static_cast<std::size_t>(source.size() * size_of(source.dtype()));
   if (is_on_host(source) || is_on_host(target)) {
@@ -112,9 +102,7 @@ void transfer(const Array& target, const Array& source) {
   }
   const Array from = without_extra_axes(source, target.ndim());
   broadcast_strides(from.shape(), from.strides(), target.shape());
-  if (target.size() == 0) {
-    return;
-  }
+  if (target.size() == 0) return;
 
   // Only gapless memory crosses; gathering, scattering and converting happen on either side.
   const DType type = type_in_transit(target, from);
@@ -125,13 +113,9 @@ void transfer(const Array& target, const Array& source) {
   };
   const Array sent = stand_in(from);
   const Array received = stand_in(target);
-  if (sent.memory() != from.memory()) {
-    assign(sent, from);
-  }
+  if (sent.memory() != from.memory()) assign(sent, from);
   copy_bytes(received, sent);
-  if (received.memory() != target.memory()) {
-    assign(target, received);
-  }
+  if (received.memory() != target.memory()) assign(target, received);
 }
 
 Array Array::to_device(const Queue& target) const {

@@ -16,7 +16,7 @@ std::string name_of(const expr::Node& node) {
   constexpr std::array kActions{"load",    "position", "constant", "cast",    "",    "select",
                                 "compose", "store",    "gather",   "scatter", "fold"};
   if (node.action == Action::apply) return std::string(expr::info(node.op).name);
-  const std::string name = kActions[static_cast<std::size_t>(node.action)];
+  std::string name = kActions[static_cast<std::size_t>(node.action)];
   if (node.action == Action::fold) return cat(name, "_", expr::info(node.reducer).name);
   if (!node.has_stream()) return name;
   return cat(name, "[", node.slot, node.shift != 0 ? cat(" + ", node.shift) : "", "]");
@@ -27,8 +27,8 @@ std::string listing(const Queue& queue, const expr::Graph& graph) {
   std::string text;
   for (std::size_t i = 0; i < graph.nodes().size() && is_host(queue); ++i) {
     const expr::Node& node = graph.nodes()[i];
-    std::vector<std::string> inputs;
-    for (std::size_t k = 0; k < node.arity; ++k) inputs.push_back(cat("t", node.inputs[k]));
+    std::vector<std::string> inputs(node.arity);
+    for (std::size_t k = 0; k < node.arity; ++k) inputs[k] = cat("t", node.inputs[k]);
     append(text, "  t", i, ": ", node.type, " = ", name_of(node), "(", join(inputs, ", "), ")\n");
   }
   return text;

@@ -23,9 +23,7 @@ enum Tag : std::int8_t { kValue = -1, kLoad = -2, kStream = -3, kPosition = -4 }
 Dims looped_extents(const Frame& frame) {
   Dims extents = frame.extents;
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    if (frame.unrolled[axis]) {
-      extents[axis] = 1;
-    }
+    if (frame.unrolled[axis]) extents[axis] = 1;
   }
   return extents;
 }
@@ -44,9 +42,7 @@ std::optional<std::size_t> fastest_axis(const Dims& extents, const Dims& strides
 
 std::size_t Lowering::Hash::operator()(const Place& place) const {
   std::uint64_t hash = 0;
-  for (const std::int64_t word : place) {
-    hash = std::rotl(hash, 7) * 0x9E3779B97F4A7C15 + word;
-  }
+  for (const std::int64_t word : place) hash = std::rotl(hash, 7) * 0x9E3779B97F4A7C15 + word;
   return hash;
 }
 
@@ -69,9 +65,7 @@ void Lowering::lower_roots(const Dims& at) {
     place[axis * pitch_ + axis + 1] = space.extents()[axis] > 1 ? 1 : 0;
   }
   for (const TermPointer& root : roots_) {
-    if (obstacle) {
-      return;
-    }
+    if (obstacle) return;
     outputs.push_back(
         {root.get(), at, frame_.reduced.any() ? element_at(*root, place) : value_at(*root, place)});
   }
@@ -82,9 +76,7 @@ Value Lowering::once(Place key, const void* owner, std::int64_t tag, const Make&
   key.append(std::array{std::bit_cast<std::int64_t>(owner), tag});
   const auto [entry, is_new] = known_.try_emplace(std::move(key));
   Value& value = entry->second;
-  if (is_new) {
-    value = make();
-  }
+  if (is_new) value = make();
   return value;
 }
 
@@ -100,14 +92,12 @@ Value Lowering::value_at(Term& term, const Place& place) {
         term.length > kShortAxis) {
       obstacle = judge(term, place);
     }
-    if (obstacle) {
-      return 0;
-    }
+    if (obstacle) return 0;
     visits_[&term] += 1;
 
     const std::size_t before = graph.nodes().size();
     Value value = 0;
-    if (!term.folding) {
+    if (!term.reduces) {
       value = element_at(term, place);
     } else if (term.length <= kShortAxis) {
       value = unroll(term, place);
@@ -115,9 +105,7 @@ Value Lowering::value_at(Term& term, const Place& place) {
       Place along_row = place;
       along_row[*term.row_axis * pitch_ + *row_axis_ + 1] = 1;
       value = element_at(term, along_row);
-      if (!obstacle) {
-        value = graph.fold(term.folding->reducer, value, term.folding->divisor);
-      }
+      if (!obstacle) value = graph.fold(term.folding.reducer, value, term.folding.divisor);
       folded_axis = row_axis_;
     }
     if (!obstacle && !is_root && graph.nodes().size() - before >= largest_size_) {
@@ -134,9 +122,7 @@ bool Lowering::can_fold(const Term& term, const Place& place) const {
     return false;
   }
   for (std::size_t at = *row_axis_ + 1; at < place.size(); at += pitch_) {
-    if (place[at] != 0) {
-      return false;
-    }
+    if (place[at] != 0) return false;
   }
   return true;
 }
@@ -144,17 +130,13 @@ bool Lowering::can_fold(const Term& term, const Place& place) const {
 std::optional<Obstacle> Lowering::judge(Term& term, const Place& place) {
   const auto storing = [&] { return Obstacle{Remedy::store, term.shared_from_this()}; };
   const bool folds = term.length > kShortAxis;
-  if (term.keeps_loop || (folds && !can_fold(term, place))) {
-    return storing();
-  }
+  if (term.keeps_loop || (folds && !can_fold(term, place))) return storing();
 
   const auto size = static_cast<double>(element_count(term.shape));
   const double repeats = (visits_[&term] + 1) *
                          static_cast<double>(element_count(space.extents())) /
                          (folds ? size * static_cast<double>(term.length) : size);
-  if (repeats < 1.5 || term.cost <= kTrivialCost) {
-    return std::nullopt;
-  }
+  if (repeats < 1.5 || term.cost <= kTrivialCost) return std::nullopt;
 
   // Unrolling the axes that it is broadcast along lets their elements share it.
   AxisSet idle;
@@ -164,47 +146,33 @@ std::optional<Obstacle> Lowering::judge(Term& term, const Place& place) {
   for (std::size_t axis = 0; axis < space.rank(); ++axis) {
     const std::int64_t extent = frame_.extents[axis];
     bool moves = folds && axis == row_axis_;
-    for (std::size_t at = axis + 1; at < place.size(); at += pitch_) {
-      moves |= place[at] != 0;
-    }
+    for (std::size_t at = axis + 1; at < place.size(); at += pitch_) moves |= place[at] != 0;
     idle[axis] = !moves && space.extents()[axis] > 1;
     leaves_a_loop |= moves && extent > kShortAxis;
     can_unroll &= !idle[axis] || (extent <= kShortAxis && !frame_.reduced[axis]);
-    if (can_unroll && (idle[axis] || frame_.unrolled[axis])) {
-      copies *= extent;
-    }
+    if (can_unroll && (idle[axis] || frame_.unrolled[axis])) copies *= extent;
     can_unroll &= copies <= (frame_.reduced.any() ? limits_.reductions : limits_.stores);
   }
-  if (can_unroll && idle.any() && leaves_a_loop) {
-    return Obstacle{Remedy::unroll, nullptr, idle};
-  }
+  if (can_unroll && idle.any() && leaves_a_loop) return Obstacle{Remedy::unroll, nullptr, idle};
 
   // What is larger than every input and output is computed again rather than stored.
   const Term& root = *roots_[0];
   const bool is_large =
       element_count(term.shape) > std::max(root.largest_input, element_count(root.shape));
-  if (!folds && (is_large || (repeats - 1) * term.cost <= kStoringCost)) {
-    return std::nullopt;
-  }
+  if (!folds && (is_large || (repeats - 1) * term.cost <= kStoringCost)) return std::nullopt;
   return storing();
 }
 
 Value Lowering::unroll(Term& term, Place place) {
-  if (unrolled_ == nullptr && term.length > 1) {
-    unrolled_ = &term;
-  }
-  const Folding& folding = term.folding.value();
+  if (unrolled_ == nullptr && term.length > 1) unrolled_ = &term;
+  const Folding& folding = term.folding;
   Unrolled reduction(graph, folding.reducer, folding.divisor);
   for_each_index(term.extents, folding.axes, [&](const Dims& at) {
     for (std::size_t axis = 0; axis < at.size(); ++axis) {
-      if (folding.axes[axis]) {
-        place[axis * pitch_] = at[axis];
-      }
+      if (folding.axes[axis]) place[axis * pitch_] = at[axis];
     }
     const Value element = obstacle ? 0 : element_at(term, place);
-    if (!obstacle) {
-      reduction.add(element);
-    }
+    if (!obstacle) reduction.add(element);
   });
   return obstacle ? 0 : reduction.finish();
 }
@@ -213,9 +181,7 @@ Value Lowering::element_at(Term& term, const Place& place) {
   const auto nodes = term.graph.nodes().first(term.value + 1);
   SmallVector<Value, 16> values;
   for (Node node : nodes) {
-    for (std::size_t i = 0; i < node.arity; ++i) {
-      node.inputs[i] = values[node.inputs[i]];
-    }
+    for (std::size_t i = 0; i < node.arity; ++i) node.inputs[i] = values[node.inputs[i]];
     Value value = node.inputs[0];
     if (node.action == Action::constant) {
       value = once({}, &term, node.slot,
@@ -227,9 +193,7 @@ Value Lowering::element_at(Term& term, const Place& place) {
       // Otherwise an inlined bool has taken the place of a stored byte.
       value = graph.add(node);
     }
-    if (obstacle) {
-      return 0;
-    }
+    if (obstacle) return 0;
     values.push_back(value);
   }
 
@@ -244,15 +208,9 @@ Value Lowering::element_at(Term& term, const Place& place) {
 }
 
 Obstacle Lowering::shrink() const {
-  if (frame_.unrolled.any()) {
-    return {Remedy::roll};
-  }
-  if (!outputs.empty()) {
-    return {Remedy::split};
-  }
-  if (unrolled_ != nullptr) {
-    return {Remedy::keep_loop, unrolled_->shared_from_this()};
-  }
+  if (frame_.unrolled.any()) return {Remedy::roll};
+  if (!outputs.empty()) return {Remedy::split};
+  if (unrolled_ != nullptr) return {Remedy::keep_loop, unrolled_->shared_from_this()};
   return {Remedy::store, largest_->shared_from_this()};
 }
 
@@ -292,9 +250,7 @@ Lowering::Place Lowering::address(std::int64_t offset, const Dims& strides,
   Place result(pitch_, 0);
   result[0] = offset;
   for (std::size_t axis = 0; axis < strides.size(); ++axis) {
-    for (std::size_t i = 0; i < pitch_; ++i) {
-      result[i] += strides[axis] * place[axis * pitch_ + i];
-    }
+    for (std::size_t i = 0; i < pitch_; ++i) result[i] += strides[axis] * place[axis * pitch_ + i];
   }
   return result;
 }
@@ -318,9 +274,7 @@ std::size_t Lowering::stream(runtime::Block* block, DType type, const Place& add
   Place key = address;
   key.push_back(static_cast<std::int64_t>(type));
   return once(key, block, kStream, [&] {
-    if (block != nullptr) {
-      blocks.push_back(block);
-    }
+    if (block != nullptr) blocks.push_back(block);
     return space.add({block != nullptr ? block->data : nullptr, address[0], type},
                      std::span(address).subspan(1));
   });

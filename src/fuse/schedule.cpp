@@ -20,9 +20,7 @@ bool needs_reducing_kernel(const Term& term) {
 }
 
 Frame frame_of(const Term& term) {
-  if (!term.folding || !needs_reducing_kernel(term)) {
-    return {term.shape, {}};
-  }
+  if (!term.reduces || !needs_reducing_kernel(term)) return {term.shape, {}};
   Frame frame{term.extents, {}};
   for (std::size_t axis = 0; axis < term.extents.size(); ++axis) {
     frame.reduced[axis] = term.extents[axis] != term.shape[axis];
@@ -31,12 +29,8 @@ Frame frame_of(const Term& term) {
 }
 
 bool can_share_kernel(const Term& a, const Term& b) {
-  if (a.queue != b.queue || a.shape != b.shape) {
-    return false;
-  }
-  if (!needs_reducing_kernel(a)) {
-    return !needs_reducing_kernel(b);
-  }
+  if (a.queue != b.queue || a.shape != b.shape) return false;
+  if (!needs_reducing_kernel(a)) return !needs_reducing_kernel(b);
   return needs_reducing_kernel(b) && a.extents == b.extents && a.level == b.level;
 }
 
@@ -55,8 +49,7 @@ void run_map(const Terms& roots, const Frame& frame, Lowering& kernel, const Arr
   for (std::size_t i = 0; i < kernel.outputs.size(); ++i) {
     auto& [root, at, value] = kernel.outputs[i];
     if (frame.reduced.any()) {
-      value =
-          kernel.graph.fold(root->folding.value().reducer, value, root->folding.value().divisor);
+      value = kernel.graph.fold(root->folding.reducer, value, root->folding.divisor);
     }
     lead = kernel.store(results[i % roots.size()], at, value);
   }
@@ -65,64 +58,49 @@ void run_map(const Terms& roots, const Frame& frame, Lowering& kernel, const Arr
                                  : plan::plan_map(kernel.space, lead);
   const Queue& queue = roots[0]->queue;
   run(queue, kernel, [&](const engine::Engine& engine) { engine.map(queue, kernel.graph, plan); });
-  for (std::size_t i = 0; i < roots.size(); ++i) {
-    roots[i]->keep(std::move(results[i]));
-  }
+  for (std::size_t i = 0; i < roots.size(); ++i) roots[i]->keep(std::move(results[i]));
 }
 
 void run_reductions(const Terms& roots, const Frame& frame, const Lowering& kernel) {
-  const bool keeps_order = std::ranges::any_of(roots, [](const TermPointer& root) {
-    return expr::gives_position(root->folding.value().reducer);
-  });
+  const bool keeps_order = std::ranges::any_of(
+      roots, [](const TermPointer& root) { return expr::gives_position(root->folding.reducer); });
   const plan::ReducePlan plan = plan::plan_reduce(kernel.space, frame.reduced, keeps_order);
   // The results of each unrolled index lie together.
   Dims order;
   for (std::int64_t axis = 0; axis < std::ssize(frame.extents); ++axis) {
-    if (frame.unrolled[axis] || frame.reduced[axis]) {
-      order.push_back(axis);
-    }
+    if (frame.unrolled[axis] || frame.reduced[axis]) order.push_back(axis);
   }
   for (const std::int64_t axis : plan.result_order) {
-    if (!frame.unrolled[axis]) {
-      order.push_back(axis);
-    }
+    if (!frame.unrolled[axis]) order.push_back(axis);
   }
   const Dims strides = dense_strides(roots[0]->shape, order);
 
   std::vector<Array> results;
-  for (const TermPointer& root : roots) {
-    results.push_back(root->allocate(strides));
-  }
+  for (const TermPointer& root : roots) results.push_back(root->allocate(strides));
   std::vector<engine::Reduction> reductions;
   for (const auto& [root, at, value] : kernel.outputs) {
     const std::size_t number = reductions.size();
     const std::int64_t first = static_cast<std::int64_t>(number / roots.size()) * plan.results;
     reductions.push_back(
-        {value, root->folding.value().reducer, root->folding.value().divisor,
+        {value, root->folding.reducer, root->folding.divisor,
          address_of(results[number % roots.size()]) + first * size_of(root->type)});
   }
   const Queue& queue = roots[0]->queue;
   run(queue, kernel,
       [&](const engine::Engine& engine) { engine.reduce(queue, kernel.graph, plan, reductions); });
-  for (std::size_t i = 0; i < roots.size(); ++i) {
-    roots[i]->keep(std::move(results[i]));
-  }
+  for (std::size_t i = 0; i < roots.size(); ++i) roots[i]->keep(std::move(results[i]));
 }
 
 class Scheduler {
  public:
   explicit Scheduler(std::span<const TermPointer> wanted) : wanted_(wanted.begin(), wanted.end()) {
     const std::uint64_t search = new_search();
-    for (const TermPointer& term : wanted) {
-      note_reductions(term, search);
-    }
+    for (const TermPointer& term : wanted) note_reductions(term, search);
   }
 
   /// Stores `term`, and with it whichever other wanted terms can share its kernel.
   void store(const TermPointer& term) {
-    if (term->stored) {
-      return;
-    }
+    if (term->stored) return;
     const engine::Limits limits = engine::limits_of(term->queue);
     const std::int64_t most = needs_reducing_kernel(*term) ? limits.reductions : limits.stores;
     const bool is_wanted = std::ranges::count(wanted_, term) != 0;
@@ -142,9 +120,7 @@ class Scheduler {
     Frame frame = frame_of(*roots[0]);
     for (;;) {
       std::erase_if(roots, [](const TermPointer& root) { return root->stored.has_value(); });
-      if (roots.empty()) {
-        return;
-      }
+      if (roots.empty()) return;
       Lowering kernel(roots, frame);
       if (!kernel.obstacle) {
         const bool reduces = frame.reduced.any() && !kernel.folded_axis;
@@ -170,16 +146,10 @@ class Scheduler {
  private:
   /// Long reductions over one space are cheaper together.
   void note_reductions(const TermPointer& term, std::uint64_t search) {
-    if (term->stored || std::exchange(term->searched, search) == search) {
-      return;
-    }
-    if (term->length > kShortAxis) {
-      wanted_.push_back(term);
-    }
+    if (term->stored || std::exchange(term->searched, search) == search) return;
+    if (term->length > kShortAxis) wanted_.push_back(term);
     for (const Source& source : term->sources) {
-      if (source.term != nullptr && term->level > 0) {
-        note_reductions(source.term, search);
-      }
+      if (source.term != nullptr && term->level > 0) note_reductions(source.term, search);
     }
   }
 
@@ -192,26 +162,18 @@ Terms shared_by_kernels(std::span<const TermPointer> roots) {
   Terms shared;
   std::unordered_map<const Term*, const Term*> first_root;
   const auto visit = [&](const auto& self, const TermPointer& term, const Term& root) -> void {
-    if (term->stored || term->cost <= 2 * kStoringCost) {
-      return;
-    }
+    if (term->stored || term->cost <= 2 * kStoringCost) return;
     const Term*& earlier = first_root[term.get()];
-    if (earlier != nullptr && can_share_kernel(*earlier, root)) {
-      return;
-    }
+    if (earlier != nullptr && can_share_kernel(*earlier, root)) return;
     if (earlier != nullptr && element_count(term->shape) <= root.largest_input) {
       return shared.push_back(term);
     }
     earlier = &root;
     for (const Source& source : term->sources) {
-      if (source.term != nullptr) {
-        self(self, source.term, root);
-      }
+      if (source.term != nullptr) self(self, source.term, root);
     }
   };
-  for (const TermPointer& root : roots) {
-    visit(visit, root, *root);
-  }
+  for (const TermPointer& root : roots) visit(visit, root, *root);
   return shared;
 }
 
@@ -220,13 +182,15 @@ Terms shared_by_kernels(std::span<const TermPointer> roots) {
 void store(std::span<const TermPointer> terms) {
   Scheduler scheduler(terms);
   if (terms.size() > 1) {
-    for (const TermPointer& term : shared_by_kernels(terms)) {
-      scheduler.store(term);
-    }
+    for (const TermPointer& term : shared_by_kernels(terms)) scheduler.store(term);
   }
-  for (const TermPointer& term : terms) {
-    scheduler.store(term);
-  }
+  for (const TermPointer& term : terms) scheduler.store(term);
+}
+
+Array value_of(const TermPointer& term) {
+  const std::optional<Array>& stored = term->stored;
+  while (!stored) store({&term, 1});
+  return *stored;
 }
 
 void store_into(const TermPointer& term, const Array& target) {

@@ -14,4 +14,7 @@ void store(std::span<const TermPointer> terms);
 /// Computes a term without a reduction straight into memory that it does not read.
 void store_into(const TermPointer& term, const Array& target);
 
+/// Stores the term if need be, with whichever strides suit its kernel.
+Array value_of(const TermPointer& term);
+
 }  // namespace hetra::fuse

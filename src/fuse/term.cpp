@@ -96,7 +96,8 @@ Term::Term(const Pass& pass, const Folding* given, const Array& target, std::vec
       strides(target.strides()),
       graph(pass.graph),
       value(pass.value),
-      folding(given != nullptr ? std::optional(*given) : std::nullopt),
+      reduces(given != nullptr),
+      folding(reduces ? *given : Folding{}),
       sources(std::move(read)),
       cost(static_cast<double>(graph.cost())) {
   for (const Source& source : sources) {
@@ -107,17 +108,17 @@ Term::Term(const Pass& pass, const Folding* given, const Array& target, std::vec
     } else if (source.term != nullptr) {
       cost += source.term->cost;
       depth = std::max(depth, source.term->depth + 1);
-      level = std::max(level, source.term->level + (source.term->folding ? 1 : 0));
+      level = std::max(level, source.term->level + (source.term->reduces ? 1 : 0));
       largest_input = std::max(largest_input, source.term->largest_input);
     }
   }
-  if (!folding) return;
+  if (!reduces) return;
   length = element_count(extents) / element_count(shape);
   cost = (cost + 1) * static_cast<double>(std::min(length, kShortAxis));
   for (const std::int64_t axis : pass.space.memory_order()) {
     if (extents[axis] == 1) continue;
-    row_axis = folding->axes[axis] && extents[axis] == length ? std::optional<std::size_t>(axis)
-                                                              : std::nullopt;
+    row_axis = folding.axes[axis] && extents[axis] == length ? std::optional<std::size_t>(axis)
+                                                             : std::nullopt;
   }
 }
 

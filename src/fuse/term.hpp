@@ -67,7 +67,9 @@ struct Term : std::enable_shared_from_this<Term> {
   const Dims strides;
   const expr::Graph graph;
   const expr::Value value;
-  const std::optional<Folding> folding;
+  const bool reduces;
+  /// Empty unless it reduces.
+  const Folding folding;
   /// By slot. They are let go once it is stored.
   std::vector<Source> sources;
   /// With any strides.

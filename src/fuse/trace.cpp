@@ -33,14 +33,14 @@ class StandIn final : public runtime::Promise {
     check_owner();
     if (real) return *real;
     if (term == nullptr) return real.emplace(queue_, kind_, bytes_);
-    store({&term, 1});
-    const Array stored = term->stored.value();
+    Array stored = value_of(term);
     if (!is_laid_out_as(stored, *term)) {
       const Array copy = term->allocate(term->strides);
       assign(copy, stored);
-      term->keep(copy);
+      term->keep(stored = copy);
     }
-    return real.emplace(std::exchange(term, nullptr)->stored.value().memory());
+    term = nullptr;
+    return real.emplace(stored.memory());
   }
 
   void expire(std::string place_text) {

@@ -115,6 +115,8 @@ TEST_F(Kernels, EveryLayoutCompilesWithNarrowAndWideIndices) {
       for (const Dims& axes : {Dims{0}, Dims{1}, Dims{2}, Dims{0, 2}}) argmax(view, {.axes = axes});
     }
     tril(square + matrix_transpose(square));
+    const Array unaligned = make({side, side + 1, side + 1}, DType::int16);
+    tril(unaligned + matrix_transpose(unaligned));
   }
   compile_all();
 }

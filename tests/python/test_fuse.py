@@ -143,6 +143,11 @@ def gravity(places, masses):
     return ht.sum(gaps * pull[..., None], axis=1)
 
 
+def tally(points, centres):
+    members = nearest(points, centres) == ht.arange(len(centres), device=points.device)[:, None]
+    return ht.sum(members * points.T[:, None, :], axis=2), ht.sum(members, axis=1)
+
+
 def chain(x, y):
     total = x * y
     for factor in range(9):
@@ -179,6 +184,7 @@ def many_arrays(x):
         (nearest, [(500, 3), (100, 3)], [1]),
         (nearest, [(500, 32), (32, 32)], [1]),
         (nearest, [(200, 70), (50, 70)], [2]),
+        (tally, [(5000, 3), (16, 3)], [3]),
         (gravity, [(700, 3), (700,)], [1, 2]),
         (lambda x: ht.mean(x) + ht.std(x) * ht.max(x), [(100_000,)], [2]),
         (lambda x: ht.exp(x @ (x.T + 1) / 99) + 1, [(40, 50)], [3]),

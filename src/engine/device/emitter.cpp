@@ -70,6 +70,7 @@ std::string Emitter::declare_inputs() const {
 }
 
 std::string Emitter::load(const Node& node) const {
+  if (!is_input(node)) return {};
   if (variant_.access[node.slot] == Access::packed) {
     return cat("in", number(node), "[u] = *(GLOBAL ", pack(node), "*)(start", node.slot, " + ",
                offset(node.slot, "column"), ");\n");
@@ -81,9 +82,7 @@ std::string Emitter::load(const Node& node) const {
 
 std::string Emitter::loads() const {
   std::string text;
-  for (const Node& node : graph_.nodes()) {
-    if (is_input(node)) text += load(node);
-  }
+  for (const Node& node : graph_.nodes()) text += load(node);
   return text;
 }
 
@@ -139,9 +138,7 @@ std::string Emitter::computation(const Node& node, const std::string& name) cons
 
 std::string Emitter::computations(std::size_t first, std::size_t end) const {
   std::string text;
-  for (std::size_t i = first; i < end; ++i) {
-    text += computation(graph_.nodes()[i], cat("t", i));
-  }
+  for (std::size_t i = first; i < end; ++i) text += computation(graph_.nodes()[i], cat("t", i));
   return text;
 }
 

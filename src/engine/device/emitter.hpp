@@ -32,6 +32,8 @@ class Emitter {
   std::string declare_inputs() const;
   /// Reads pack `u` of each input.
   std::string loads() const;
+  /// The same for one node, or nothing if that is no input.
+  std::string load(const expr::Node& node) const;
   /// Computes element `v` of pack `u`. Node `i` becomes `t<i>`.
   std::string computations() const { return computations(0, graph_.nodes().size()); }
   std::string computations(std::size_t first, std::size_t end) const;
@@ -46,7 +48,6 @@ class Emitter {
   std::size_t number(const expr::Node& node) const { return &node - graph_.nodes().data(); }
   /// The element of a load or a position at this offset.
   static std::string element(const expr::Node& node, const std::string& offset);
-  std::string load(const expr::Node& node) const;
   std::string computation(const expr::Node& node, const std::string& name) const;
   std::string conversion(const expr::Node& node, const std::string& name) const;
   std::string pack(const expr::Node& node) const { return source_.pack(node.type, variant_.width); }

@@ -5,6 +5,7 @@
 #include "engine/device/emitter.hpp"
 #include "engine/device/parameters.hpp"
 #include "engine/device/rows.hpp"
+#include "engine/device/tiles.hpp"
 #include "engine/engine.hpp"
 
 namespace hetra::engine::device {
@@ -81,6 +82,7 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   const std::int64_t lines = last > 0 ? space.extents()[last - 1] : 1;
   const bool blocked =
       plan.transposed && lines >= kBlockRows / 2 && variant.group_size == kBlockRows * kBlockUnits;
+  if (blocked && depth == kUnpackedDepth && try_map_tiles(queue, graph, space, variant)) return;
   const std::int64_t blocks_across = ceil_div(units, kBlockUnits);
   const std::int64_t blocks_down = ceil_div(lines, kBlockRows);
   const std::int64_t groups = blocked ? rows / lines * blocks_down * blocks_across

@@ -184,7 +184,7 @@ void radix_sort(const Queue& queue, const SortPlan& plan) {
   run(true, plan.input, [](Parameters&) {});
 
   // The number of passes is even, so the last one lands in the output.
-  const std::int64_t key_bytes = round_up<std::int64_t>(count * passes, 64);
+  const auto key_bytes = round_up<std::int64_t>(count * passes, 64);
   const Memory spare(queue, UsmKind::device,
                      with_positions ? 2 * key_bytes + 4 * count : key_bytes);
   std::byte* const room = spare.impl().data;

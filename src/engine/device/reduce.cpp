@@ -139,7 +139,7 @@ class Reducer {
                    : kMostParts / static_cast<std::int64_t>(std::bit_ceil(reductions.size()))),
         variant_(queue.device(), graph, plan.space, lead_of(plan.space),
                  plan.reduces_last ? parts_ : ceil_div(parts_, kDepth)),
-        depth_(std::min(kDepth, parts_ / variant_.width)),
+        depth_(std::min(goes_deep() ? 2 * kDepth : kDepth, parts_ / variant_.width)),
         last_(plan.space.rank() - 1),
         columns_(plan.space.extents().back()),
         units_(ceil_div(columns_, variant_.width)) {}
@@ -170,6 +170,9 @@ class Reducer {
   }
 
  private:
+  /// Down long columns that cannot be packed, a work-item needs more loads in flight.
+  bool goes_deep() const { return variant_.width == 1 && !plan_.reduces_last && plan_.length > 32; }
+
   void reduce_elements(const ReduceGeometry& geometry, const std::byte* partials) const {
     const auto list = [&](Parameters& parameters) {
       list_common(parameters, geometry, partials);
@@ -182,10 +185,12 @@ class Reducer {
         }
       }
     };
-    auto key = variant_.key(KernelKind::reduce_elements, graph_,
-                            {plan_.outer_rank, plan_.reduces_last, reductions_.size()});
-    for (const Reduction& reduction : reductions_)
+    auto key =
+        variant_.key(KernelKind::reduce_elements, graph_,
+                     {plan_.outer_rank, plan_.reduces_last, goes_deep(), reductions_.size()});
+    for (const Reduction& reduction : reductions_) {
       key.push_back(code_of(reduction) | reduction.value << 16U);
+    }
     launch(queue_, key, variant_, geometry.groups, list,
            [&](Source& source) { return write(source, element_pieces(source)); });
   }

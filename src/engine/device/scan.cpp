@@ -91,8 +91,7 @@ void scan(const Queue& queue, const ScanPlan& plan) {
   const std::int64_t lines = plan.outer * plan.inner;
   const Variant variant(queue.device(), lines * plan.length);
   const bool by_group = plan.inner == 1 && plan.length >= kLeastGroupLine;
-  const std::int64_t wanted =
-      ceil_div(kItemsPerUnit * queue.device().info().max_compute_units, lines);
+  const std::int64_t wanted = 1 + kItemsPerUnit * queue.device().info().max_compute_units / lines;
   const std::int64_t span = by_group
                                 ? variant.group_size * kRun
                                 : std::clamp(ceil_div(plan.length, wanted), kLeastSpan, kMostSpan);

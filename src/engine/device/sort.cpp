@@ -187,7 +187,7 @@ void sort(const Queue& queue, const SortPlan& plan) {
   const Buffers input{plan.input, nullptr};
   if (tile_shift == last_shift) return run(false, input, {plan.output, plan.output}, tile_shift);
   // Each merge goes to the other pair of buffers, and the last one to the output.
-  const std::int64_t bytes = round_up<std::int64_t>(count * size_of(plan.type), 64);
+  const auto bytes = round_up<std::int64_t>(count * size_of(plan.type), 64);
   const Memory spare(queue, UsmKind::device, plan.gives_positions ? 2 * bytes + 8 * count : bytes);
   const std::byte* const room = spare.impl().data;
   std::array sides{Buffers{plan.output, nullptr}, Buffers{room, nullptr}};

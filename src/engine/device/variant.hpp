@@ -21,6 +21,7 @@ enum class Access : std::uint8_t {
 enum class KernelKind : std::uint8_t {
   map,
   rows,
+  tiles,
   reduce_elements,
   reduce_states,
   scan,

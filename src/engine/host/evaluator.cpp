@@ -15,9 +15,7 @@ using expr::Node;
 template <class Visit>
 void for_each_offset(std::span<const std::int64_t> extents, const std::int64_t* strides,
                      std::int64_t offset, const Visit& visit) {
-  if (extents.empty()) {
-    return visit(offset);
-  }
+  if (extents.empty()) return visit(offset);
   for (std::int64_t i = 0; i < extents[0]; ++i) {
     if (extents.size() == 1) {
       visit(offset + i * strides[0]);
@@ -49,9 +47,7 @@ Evaluator::Evaluator(const Program& program)
 }
 
 Evaluator::~Evaluator() {
-  if (program_.streaming) {
-    moves_.fence();
-  }
+  if (program_.streaming) moves_.fence();
 }
 
 void Evaluator::run(std::int64_t tile_number) {
@@ -123,9 +119,7 @@ void Evaluator::load(std::size_t number, std::byte* target) {
   if (step.is_contiguous) {
     place.values = source;
   } else if (step.is_uniform) {
-    if (std::exchange(place.gathered_from, source) != source) {
-      spread(number, source);
-    }
+    if (std::exchange(place.gathered_from, source) != source) spread(number, source);
   } else if (target != place.values || source != place.gathered_from ||
              tile_.count != place.gathered_count ||
              tile_.extents.back() != place.gathered_columns) {
@@ -137,12 +131,8 @@ void Evaluator::load(std::size_t number, std::byte* target) {
 void Evaluator::store(std::size_t number, std::byte* values) const {
   const Node& node = nodes_[number];
   std::byte* target = address(node);
-  if (!program_.steps[number].is_contiguous) {
-    return exchange(node, values, false);
-  }
-  if (values == target) {
-    return;
-  }
+  if (!program_.steps[number].is_contiguous) return exchange(node, values, false);
+  if (values == target) return;
   const auto bytes = static_cast<std::size_t>(tile_.count * size_of(node.type));
   if (program_.streaming) {
     moves_.stream(target, values, bytes);
@@ -161,9 +151,7 @@ void Evaluator::fold(std::size_t number, std::byte* target) {
   const States states{results + rows * expr::kMaxStateSize, rows};
   loop.fold(states, values(node.inputs[0]), rows, columns, 0);
   loop.finish(results, states, rows, values(node.inputs[1]));
-  if (program_.steps[number].is_uniform) {
-    return spread(number, results);
-  }
+  if (program_.steps[number].is_uniform) return spread(number, results);
   moves_.copy[size_class(node.type)]({target, columns, 1}, {results, 1, 0}, rows, columns);
 }
 
@@ -175,9 +163,7 @@ void Evaluator::count_off(const Node& node, std::byte* target) const {
   const std::int64_t stride = strides.back();
   for_each_offset(std::span(tile_.extents).first(rank - 1), strides.data(),
                   tile_.offsets[node.slot], [&](std::int64_t offset) {
-                    for (std::int64_t i = 0; i < columns; ++i) {
-                      next[i] = offset + i * stride;
-                    }
+                    for (std::int64_t i = 0; i < columns; ++i) next[i] = offset + i * stride;
                     next += columns;
                   });
 }

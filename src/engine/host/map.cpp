@@ -21,24 +21,16 @@ constexpr std::int64_t kBlockWidth = 256;
 /// Whether the data is too much for the cache, so that keeping the output there would only cost a
 /// read of each line before its write. An output that is also an input has been read anyway.
 bool should_stream(const Queue& queue, const expr::Graph& graph, const plan::Space& space) {
-  if (element_count(space.extents()) < kLeastStreamed) {
-    return false;
-  }
+  if (element_count(space.extents()) < kLeastStreamed) return false;
   const std::size_t output = graph.nodes().back().slot;
   std::uint64_t bytes = 0;
   for (std::size_t slot = 0; slot < space.streams().size(); ++slot) {
     const plan::Stream& stream = space.streams()[slot];
-    if (!stream.has_memory()) {
-      continue;
-    }
-    if (slot != output && stream.first() == space.streams()[output].first()) {
-      return false;
-    }
+    if (!stream.has_memory()) continue;
+    if (slot != output && stream.first() == space.streams()[output].first()) return false;
     std::int64_t touched = size_of(stream.type);
     for (std::size_t axis = 0; axis < space.rank(); ++axis) {
-      if (space.stride(slot, axis) != 0) {
-        touched *= space.extents()[axis];
-      }
+      if (space.stride(slot, axis) != 0) touched *= space.extents()[axis];
     }
     bytes += touched;
   }
@@ -51,34 +43,24 @@ bool try_directly(const Queue& queue, const expr::Graph& graph, const plan::Spac
                   std::int64_t cost) {
   const auto nodes = graph.nodes();
   const expr::Node& store = nodes.back();
-  if (space.rank() != 1 || store.action != expr::Action::store) {
-    return false;
-  }
+  if (space.rank() != 1 || store.action != expr::Action::store) return false;
   const expr::Node& work = nodes[store.inputs[0]];
   const Loop loop = loop_for(graph, work);
-  if (loop == nullptr || nodes.size() > work.arity + 2U) {
-    return false;
-  }
+  if (loop == nullptr || nodes.size() > work.arity + 2U) return false;
 
   // The inputs, and last the output.
   std::array<std::byte*, 4> starts{};
   std::array<std::int64_t, 4> sizes{};
   const auto locate = [&](std::size_t k, const expr::Node& node, expr::Action action) {
-    if (node.action != action || space.stride(node.slot, 0) != 1) {
-      return false;
-    }
+    if (node.action != action || space.stride(node.slot, 0) != 1) return false;
     sizes[k] = size_of(node.type);
     starts[k] = space.streams()[node.slot].first() + node.shift * sizes[k];
     return true;
   };
   for (std::size_t k = 0; k < work.arity; ++k) {
-    if (!locate(k, nodes[work.inputs[k]], expr::Action::load)) {
-      return false;
-    }
+    if (!locate(k, nodes[work.inputs[k]], expr::Action::load)) return false;
   }
-  if (!locate(3, store, expr::Action::store)) {
-    return false;
-  }
+  if (!locate(3, store, expr::Action::store)) return false;
 
   const std::int64_t length = space.extents()[0];
   for_ranges(queue, ceil_div(length, kDirectRun), kDirectRun * cost,
@@ -96,9 +78,7 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   const std::int64_t widest = widest_element(graph);
   const std::int64_t cost = widest * std::max<std::int64_t>(graph.cost(), 1);
   const bool streaming = should_stream(queue, graph, plan.space);
-  if (!streaming && try_directly(queue, graph, plan.space, cost)) {
-    return;
-  }
+  if (!streaming && try_directly(queue, graph, plan.space, cost)) return;
 
   const std::int64_t columns = plan.space.extents().back();
   const bool is_copy = !streaming && graph.nodes().size() == 2 && plan.space.rank() == 1 &&
@@ -112,9 +92,7 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   for_ranges(queue, tiling.size(), tiling.capacity() * cost,
              [&](std::int64_t begin, std::int64_t end) {
                Evaluator evaluator(program);
-               for (std::int64_t tile = begin; tile < end; ++tile) {
-                 evaluator.run(tile);
-               }
+               for (std::int64_t tile = begin; tile < end; ++tile) evaluator.run(tile);
              });
 }
 

@@ -22,15 +22,9 @@ namespace {
 
 /// The conversions that `Graph::cast` leaves to the engines.
 constexpr bool is_primitive_cast(DType from, DType to) {
-  if (from == to || is_complex(from) || is_complex(to)) {
-    return false;
-  }
-  if (from == DType::float16) {
-    return to == DType::float32;
-  }
-  if (to == DType::float16) {
-    return is_inexact(from);
-  }
+  if (from == to || is_complex(from) || is_complex(to)) return false;
+  if (from == DType::float16) return to == DType::float32;
+  if (to == DType::float16) return is_inexact(from);
   return !is_inexact(from) || !is_integer(to) || to == DType::int32 || size_of(to) == 8;
 }
 
@@ -77,9 +71,7 @@ void cast_loop(void* output, const void* a, const void*, const void*, std::size_
   const auto* source = static_cast<const From*>(a);
   const std::size_t done = convert_natively(target, source, count);
   HETRA_INDEPENDENT
-  for (std::size_t i = done; i < count; ++i) {
-    target[i] = convert<To>(source[i]);
-  }
+  for (std::size_t i = done; i < count; ++i) target[i] = convert<To>(source[i]);
 }
 
 template <class T>
@@ -99,9 +91,7 @@ void gather_loop(void* output, const void* a, const void* b, const void*, std::s
   const auto* offsets = static_cast<const i64*>(a);
   const auto* source = static_cast<const T*>(b);
   for (std::size_t i = 0; i < count; ++i) {
-    if (i + kAhead < count) {
-      hwy::Prefetch(source + offsets[i + kAhead]);
-    }
+    if (i + kAhead < count) hwy::Prefetch(source + offsets[i + kAhead]);
     static_cast<T*>(output)[i] = source[offsets[i]];
   }
 }
@@ -118,9 +108,7 @@ void scatter_loop(void* output, const void* a, const void* b, const void*, std::
 
 i64 count_true(const std::byte* mask, i64 count) {
   int total = 0;
-  for (i64 i = 0; i < count; ++i) {
-    total += mask[i] != std::byte{0} ? 1 : 0;
-  }
+  for (i64 i = 0; i < count; ++i) total += mask[i] != std::byte{0} ? 1 : 0;
   return total;
 }
 
@@ -154,9 +142,7 @@ bool recode(void* output, const void* input, i64 count, std::uint64_t infinity,
 template <class T>
 HWY_INLINE void prefetch(const T* row, i64 count) {
   constexpr i64 kLine = 64 / sizeof(T);
-  for (i64 i = 0; i < count; i += kLine) {
-    hwy::Prefetch(row + i);
-  }
+  for (i64 i = 0; i < count; i += kLine) hwy::Prefetch(row + i);
 }
 
 /// A source stride known at compile time lets the compiler use shuffles.
@@ -198,22 +184,16 @@ HWY_INLINE void transpose_square(T* target, i64 target_stride, const T* source, 
   constexpr i64 kSide = 16 / sizeof(T);
   const hn::Full128<T> d;
   hn::Vec<decltype(d)> lines[kSide];
-  for (i64 i = 0; i < kSide; ++i) {
-    lines[i] = hn::LoadU(d, source + i * source_stride);
-  }
+  for (i64 i = 0; i < kSide; ++i) lines[i] = hn::LoadU(d, source + i * source_stride);
   for (i64 round = 1; round < kSide; round *= 2) {
     hn::Vec<decltype(d)> next[kSide];
     for (i64 i = 0; i < kSide / 2; ++i) {
       next[2 * i] = hn::InterleaveLower(d, lines[i], lines[i + kSide / 2]);
       next[2 * i + 1] = hn::InterleaveUpper(d, lines[i], lines[i + kSide / 2]);
     }
-    for (i64 i = 0; i < kSide; ++i) {
-      lines[i] = next[i];
-    }
+    for (i64 i = 0; i < kSide; ++i) lines[i] = next[i];
   }
-  for (i64 i = 0; i < kSide; ++i) {
-    hn::StoreU(lines[i], d, target + i * target_stride);
-  }
+  for (i64 i = 0; i < kSide; ++i) hn::StoreU(lines[i], d, target + i * target_stride);
 }
 
 /// For a source that is contiguous down its columns, with at least a square's side each way. The
@@ -238,28 +218,14 @@ HWY_INLINE void transpose(Patch target, Patch source, i64 rows, i64 columns) {
 
 template <class T>
 void copy_patch(Patch target, Patch source, i64 rows, i64 columns) {
-  if (columns == 2) {
-    return copy_elements<2, T>(target, source, rows, columns);
-  }
-  if (columns == 3) {
-    return copy_elements<3, T>(target, source, rows, columns);
-  }
-  if (columns == 4) {
-    return copy_elements<4, T>(target, source, rows, columns);
-  }
+  if (columns == 2) return copy_elements<2, T>(target, source, rows, columns);
+  if (columns == 3) return copy_elements<3, T>(target, source, rows, columns);
+  if (columns == 4) return copy_elements<4, T>(target, source, rows, columns);
   if (target.stride == 1) {
-    if (source.stride == 0) {
-      return gather_rows<0, T>(target, source, rows, columns);
-    }
-    if (source.stride == 1) {
-      return gather_rows<1, T>(target, source, rows, columns);
-    }
-    if (source.stride == -1) {
-      return gather_rows<-1, T>(target, source, rows, columns);
-    }
-    if (source.stride == 2) {
-      return gather_rows<2, T>(target, source, rows, columns);
-    }
+    if (source.stride == 0) return gather_rows<0, T>(target, source, rows, columns);
+    if (source.stride == 1) return gather_rows<1, T>(target, source, rows, columns);
+    if (source.stride == -1) return gather_rows<-1, T>(target, source, rows, columns);
+    if (source.stride == 2) return gather_rows<2, T>(target, source, rows, columns);
 #if HWY_TARGET != HWY_SCALAR
     if constexpr (sizeof(T) <= 8) {
       if (source.row_stride == 1 && std::min(rows, columns) * sizeof(T) >= 16) {
@@ -277,9 +243,7 @@ void stream(void* target, const void* source, std::size_t bytes) {
   const auto* from = static_cast<const std::uint8_t*>(source);
   // Only whole cache lines gain from it.
   std::size_t at = std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % kLine);
-  if (at != 0) {
-    std::memcpy(to, from, at);
-  }
+  if (at != 0) std::memcpy(to, from, at);
 #if HWY_TARGET != HWY_SCALAR
   const hn::ScalableTag<std::uint32_t> d;
   const hn::Repartition<std::uint8_t, decltype(d)> as_bytes;
@@ -288,9 +252,7 @@ void stream(void* target, const void* source, std::size_t bytes) {
                reinterpret_cast<std::uint32_t*>(to + at));
   }
 #endif
-  if (at != bytes) {
-    std::memcpy(to + at, from + at, bytes - at);
-  }
+  if (at != bytes) std::memcpy(to + at, from + at, bytes - at);
 }
 
 void fence() { hwy::FlushStream(); }

@@ -17,9 +17,7 @@ constexpr std::int64_t kLine = sizeof(CacheLine);
 constexpr std::int64_t kTileBytes = 4096;
 
 std::optional<Inner> as_inner(const Node& node) {
-  if (node.action != Action::apply || kind_of(node.type) != Kind::real) {
-    return std::nullopt;
-  }
+  if (node.action != Action::apply || kind_of(node.type) != Kind::real) return std::nullopt;
   constexpr std::array kOps{Op::add, Op::subtract, Op::multiply, Op::divide};
   const auto* found = std::ranges::find(kOps, node.op);
   return found != kOps.end() ? std::optional(static_cast<Inner>(found - kOps.begin()))
@@ -51,9 +49,7 @@ Loop loop_for(const expr::Graph& graph, const Node& node) {
 
 std::int64_t widest_element(const expr::Graph& graph) {
   std::int64_t widest = 1;
-  for (const Node& node : graph.nodes()) {
-    widest = std::max(widest, size_of(node.type));
-  }
+  for (const Node& node : graph.nodes()) widest = std::max(widest, size_of(node.type));
   return widest;
 }
 
@@ -71,22 +67,16 @@ Program::Program(const expr::Graph& graph, const Tiling& tiling, std::span<const
   steps.resize(nodes.size());
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     describe(nodes[i], steps[i]);
-    for (std::size_t k = 0; k < nodes[i].arity; ++k) {
-      ++steps[nodes[i].inputs[k]].uses;
-    }
+    for (std::size_t k = 0; k < nodes[i].arity; ++k) ++steps[nodes[i].inputs[k]].uses;
   }
   for (const Value value : kept) {
     ++steps[value].uses;
     steps[value].is_line = false;
   }
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    make_chain(i);
-  }
+  for (std::size_t i = 0; i < nodes.size(); ++i) make_chain(i);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const Step& step = steps[i];
-    if (step.is_absorbed || step.is_fixed) {
-      continue;
-    }
+    if (step.is_absorbed || step.is_fixed) continue;
     active.push_back(static_cast<Value>(i));
     const std::size_t runs = nodes[i].action == Action::fold ? 1 : step.arity;
     for (std::size_t k = 0; k < runs && step.chain == nullptr && !step.is_scalar(); ++k) {
@@ -114,9 +104,7 @@ void Program::describe(const Node& node, Step& step) const {
     step.is_uniform = true;
     step.is_fixed = std::ranges::all_of(tiling.space().strides(node.slot), std::logical_not());
   }
-  if (node.action == Action::position) {
-    step.is_uniform = tiling.is_uniform(node.slot);
-  }
+  if (node.action == Action::position) step.is_uniform = tiling.is_uniform(node.slot);
   if (step.loop != nullptr) {
     const auto all_inputs = [&](bool Step::* quality) {
       return std::all_of(node.inputs.begin(), node.inputs.begin() + node.arity,
@@ -134,9 +122,7 @@ void Program::make_chain(std::size_t number) {
   const Node& node = graph.nodes()[number];
   const std::optional<Inner> own = as_inner(node);
   Step& step = steps[number];
-  if (!own || step.is_uniform) {
-    return;
-  }
+  if (!own || step.is_uniform) return;
   const auto absorb = [&](Step& other, Inner inner, Outer outer, Value third) {
     other.is_absorbed = true;
     step.inputs = {other.inputs[0], other.inputs[1], third};
@@ -148,18 +134,12 @@ void Program::make_chain(std::size_t number) {
     const Node& operand = graph.nodes()[node.inputs[side]];
     Step& other = steps[node.inputs[side]];
     const std::optional<Inner> inner = as_inner(operand);
-    if (!inner || other.arity != 2 || other.is_uniform) {
-      continue;
-    }
+    if (!inner || other.arity != 2 || other.is_uniform) continue;
     if (node.inputs[0] == node.inputs[1]) {
-      if (own != Inner::multiply || inner != Inner::subtract || other.uses != 2) {
-        break;
-      }
+      if (own != Inner::multiply || inner != Inner::subtract || other.uses != 2) break;
       return absorb(other, Inner::squared_difference, Outer::alone, other.inputs[0]);
     }
-    if (other.uses != 1) {
-      continue;
-    }
+    if (other.uses != 1) continue;
     const Outer outer = own == Inner::add        ? Outer::add
                         : own == Inner::multiply ? Outer::multiply
                         : side == 0              ? Outer::subtract
@@ -184,9 +164,7 @@ void Program::assign_buffers() {
     return steps[i].is_uniform || nodes[i].action == Action::load;
   };
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (!is_lasting(i) || steps[i].is_contiguous) {
-      continue;
-    }
+    if (!is_lasting(i) || steps[i].is_contiguous) continue;
     steps[i].buffer = reserve(
         steps[i].is_line ? kLine : std::max(kLine, tiling.capacity() * size_of(nodes[i].type)));
   }
@@ -197,15 +175,11 @@ void Program::assign_buffers() {
     Step& step = steps[i];
     if (!is_lasting(i) && nodes[i].action != Action::store) {
       step.buffer = free.empty() ? reserve(size) : free.back();
-      if (!free.empty()) {
-        free.pop_back();
-      }
+      if (!free.empty()) free.pop_back();
     }
     for (std::size_t k = 0; k < step.arity; ++k) {
       Step& input = steps[step.inputs[k]];
-      if (--input.uses == 0 && !is_lasting(step.inputs[k])) {
-        free.push_back(input.buffer);
-      }
+      if (--input.uses == 0 && !is_lasting(step.inputs[k])) free.push_back(input.buffer);
     }
   }
 }

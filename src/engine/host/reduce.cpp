@@ -30,12 +30,8 @@ std::int64_t capacity_for(const expr::Graph& graph, const plan::ReducePlan& plan
   const bool is_direct = graph.nodes().size() == 1 &&
                          graph.nodes()[0].action == expr::Action::load &&
                          plan.space.strides(0).back() == 1;
-  if (graph.nodes().size() > 24) {
-    return tile_capacity(graph, size, plan.space.extents().back());
-  }
-  if (!is_direct) {
-    return kTileBytes / size;
-  }
+  if (graph.nodes().size() > 24) return tile_capacity(graph, size, plan.space.extents().back());
+  if (!is_direct) return kTileBytes / size;
   return std::clamp(plan.space.extents().back(), kTileBytes / size,
                     (plan.reduces_last ? kDirectRowBytes : kDirectStripBytes) / size);
 }
@@ -59,9 +55,7 @@ class Loops {
   std::int64_t state_size() const { return state_size_; }
 
   void start(States states, std::int64_t count) const {
-    for (const Member& one : members_) {
-      one.loop->start(one.within(states), count);
-    }
+    for (const Member& one : members_) one.loop->start(one.within(states), count);
   }
   void merge(States states, States others, std::int64_t count) const {
     for (const Member& one : members_) {
@@ -176,9 +170,7 @@ class Reducer {
               loop_.gather<&ReduceLoop::accumulate>(run, evaluator, tile.count / columns, columns,
                                                     tile.position / plan_.results);
             }
-            if (first != begin) {
-              loop_.merge(total, run, capacity);
-            }
+            if (first != begin) loop_.merge(total, run, capacity);
           }
           const std::int64_t columns = std::min(evaluator.tile().count, plan_.results);
           merge_rows(total, capacity / plan_.results, columns);
@@ -223,9 +215,7 @@ class Reducer {
         }
       }
     });
-    if (segments == 1) {
-      return;
-    }
+    if (segments == 1) return;
     merge_rows(partials, segments, plan_.results);
     loop_.finish(0, partials, plan_.results);
   }

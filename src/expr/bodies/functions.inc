@@ -25,24 +25,18 @@ T op_cos(T x) { return cos(x); }
 FOR(kComplex)
 R safe_scale(T z) {
   const R larger = fmax(fabs(z.re), fabs(z.im));
-  if (larger > huge<R>()) {
-    return (R)1 / lever<R>();
-  }
+  if (larger > huge<R>()) return (R)1 / lever<R>();
   return larger < (R)1 / huge<R>() ? lever<R>() : (R)1;
 }
 
 FOR(kComplex)
 T op_sqrt(T z) {
-  if (op_isinf<R>(z.im)) {
-    return compose<T>(highest<R>(), z.im);
-  }
+  if (op_isinf<R>(z.im)) return compose<T>(highest<R>(), z.im);
   if (op_isinf<R>(z.re)) {
     const R other = op_isnan<R>(z.im) ? z.im : copysign((R)0, z.im);
     return z.re > 0 ? compose<T>(z.re, other) : compose<T>(fabs(other), copysign(z.re, z.im));
   }
-  if (z.re == 0 && z.im == 0) {
-    return compose<T>((R)0, z.im);
-  }
+  if (z.re == 0 && z.im == 0) return compose<T>((R)0, z.im);
   const R scale = safe_scale<T>(z);
   const R x = z.re * scale * scale;
   const R larger = sqrt((fabs(x) + hypot(x, z.im * scale * scale)) / 2) / scale;
@@ -55,18 +49,14 @@ T op_sqrt(T z) {
 FOR(kComplex)
 T times_exp(R factor, R x, R a, R b) {
   const R whole = factor * exp(x);
-  if (!op_isinf<R>(whole)) {
-    return compose<T>(a * whole, b * whole);
-  }
+  if (!op_isinf<R>(whole)) return compose<T>(a * whole, b * whole);
   const R root = exp(x / 4);
   return compose<T>(a * root * factor * root * root * root, b * root * factor * root * root * root);
 }
 
 FOR(kComplex)
 T op_exp(T z) {
-  if (z.im == 0) {
-    return compose<T>(exp(z.re), z.im);
-  }
+  if (z.im == 0) return compose<T>(exp(z.re), z.im);
   if (op_isinf<R>(z.re) && !op_isfinite<R>(z.im)) {
     return z.re < 0 ? zero<T>() : compose<T>(z.re, (R)NAN);
   }
@@ -89,36 +79,22 @@ T op_log(T z) {
 // a cosh(x) + b sinh(x) i
 FOR(kComplex)
 T hyperbolic(R x, R a, R b) {
-  if (fabs(x) < 40) {
-    return compose<T>(a * cosh(x), b * sinh(x));
-  }
+  if (fabs(x) < 40) return compose<T>(a * cosh(x), b * sinh(x));
   return times_exp<T>((R)0.5f, fabs(x), a, x < 0 ? -b : b);
 }
 
 FOR(kComplex)
 T op_sin(T z) {
-  if (z.im == 0) {
-    return compose<T>(sin(z.re), op_isfinite<R>(z.re) ? z.im * cos(z.re) : z.im);
-  }
-  if (z.re == 0) {
-    return compose<T>(z.re, sinh(z.im));
-  }
-  if (op_isinf<R>(z.im) && !op_isfinite<R>(z.re)) {
-    return compose<T>((R)NAN, z.im);
-  }
+  if (z.im == 0) return compose<T>(sin(z.re), op_isfinite<R>(z.re) ? z.im * cos(z.re) : z.im);
+  if (z.re == 0) return compose<T>(z.re, sinh(z.im));
+  if (op_isinf<R>(z.im) && !op_isfinite<R>(z.re)) return compose<T>((R)NAN, z.im);
   return hyperbolic<T>(z.im, sin(z.re), cos(z.re));
 }
 
 FOR(kComplex)
 T op_cos(T z) {
-  if (z.im == 0) {
-    return compose<T>(cos(z.re), op_isfinite<R>(z.re) ? -z.im * sin(z.re) : (R)0);
-  }
-  if (z.re == 0) {
-    return compose<T>(cosh(z.im), -z.re * copysign((R)1, z.im));
-  }
-  if (op_isinf<R>(z.im) && !op_isfinite<R>(z.re)) {
-    return compose<T>(highest<R>(), (R)NAN);
-  }
+  if (z.im == 0) return compose<T>(cos(z.re), op_isfinite<R>(z.re) ? -z.im * sin(z.re) : (R)0);
+  if (z.re == 0) return compose<T>(cosh(z.im), -z.re * copysign((R)1, z.im));
+  if (op_isinf<R>(z.im) && !op_isfinite<R>(z.re)) return compose<T>(highest<R>(), (R)NAN);
   return hyperbolic<T>(z.im, cos(z.re), -sin(z.re));
 }
