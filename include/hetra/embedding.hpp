@@ -25,4 +25,8 @@ HETRA_API void*& binding_slot(const Queue& queue);
 /// Adds a folder in which to look for libraries that are opened on first use, such as NVRTC.
 HETRA_API void add_library_folder(std::string folder);
 
+/// Adds an OpenCL driver that the system's loader has not been told of, unless `OCL_ICD_VENDORS`
+/// says which there are. Call it before anything lists devices.
+HETRA_API void add_opencl_driver(std::string library);
+
 }  // namespace hetra

@@ -22,6 +22,7 @@
 #include "hetra/placement.hpp"
 #include "hetra/platform.hpp"
 #include "hetra/products.hpp"
+#include "hetra/profile.hpp"
 #include "hetra/queue.hpp"
 #include "hetra/random.hpp"
 #include "hetra/reductions.hpp"
@@ -32,3 +33,5 @@
 #include "hetra/sets.hpp"
 #include "hetra/sorting.hpp"
 #include "hetra/spirv.hpp"
+#include "hetra/statistics.hpp"
+#include "hetra/windows.hpp"

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "hetra/enums.hpp"
@@ -56,5 +57,20 @@ class HETRA_API Memory {
  private:
   runtime::Block* block_;
 };
+
+/// The kind of memory at an address that any library allocated for `device`. Only CUDA can tell.
+HETRA_API std::optional<UsmKind> usm_kind_at(Device device, const void* address);
+
+/// In bytes.
+struct PoolUsage {
+  std::size_t in_use = 0;
+  /// Freed, and kept for later allocations.
+  std::size_t cached = 0;
+};
+
+/// What the pool of one context holds, or those of all contexts.
+HETRA_API PoolUsage pool_usage(const std::optional<Context>& context = {});
+/// Waits for the queues of one context, or of all, and returns what is cached to the driver.
+HETRA_API void release_cached(const std::optional<Context>& context = {});
 
 }  // namespace hetra

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string_view>
 
 #include "hetra/array.hpp"
 #include "hetra/elementwise.hpp"
@@ -22,5 +24,10 @@ HETRA_API Array tensordot(const Array& x1, const Array& x2, std::int64_t count =
 
 /// The sums of `conj(x1) * x2` along an axis, which counts from the end.
 HETRA_API Array vecdot(const Array& x1, const Array& x2, std::int64_t axis = -1);
+
+/// Einstein summation in NumPy's notation, such as "ij,jk->ik". With one operand and nothing to
+/// sum, it gives a view. With `dtype`, the operands are converted to it first.
+HETRA_API Array einsum(std::string_view subscripts, std::span<const Array> operands,
+                       std::optional<DType> dtype = {});
 
 }  // namespace hetra

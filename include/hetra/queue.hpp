@@ -40,8 +40,10 @@ class HETRA_API Queue {
   /// A new queue in `context`, which must hold `device`.
   Queue(const Context& context, Device device, QueueProperties properties = {});
   explicit Queue(std::shared_ptr<runtime::QueueImpl> impl) : impl_(std::move(impl)) {}
-  /// A queue around an in-order one of the context.
-  static Queue from_native(const Context& context, NativeHandle handle);
+  /// A queue around an in-order one of the context. `owner` is let go once the last copy has gone
+  /// and its work has ended.
+  static Queue from_native(const Context& context, NativeHandle handle,
+                           std::shared_ptr<void> owner = nullptr);
 
   /// The one queue that stands for a device, on every thread. Arrays are made on it by default.
   static Queue cached(Device device = {});
@@ -56,6 +58,10 @@ class HETRA_API Queue {
   /// Makes later work wait for `dependencies`. The event completes when they and all earlier work
   /// have.
   Event submit_barrier(Dependencies dependencies = {}) const;
+  /// Makes later work wait for the work so far on a native queue of the context. Does not block.
+  void follow_native(NativeHandle other) const;
+  /// The reverse: later work on the native queue waits for this one's work so far.
+  void precede_native(NativeHandle other) const;
 
   /// Runs `kernel`, having checked the range and the arguments against what is known of it.
   Event submit(const Kernel& kernel, std::span<const KernelArgument> arguments, const Range& range,

@@ -3,6 +3,7 @@
 #include <nanobind/stl/pair.h>
 
 #include "convert.hpp"
+#include "exchange.hpp"
 #include "memory.hpp"
 #include "runtime.hpp"
 
@@ -172,13 +173,6 @@ void bind_conversions(ArrayClass& array) {
              return nb::int_(element(x));
            })
       .def(
-          "__array__",
-          [](Self, const nb::args&, const nb::kwargs&) {
-            throw Error(Errc::type,
-                        "a usm_ndarray is not copied to NumPy unasked; use hetra.tensor.asnumpy");
-          },
-          nb::sig("def __array__(self, *args: object, **kwargs: object) -> typing.NoReturn"))
-      .def(
           "__array_namespace__", array_namespace, nb::kw_only(), "api_version"_a = nb::none(),
           nb::sig("def __array_namespace__(self, *, api_version: str | None = None) -> typing.Any"),
           "The module `hetra.tensor`.")
@@ -186,14 +180,13 @@ void bind_conversions(ArrayClass& array) {
            [](nb::handle_t<Array> x) { return nb::str(tensor_helper("usm_ndarray_repr")(x)); })
       .def("__str__",
            [](nb::handle_t<Array> x) { return nb::str(tensor_helper("usm_ndarray_str")(x)); });
-  // NumPy's scalars then leave `scalar * x` to us.
-  array.attr("__array_ufunc__") = nb::none();
 }
 
 }  // namespace
 
 ArrayClass bind_array(nb::module_& module) {
   ArrayClass array(module, "usm_ndarray", nb::is_weak_referenceable(), nb::pooled(),
+                   nb::type_slots(array_buffer_slots()),
                    R"(An n-dimensional array in unified shared memory.
 
 Work on it runs on its `sycl_queue`. Most arrays come from `asarray` and the creation functions.

@@ -46,7 +46,19 @@ void bind_linalg(nb::module_& module, ArrayClass& array);
 void bind_fft(nb::module_& module);
 void bind_random(nb::module_& module);
 void bind_dlpack(nb::module_& module, ArrayClass& array);
+void bind_buffer(nb::module_& module, ArrayClass& array);
+void bind_cuda_interface(nb::module_& module, ArrayClass& array);
+void bind_native(nb::module_& module);
+void bind_protocols(ArrayClass& array);
+void bind_profile(nb::module_& module);
+void bind_statistics(nb::module_& module);
 void bind_fuse(nb::module_& module);
+
+/// A class that has been bound, to add to.
+template <class T>
+nb::class_<T> class_of() {
+  return nb::borrow<nb::class_<T>>(nb::type<T>());
+}
 
 inline bool holds_gil() {
   // PyGILState_Check always says yes once the process has had a subinterpreter.

@@ -71,7 +71,7 @@ const Array* optional_array_from(nb::handle object, const char* name);
 std::optional<Operand> try_operand(nb::handle object);
 Operand operand_from(nb::handle object, const char* name);
 
-/// Whether NumPy can read `object` whole: it holds no array of hetra's, and no mask.
+/// Whether NumPy can read `object` whole: it holds no array of a device, and no mask.
 bool is_plain_data(nb::handle object, std::size_t depth = 0);
 
 using ArrayObject = nb::typed<nb::object, Array>;

@@ -5,6 +5,7 @@
 #include <bit>
 #include <limits>
 
+#include "exchange.hpp"
 #include "functions.hpp"
 #include "runtime.hpp"
 
@@ -35,10 +36,7 @@ Place place_of(Device device) {
 }
 
 Place place_of(const Array& x) {
-  const Device device = x.memory().device();
-  const bool host_can_read =
-      x.usm_kind() != UsmKind::device || device.info().device_type == DeviceType::cpu;
-  return host_can_read ? kOnHost : place_of(device);
+  return host_can_read(x) ? kOnHost : place_of(x.memory().device());
 }
 
 Device device_at(Place place) {
@@ -102,6 +100,25 @@ nb::capsule to_capsule(Array x, std::uint64_t flags) {
   return nb::steal<nb::capsule>(capsule);
 }
 
+/// Sees to it that the consumer's work on `stream` comes after all work so far on `x`.
+void order_before(nb::handle stream, const Array& x) {
+  const Queue queue = x.memory().queue();
+  if (stream.equal(nb::int_(-1))) return;
+  // A consumer that names no stream may use any.
+  if (stream.is_none() || host_can_read(x)) return queue.wait();
+  if (const QueueObject* consumer = instance<QueueObject>(stream)) {
+    consumer->queue.submit_barrier(std::array{queue.submit_barrier()});
+    return;
+  }
+  const NativeHandle consumer = stream_from(stream);
+  try {
+    queue.precede_native(consumer);
+  } catch (const Error& error) {
+    if (error.code() != Errc::value) throw;
+    queue.wait();  // The stream is of another context.
+  }
+}
+
 nb::capsule lend(In x, Any stream, Any max_version, Any dl_device, Any copy_argument) {
   if (!stream.is_none() && PyLong_Check(stream.ptr()) == 0) required<QueueObject>(stream, "stream");
   const bool is_versioned = !max_version.is_none() && pair_from(max_version, "max_version")[0] >= 1;
@@ -123,7 +140,7 @@ nb::capsule lend(In x, Any stream, Any max_version, Any dl_device, Any copy_argu
       moves    ? asarray(x, {{}, Queue::cached(device_at(place)), UsmKind::device}, Copy::always)
       : copies ? asarray(x, {}, Copy::always)
                : x;
-  if (!stream.equal(nb::int_(-1))) lent.memory().queue().wait();
+  order_before(stream, lent);
   const std::uint64_t flags =
       (lent.writable() ? 0 : Versioned::kReadOnly) | (copies ? Versioned::kCopied : 0);
   return is_versioned ? to_capsule<Versioned>(std::move(lent), flags)
@@ -170,16 +187,18 @@ Array adopt(nb::handle capsule, const Queue& queue, Copy copy) {
       shape, strides, {.writable = writable, .may_copy = copy != Copy::never, .owner = owner});
 }
 
-nb::object capsule_of(nb::handle object, const Queue& queue) {
+/// `wishes` are keywords that a producer from before version 1 does not take.
+nb::object capsule_of(nb::handle object, const Queue& queue, const nb::dict& wishes) {
   // The producer makes this stream wait for its own work.
-  const nb::object stream = queue.device().info().backend == Backend::cuda
-                                ? nb::cast(std::bit_cast<std::uintptr_t>(queue.native()))
-                                : nb::none();
+  const nb::object stream = is_on_cuda(queue) ? nb::cast(address_of(queue.native())) : nb::none();
+  const nb::object lend = object.attr("__dlpack__");
   try {
-    return object.attr("__dlpack__")("stream"_a = stream, "max_version"_a = nb::make_tuple(1, 0));
+    return lend("stream"_a = stream, "max_version"_a = nb::make_tuple(1, 0), **wishes);
   } catch (const nb::python_error& error) {
     if (!error.matches(PyExc_TypeError)) throw;
-    return object.attr("__dlpack__")("stream"_a = stream);
+    if (wishes.contains("dl_device"))
+      refuse("its library cannot copy it to the host through DLPack");
+    return lend("stream"_a = stream);
   }
 }
 
@@ -192,13 +211,21 @@ Array borrow(Any object, Any device, Copy copy) {
   if (!nb::hasattr(object, "__dlpack__") || !nb::hasattr(object, "__dlpack_device__")) {
     wrong_type("x", "an array with __dlpack__ and __dlpack_device__", object);
   }
-  const Place place = place_from(object.attr("__dlpack_device__")(), "__dlpack_device__()");
+  Place place = place_from(object.attr("__dlpack_device__")(), "__dlpack_device__()");
+  nb::dict wishes;
+  if (copy == Copy::never) wishes["copy"] = false;
   if (place.kind != kCpu && place.kind != kCuda && place.kind != kCudaHost &&
       place.kind != kCudaManaged) {
-    refuse("hetra can take only host and CUDA memory from another library; copy it to the host");
+    if (!options.queue || copy == Copy::never) {
+      refuse(
+          "hetra can view only the host and CUDA memory of another library; to copy this, "
+          "pass device= and allow a copy");
+    }
+    place = kOnHost;
+    wishes["dl_device"] = as_tuple(place);
   }
   const Queue queue = Queue::cached(device_at(place));
-  const nb::object capsule = capsule_of(object, queue);
+  const nb::object capsule = capsule_of(object, queue, wishes);
   if (PyCapsule_IsValid(capsule.ptr(), Versioned::kName) != 0) {
     return asarray(adopt<Versioned>(capsule, queue, copy), options, copy);
   }
@@ -224,7 +251,9 @@ void bind_dlpack(nb::module_& module, ArrayClass& array) {
            nb::sig("def __dlpack__(self, *, stream: int | SyclQueue | None = None, max_version: "
                    "tuple[int, int] | None = None, dl_device: tuple[int, int] | None = None, copy: "
                    "bool | None = None) -> typing.Any"),
-           "A capsule that lends the array to another library, once its queue has computed it.");
+           R"(A capsule that lends the array to another library.
+
+On a GPU, `stream` is made to wait for the array. With none, this call waits, and with -1 nothing does.)");
 }
 
 }  // namespace hetra::python

@@ -159,12 +159,6 @@ void bind_base(nb::module_& module) {
           "val"_a = 0, "Set every byte.")
       .def("tobytes", to_bytes, "A copy of the bytes.")
       .def("__bytes__", to_bytes)
-      .def(
-          "__reduce__",
-          [](nb::handle_t<MemoryObject> self) {
-            return nb::module_::import_("hetra._pickling").attr("reduce_memory")(self);
-          },
-          nb::sig("def __reduce__(self) -> tuple[typing.Any, ...]"))
       .def("__repr__", [=](Self self) {
         if (!self.bytes) return std::string("<hetra IPC memory, closed>");
         return "<hetra " + std::string(to_string(self.bytes->memory().kind())) + " memory of " +

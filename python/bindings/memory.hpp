@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "bindings.hpp"
@@ -22,9 +23,14 @@ using AnyMemory = nb::typed<nb::object, MemoryObject>;
 /// An object of the class for the region's kind.
 AnyMemory to_python(const Queue& queue, Region region, nb::handle source = nb::none());
 
+using Interface = nb::typed<nb::dict, nb::str, nb::any>;
+
+/// What `view` makes of the dict in an attribute of `object`. Its errors become a ValueError.
+Array read_interface(nb::handle object, const char* attribute,
+                     const std::function<Array(const nb::dict&)>& view);
+
 // `__sycl_usm_array_interface__`, version 1.
 
-using Interface = nb::typed<nb::dict, nb::str, nb::any>;
 Interface interface_of(const Array& x);
 /// A view of what `object` describes, which must lie in memory of hetra's.
 Array array_from_interface(nb::handle object);

@@ -39,9 +39,33 @@ void bind_reducing_methods(ArrayClass& array) {
   }
 }
 
+/// NumPy hands these back to `__array_function__`, which knows their arguments.
+void bind_numpy_functions(ArrayClass& array) {
+  const auto numpy = [](const char* name) {
+    return nb::getattr(nb::module_::import_("numpy"), name);
+  };
+  for (const char* name : {"all", "any", "argmax", "argmin", "argsort", "clip", "conj", "cumsum",
+                           "dot", "prod", "ravel", "round", "squeeze", "std", "var"}) {
+    array.def(
+        name,
+        [=](Self x, const nb::args& args, const nb::kwargs& kwargs) -> ArrayObject {
+          return numpy(name)(x.h, *args, **kwargs);
+        },
+        (std::string("The same as `numpy.") + name + "`, on the array's device.").c_str());
+  }
+  array.def(
+      "transpose",
+      [=](Self x, const nb::args& axes) -> ArrayObject {
+        if (axes.size() > 1) return numpy("transpose")(x.h, axes);
+        return numpy("transpose")(x.h, *axes);
+      },
+      "A view with the axes in this order, or reversed.");
+}
+
 }  // namespace
 
 void bind_methods(ArrayClass& array) {
+  bind_numpy_functions(array);
   bind_reducing_methods(array);
   array
       .def(

@@ -37,6 +37,7 @@ NB_MODULE(_core, module) {
 
   module.attr("__version__") = HETRA_VERSION;
   module.def("add_library_folder", hetra::add_library_folder);
+  module.def("add_opencl_driver", hetra::add_opencl_driver);
   module.def("wait_for_all_queues", hetra::wait_for_all_queues);
   bind_errors(module);
   bind_enums(module);
@@ -62,5 +63,11 @@ NB_MODULE(_core, module) {
   bind_fft(module);
   bind_random(module);
   bind_dlpack(module, array);
+  bind_buffer(module, array);
+  bind_cuda_interface(module, array);
+  bind_native(module);
+  bind_protocols(array);
+  bind_profile(module);
+  bind_statistics(module);
   bind_fuse(module);
 }

@@ -1,6 +1,7 @@
 // SyclQueue.
 
 #include "convert.hpp"
+#include "exchange.hpp"
 #include "hetra/embedding.hpp"
 #include "runtime.hpp"
 
@@ -38,6 +39,14 @@ Queue make_queue(const nb::args& args, QueueProperties properties) {
   if (args.size() == 1) {
     if (const QueueObject* other = instance<QueueObject>(args[0])) return other->queue;
     if (const auto* other = from_capsule<Queue>(args[0])) return *other;
+    const bool names_device =
+        nb::isinstance<nb::str>(args[0]) || instance<Device>(args[0]) != nullptr;
+    if (!names_device && nb::hasattr(args[0], "__cuda_stream__")) {
+      if (properties.enable_profiling) {
+        throw Error(Errc::value, "another library's stream has no times; use hetra.profile");
+      }
+      return queue_around(args[0]);
+    }
     return Queue(device_from(args[0]), properties);
   }
   const Context* context = instance<Context>(args[0]);
@@ -54,7 +63,8 @@ void bind_queue(nb::module_& module) {
                                 R"(An ordered stream of work for one device.
 
 Takes nothing (the default device), a filter string, a device, or a context and a device.
-Each call makes a new queue, and arrays on different queues do not mix.)");
+Each call makes a new queue, and arrays on different queues do not mix.
+Given an object with `__cuda_stream__`, it puts its work on that stream.)");
   def_identity<ArrayDevice>(queue, Identity());
   def_address(queue, &QueueObject::queue);
   bind_commands(queue);
@@ -75,7 +85,8 @@ Each call makes a new queue, and arrays on different queues do not mix.)");
                                      }));
           },
           "args"_a, "property"_a = nb::none(),
-          nb::sig("def __init__(self, *args: SyclQueue | SyclContext | SyclDevice | str, property: "
+          nb::sig("def __init__(self, *args: SyclQueue | SyclContext | SyclDevice | str | "
+                  "hetra._protocols.CudaStream, property: "
                   "str | int | collections.abc.Sequence[str | int] | None = None) -> None"))
       .def_prop_ro("sycl_device", device, "The queue's device.")
       .def("get_sycl_device", device, "The queue's device.")

@@ -41,10 +41,21 @@ void bind_reductions(nb::module_& module) {
   def_reduction<mean>(module, "mean");
   def_reduction<var, double>(module, "var");
   def_reduction<stddev, double>(module, "std");
+  def_reduction<nansum, MaybeType>(module, "nansum");
+  def_reduction<nanprod, MaybeType>(module, "nanprod");
+  def_reduction<nanmin>(module, "nanmin");
+  def_reduction<nanmax>(module, "nanmax");
+  def_reduction<nanargmin>(module, "nanargmin");
+  def_reduction<nanargmax>(module, "nanargmax");
+  def_reduction<nanmean>(module, "nanmean");
+  def_reduction<nanvar, double>(module, "nanvar");
+  def_reduction<nanstd, double>(module, "nanstd");
 
   def_scan<cumulative_sum>(module, "cumulative_sum");
   def_scan<cumulative_prod>(module, "cumulative_prod");
   def_scan<cumulative_logsumexp>(module, "cumulative_logsumexp");
+  def_scan<nancumsum>(module, "nancumsum");
+  def_scan<nancumprod>(module, "nancumprod");
   def_function(module, "diff", diff, {"x", "axis", "n", "prepend", "append"});
 }
 

@@ -9,8 +9,6 @@
 namespace hetra::python {
 namespace {
 
-constexpr const char* kAttribute = "__sycl_usm_array_interface__";
-
 nb::object without_wrapper(nb::handle syclobj) {
   const bool is_ours =
       instance<QueueObject>(syclobj) != nullptr || instance<Context>(syclobj) != nullptr;
@@ -91,14 +89,19 @@ Interface interface_of(const Array& x) {
 
 Array array_from_interface(nb::handle object) {
   if (const Array* array = instance<Array>(object)) return *array;
+  return read_interface(object, "__sycl_usm_array_interface__", view_described_by);
+}
+
+Array read_interface(nb::handle object, const char* attribute,
+                     const std::function<Array(const nb::dict&)>& view) {
   const auto refuse = [&](const std::string& reason) {
-    return Error(Errc::value, std::string("cannot use the ") + kAttribute + " of this " +
+    return Error(Errc::value, std::string("cannot use the ") + attribute + " of this " +
                                   nb::inst_name(object).c_str() + ": " + reason);
   };
-  const nb::object fields = nb::getattr(object, kAttribute, nb::none());
+  const nb::object fields = nb::getattr(object, attribute, nb::none());
   if (!nb::isinstance<nb::dict>(fields)) throw refuse("it has none that is a dict");
   try {
-    return view_described_by(nb::borrow<nb::dict>(fields));
+    return view(nb::borrow<nb::dict>(fields));
   } catch (const Error& error) {
     throw refuse(error.what());
   } catch (const nb::python_error& error) {

@@ -42,6 +42,7 @@ from hetra._errors import (
     SyclSubDeviceCreationError,
 )
 from hetra._paths import get_include
+from hetra._profile import ProfileRecord, profile
 from hetra._timer import SyclTimer
 from hetra.enum_types import (
     backend_type,
@@ -57,6 +58,7 @@ from hetra.enum_types import (
 
 __all__ = [
     "LocalAccessor",
+    "ProfileRecord",
     "RawKernelArg",
     "SyclContext",
     "SyclContextCreationError",
@@ -93,6 +95,7 @@ __all__ = [
     "memory_order",
     "memory_scope",
     "partition_property",
+    "profile",
     "program",
     "select_accelerator_device",
     "select_cpu_device",

@@ -12,6 +12,8 @@ _WHEEL_FOLDERS = (
     "nvidia/cu13/lib",
     *(f"nvidia/{name}/lib" for name in ("cuda_nvrtc", "cublas", "cusolver", "cufft")),
 )
+# Intel's driver for CPUs goes to the environment's own lib, or with `pip --target` to the target's.
+_OPENCL_DRIVERS = ("../../libintelocl.so", "lib/libintelocl.so")
 
 
 def prepare() -> None:
@@ -21,6 +23,9 @@ def prepare() -> None:
             folder = os.path.abspath(os.path.join(entry, relative))
             if os.path.isdir(folder):
                 _core.add_library_folder(folder)
+        for relative in _OPENCL_DRIVERS:
+            if os.path.isfile(driver := os.path.abspath(os.path.join(entry, relative))):
+                _core.add_opencl_driver(driver)
 
     process = os.getpid()
 

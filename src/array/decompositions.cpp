@@ -11,6 +11,7 @@
 #include "expr/type_set.hpp"
 #include "hetra/hetra.hpp"
 #include "runtime/queue.hpp"
+#include "runtime/span.hpp"
 
 namespace hetra::linalg {
 namespace {
@@ -68,6 +69,7 @@ class Workshop {
     const Array statuses = make({}, DType::int32);
     {
       const BlockingScope blocking;
+      const runtime::Span span(Activity::kernel, queue_.impl(), "decomposition");
       const auto solver =
           on_cuda_ ? engine::device::make_solver(queue_, type) : engine::host::make_solver(type);
       for (std::int64_t i = 0; i < count; ++i) {

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "engine/device/cuda_libraries.hpp"
 #include "hetra/hetra.hpp"
+#include "runtime/span.hpp"
 
 namespace hetra::fft {
 namespace {
@@ -119,6 +120,7 @@ class Transformer {
       assign(slice_of(input, last, kept, input.shape()[last]), 0);
     }
     if (!on_cuda_) {
+      const runtime::Span span(Activity::kernel, input.queue().impl(), "fft");
       options_.on_host(kind, input, output, n);
       return output;
     }
@@ -130,6 +132,7 @@ class Transformer {
     const engine::TransformPlan plan{
         kind, real_, address_of(input), address_of(output), output.size() / output.shape()[last],
         n};
+    const runtime::Span span(Activity::kernel, queue.impl(), "fft");
     use_arrays(queue, {&input}, [&] { engine::device::cufft_transform(queue, plan); });
     return output;
   }

@@ -12,6 +12,7 @@
 #include "hetra/data_types.hpp"
 #include "hetra/indexing.hpp"
 #include "runtime/queue.hpp"
+#include "runtime/span.hpp"
 
 namespace hetra {
 namespace {
@@ -42,6 +43,8 @@ void copy_in_stages(const Array& x, std::byte* target, const std::byte* source, 
   const auto buffer = [&](std::size_t at) { return pinned.impl().data + at % (2 * kStageBytes); };
   const auto size = [&](std::size_t at) { return std::min(kStageBytes, bytes - at); };
   use_arrays(queue, {&x}, [&] {
+    const runtime::Span span(Activity::copy, queue.impl(), uploads ? "from host" : "to host",
+                             bytes);
     for (std::size_t at = 0; at < bytes + kStageBytes; at += kStageBytes) {
       queue.impl().finish();
       const std::size_t earlier = at - kStageBytes;

@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -53,6 +54,9 @@ class Device : public Resource {
   virtual bool can_access(Device& peer, PeerAccess access) { return false; }
   /// Only called for a peer that the device can access. Doing it twice is no error.
   virtual void set_peer_access(Device& peer, bool enabled) {}
+
+  /// The kind of memory at an address, if any library allocated it for this device.
+  virtual std::optional<UsmKind> kind_at(const void* address) { return std::nullopt; }
 
   Platform& platform;
   const Dialect dialect;
@@ -120,6 +124,8 @@ class Context : public Resource {
   virtual void free(void* pointer, UsmKind kind, std::size_t bytes) noexcept = 0;
   /// Whether each device can use the device memory of the others.
   virtual bool shares_device_memory() const = 0;
+  /// Blocks until the work that other libraries have queued in the context has ended.
+  virtual void finish_foreign_work() {}
 
   /// What another process needs to map a whole allocation of device memory.
   virtual std::string export_memory(void* allocation);

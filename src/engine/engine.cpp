@@ -8,6 +8,7 @@
 #include "engine/device/rows.hpp"
 #include "engine/device/variant.hpp"
 #include "engine/host/openblas.hpp"
+#include "engine/profiled.hpp"
 #include "engine/transcript.hpp"
 #include "runtime/registry.hpp"
 
@@ -22,7 +23,8 @@ const engine::Engine& engine::plain_engine(const Queue& queue) {
 }
 
 const engine::Engine& engine::engine_for(const Queue& queue) {
-  return Log::active != nullptr ? kLoggingEngine : plain_engine(queue);
+  if (Log::active != nullptr) return kLoggingEngine;
+  return runtime::is_profiling() ? kProfiledEngine : plain_engine(queue);
 }
 
 engine::Limits engine::limits_of(const Queue& queue) {

@@ -5,6 +5,7 @@
 #include "base/blocking.hpp"
 #include "base/text.hpp"
 #include "runtime/context.hpp"
+#include "runtime/span.hpp"
 
 namespace hetra {
 namespace {
@@ -101,6 +102,7 @@ KernelBundle make(const Context& context, KernelSource source, std::span<const D
     }
   }
   const BlockingScope blocking;
+  const runtime::Span span(Activity::compilation, devices[0], "kernel bundle");
   return wrap(context, devices, context.impl().driver().build(source, impls_of(devices), state));
 }
 
@@ -153,6 +155,7 @@ KernelBundle KernelBundle::link(std::span<const KernelBundle> objects, std::stri
   }
   const runtime::BundleImpl& first = *objects[0].impl_;
   const BlockingScope blocking;
+  const runtime::Span span(Activity::compilation, first.devices[0], "link");
   return wrap(first.context, first.devices,
               first.context.impl().driver().link(programs, impls_of(first.devices), options));
 }

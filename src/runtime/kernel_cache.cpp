@@ -2,10 +2,12 @@
 
 #include "base/text.hpp"
 #include "runtime/disk_cache.hpp"
+#include "runtime/span.hpp"
 
 namespace hetra::runtime {
 
 std::unique_ptr<driver::Kernel> KernelCache::build(const std::string& source) {
+  const Span span(Activity::compilation, Device(device_), {});
   DiskCache& disk = DiskCache::for_this_user();
   const std::string key = cat(context_.compiler_identity(device_), '\n', source);
   if (const auto saved = disk.get(key)) {

@@ -113,4 +113,8 @@ Queue Memory::queue() const {
   return Queue(block.owner);
 }
 
+std::optional<UsmKind> usm_kind_at(Device device, const void* address) {
+  return device.impl().kind_at(address);
+}
+
 }  // namespace hetra

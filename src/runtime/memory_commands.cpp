@@ -7,6 +7,7 @@
 #include "base/blocking.hpp"
 #include "base/text.hpp"
 #include "runtime/command.hpp"
+#include "runtime/span.hpp"
 
 namespace hetra {
 namespace {
@@ -91,10 +92,10 @@ Event Queue::copy(const Region& whole_target, const Region& source,
     return submit_barrier(dependencies);
   }
   const BlockingScope blocking;  // A driver may copy within the call.
-  return runtime::run_command(
-      *this, blocks_of(target, source), dependencies, [&](driver::Queue& on, driver::Done done) {
-        on.copy(address_of(target), address_of(source), source.size(), done);
-      });
+  const auto blocks = blocks_of(target, source);
+  return runtime::run_command(*this, blocks, dependencies, [&](driver::Queue&, driver::Done done) {
+    impl_->copy(blocks, address_of(target), address_of(source), source.size(), done);
+  });
 }
 
 void Queue::copy_and_wait(const Region& whole_target, const Region& source) const {
@@ -122,6 +123,7 @@ Event Queue::fill(const Region& target, std::span<const std::byte> pattern,
   return runtime::run_command(*this, std::array{&own_block(target, *this)}, dependencies,
                               [&](driver::Queue& on, driver::Done done) {
                                 if (target.size() == 0) return;
+                                const runtime::Span span(Activity::kernel, *impl_, "fill");
                                 on.fill(address_of(target), target.size(), pattern, done);
                               });
 }

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include "base/blocking.hpp"
 #include "base/text.hpp"
 #include "runtime/directory.hpp"
 #include "runtime/live_queues.hpp"
 #include "runtime/queue.hpp"
+#include "runtime/span.hpp"
 
 namespace hetra::runtime {
 namespace {
@@ -73,13 +75,14 @@ Block* Pool::allocate_fresh(QueueImpl& queue, UsmKind kind, std::size_t bytes) {
   block->device = &queue.device.impl();
   block->capacity =
       std::min<std::size_t>(SizeClass(bytes).capacity, queue.device.info().max_mem_alloc_size);
+  const Span span(Activity::allocation, queue.device, cat(kind, " memory"), block->capacity);
   void* data = driver_.allocate(*block->device, kind, block->capacity);
   if (data == nullptr) {
     empty_all_shelves();
     data = driver_.allocate(*block->device, kind, block->capacity);
   }
   if (data == nullptr) {
-    const Usage now = usage();
+    const PoolUsage now = usage();
     fail(Errc::allocation, queue.device, " has no room for ", bytes, " bytes of ", kind,
          " memory, with ", now.in_use, " bytes in use and ", now.cached,
          " cached; delete arrays or work in smaller pieces");
@@ -165,9 +168,36 @@ bool Pool::free_after(QueueImpl& queue, Block* list) noexcept {
   return succeeded;
 }
 
-Pool::Usage Pool::usage() {
+PoolUsage Pool::usage() {
   const std::scoped_lock lock(mutex_);
   return usage_;
 }
 
 }  // namespace hetra::runtime
+
+namespace hetra {
+
+PoolUsage pool_usage(const std::optional<Context>& context) {
+  if (context) return context->impl().pool().usage();
+  // A pool holds nothing once its queues have gone.
+  const std::vector<Queue> queues = runtime::live_queues();
+  std::set<runtime::Pool*> pools;
+  for (const Queue& queue : queues) pools.insert(&queue.impl().pool());
+  PoolUsage total;
+  for (runtime::Pool* pool : pools) {
+    const PoolUsage usage = pool->usage();
+    total.in_use += usage.in_use;
+    total.cached += usage.cached;
+  }
+  return total;
+}
+
+void release_cached(const std::optional<Context>& context) {
+  std::vector<Queue> queues = runtime::live_queues();
+  std::erase_if(queues, [&](const Queue& queue) { return context && queue.context() != *context; });
+  // A wait lets go of what was held for queued work, perhaps onto another queue's shelf.
+  for (const Queue& queue : queues) queue.wait();
+  for (const Queue& queue : queues) queue.impl().pool().empty_shelf(queue.impl());
+}
+
+}  // namespace hetra

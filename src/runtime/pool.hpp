@@ -38,11 +38,7 @@ class Pool : Pinned {
   /// Waits for `queue`, then frees the blocks on its shelf. Returns whether its work succeeded.
   bool empty_shelf(QueueImpl& queue) noexcept;
 
-  struct Usage {
-    std::size_t in_use = 0;
-    std::size_t cached = 0;
-  };
-  Usage usage();
+  PoolUsage usage();
 
  private:
   Block* allocate_fresh(QueueImpl& queue, UsmKind kind, std::size_t bytes);
@@ -52,7 +48,7 @@ class Pool : Pinned {
 
   driver::Context& driver_;
   std::mutex mutex_;
-  Usage usage_;
+  PoolUsage usage_;
 };
 
 }  // namespace hetra::runtime

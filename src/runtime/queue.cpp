@@ -14,6 +14,7 @@
 #include "runtime/keepsakes.hpp"
 #include "runtime/live_queues.hpp"
 #include "runtime/registry.hpp"
+#include "runtime/span.hpp"
 
 namespace hetra {
 namespace {
@@ -27,6 +28,18 @@ struct HashOfDevice {
     return std::hash<const void*>()(key.second);
   }
 };
+
+/// What a profile calls a copy.
+std::string_view direction_of(Device device, std::span<runtime::Block* const> blocks,
+                              const void* target, const void* source) {
+  if (!runtime::is_profiling() || device.info().has_aspect_host) return "on host";
+  const auto is_ours = [&](const void* address) {
+    return std::ranges::any_of(blocks, [&](const runtime::Block* block) {
+      return address >= block->data && address < block->data + block->size;
+    });
+  };
+  return !is_ours(target) ? "to host" : is_ours(source) ? "on device" : "from host";
+}
 
 }  // namespace
 
@@ -52,6 +65,12 @@ QueueImpl::~QueueImpl() {
   }
 }
 
+void QueueImpl::copy(std::span<Block* const> blocks, void* target, const void* source,
+                     std::size_t bytes, driver::Done done) const {
+  const Span span(Activity::copy, *this, direction_of(device, blocks, target, source), bytes);
+  driver().copy(target, source, bytes, done);
+}
+
 void QueueImpl::copy_and_wait(std::span<Block* const> blocks, void* target, const void* source,
                               std::size_t bytes) {
   // A CPU's memory is the host's, and its driver's threads take longer to wake than this to copy.
@@ -60,11 +79,12 @@ void QueueImpl::copy_and_wait(std::span<Block* const> blocks, void* target, cons
   if (info.has_aspect_cpu && info.offers(UsmKind::shared) && bytes <= kMostForOneThread) {
     for (Block* block : blocks) block->claim(*this);
     finish();
+    const Span span(Activity::copy, device, direction_of(device, blocks, target, source), bytes);
     std::memcpy(target, source, bytes);
     return;
   }
   const BlockingScope blocking;
-  use_blocks(*this, blocks, [&] { driver().copy(target, source, bytes, nullptr); });
+  use_blocks(*this, blocks, [&] { copy(blocks, target, source, bytes, nullptr); });
   finish();
 }
 
@@ -103,6 +123,9 @@ void drain(const Context& context) {
   for (const Queue& queue : live_queues()) {
     if (queue.context() == context) queue.impl().finish();
   }
+  if (context.backend() == Backend::host) return;
+  const BlockingScope blocking;
+  context.impl().driver().finish_foreign_work();
 }
 
 }  // namespace runtime
@@ -118,7 +141,7 @@ Queue::Queue(const Context& context, Device device, QueueProperties properties)
   runtime::note_queue(impl_);
 }
 
-Queue Queue::from_native(const Context& context, NativeHandle handle) {
+Queue Queue::from_native(const Context& context, NativeHandle handle, std::shared_ptr<void> owner) {
   auto adopted = context.impl().driver().adopt_queue(handle);
   const std::vector<Device> devices = context.impl().members_among(adopted.devices);
   if (devices.empty()) {
@@ -126,6 +149,7 @@ Queue Queue::from_native(const Context& context, NativeHandle handle) {
   }
   auto impl = std::make_shared<runtime::QueueImpl>(
       context, devices[0], QueueProperties{true, adopted.profiling}, std::move(adopted.object));
+  impl->keeper = std::move(owner);
   runtime::note_queue(impl);
   return Queue(std::move(impl));
 }
@@ -153,6 +177,16 @@ void Queue::wait() const {
 
 Event Queue::submit_barrier(Dependencies dependencies) const {
   return runtime::run_command(*this, {}, dependencies, [](driver::Queue&, driver::Done) {});
+}
+
+void Queue::follow_native(NativeHandle other) const {
+  const auto adopted = context().impl().driver().adopt_queue(other);
+  impl_->driver().wait_for(*adopted.object->record());
+}
+
+void Queue::precede_native(NativeHandle other) const {
+  const auto adopted = context().impl().driver().adopt_queue(other);
+  adopted.object->wait_for(*impl_->driver().record());
 }
 
 std::string to_string(const Queue& queue) {

@@ -28,7 +28,10 @@ class QueueImpl : Pinned, public std::enable_shared_from_this<QueueImpl> {
 
   /// Blocks until the queue is idle. An error names the device.
   void finish() const;
-  /// Copies between host memory and `blocks`, or within those, and blocks until the queue is idle.
+  /// Queues a copy between host memory and `blocks`, or within those, which it has claimed.
+  void copy(std::span<Block* const> blocks, void* target, const void* source, std::size_t bytes,
+            driver::Done done) const;
+  /// Claims the blocks, copies likewise, and blocks until the queue is idle.
   void copy_and_wait(std::span<Block* const> blocks, void* target, const void* source,
                      std::size_t bytes);
   /// Makes this queue's later work wait for the earlier work of `other`, of the same context.
@@ -52,6 +55,8 @@ class QueueImpl : Pinned, public std::enable_shared_from_this<QueueImpl> {
   /// Whether the driver's queue is known outside hetra, and so must not serve a later one.
   std::atomic<bool> is_shared;
   void* binding = nullptr;
+  /// What keeps an adopted queue of the driver's in being.
+  std::shared_ptr<void> keeper;
   /// Guarded by the pool.
   Shelf shelf;
 
@@ -65,7 +70,7 @@ class QueueImpl : Pinned, public std::enable_shared_from_this<QueueImpl> {
 /// The cached queue of the host device.
 const Queue& host_queue();
 
-/// Blocks until all queues of `context` are idle.
+/// Blocks until all queues of `context` are idle, other libraries' too if the driver can tell.
 void drain(const Context& context);
 
 struct EventImpl {

@@ -8,6 +8,7 @@
 #include "runtime/bundle.hpp"
 #include "runtime/command.hpp"
 #include "runtime/registry.hpp"
+#include "runtime/span.hpp"
 
 namespace hetra {
 namespace {
@@ -102,6 +103,7 @@ class Launch {
   Event run(Dependencies dependencies) const {
     Event event = runtime::run_command(
         queue_, blocks_, dependencies, [&](driver::Queue& on, driver::Done done) {
+          const runtime::Span span(Activity::kernel, queue_.impl(), kernel_.name);
           if (volume(grid_.global) != 0) on.launch(*kernel_.entry.kernel, grid_, arguments_, done);
         });
     // A peer's context knows nothing of this kernel, so it has to end before that goes on.

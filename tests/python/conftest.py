@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import hetra
-from support import ALL_DEVICES, DEVICES
+from support import ALL_DEVICES, DEVICES, compiles_slowly
 
 hypothesis.settings.register_profile(
     "hetra",
@@ -27,6 +27,14 @@ def pytest_generate_tests(metafunc):
 @pytest.fixture
 def queue(device):
     return hetra.get_device_cached_queue(device)
+
+
+@pytest.fixture
+def quick_queue(queue):
+    """For what is only made of operations that other tests run on every device."""
+    if compiles_slowly(queue.sycl_device):
+        pytest.skip("this driver compiles too slowly")
+    return queue
 
 
 @pytest.fixture

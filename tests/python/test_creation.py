@@ -193,7 +193,6 @@ def test_text(queue):
         (lambda: float(ht.ones(2)), ValueError, "one element"),
         (lambda: operator.index(ht.ones(())), IndexError, "integer"),
         (lambda: list(ht.ones(())), TypeError, "no axes"),
-        (lambda: np.asarray(ht.ones(2)), TypeError, "asnumpy"),
     ],
 )
 def test_bad_arguments(attempt, error, message):

@@ -12,17 +12,20 @@ from hetra._core import usm_ndarray as usm_ndarray
 from hetra._core.elementwise import *
 from hetra.tensor import _signatures as _signatures
 from hetra.tensor import fft as fft
+from hetra.tensor import lib as lib
 from hetra.tensor import linalg as linalg
 from hetra.tensor import random as random
 from hetra.tensor._creation import *
 from hetra.tensor._data_types import *
 from hetra.tensor._dlpack import *
 from hetra.tensor._elementwise import *
+from hetra.tensor._extras import *
 from hetra.tensor._files import *
 from hetra.tensor._fuse import *
 from hetra.tensor._indexing import *
 from hetra.tensor._inspection import *
 from hetra.tensor._manipulation import *
+from hetra.tensor._nan import *
 from hetra.tensor._numpy import *
 from hetra.tensor._printing import *
 from hetra.tensor._products import *

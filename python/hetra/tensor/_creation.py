@@ -9,6 +9,7 @@ from typing import Any
 
 from hetra import _core
 from hetra._core import SyclQueue, usm_ndarray
+from hetra.tensor._foreign import view_of
 from hetra.tensor._nested import assemble
 from hetra.tensor._numpy import host_data
 from hetra.tensor._typing import DeviceLike, DTypeLike, Shape
@@ -52,15 +53,15 @@ def asarray(
 ) -> usm_ndarray:
     """Return `obj` as a usm_ndarray.
 
-    Numbers, buffers, NumPy arrays, and nested lists of those or of usm_ndarrays are copied. A
-    usm_ndarray is copied only if it must be, or if `copy` is True. With `copy=False`, needing a
-    copy is an error.
+    Numbers, buffers, NumPy's and dpnp's arrays, and nested lists of any arrays are copied. A
+    usm_ndarray, or another library's CUDA array, is copied only if it must be, or if `copy` is
+    True. With `copy=False`, needing a copy is an error.
     """
     options = _core.options(dtype, device, usm_type, sycl_queue, order, "CFAK")
     if isinstance(obj, usm_ndarray):
         return _core.asarray(obj, options, copy)
-    if hasattr(obj, "__sycl_usm_array_interface__"):
-        return _core.asarray(_core.array_from_interface(obj), options, copy)
+    if (view := view_of(obj, copy)) is not None:
+        return _core.asarray(view, options, copy)
     if isinstance(obj, list | tuple) and copy is not False and not _core.is_plain_data(obj):
         return assemble(obj, options)
     return _core.upload(host_data(obj, options.dtype), options, copy)

@@ -29,13 +29,20 @@ class DLDeviceType(IntEnum):
     kDLMAIA = 17
 
 
+def is_of_sycl(obj: Any) -> bool:
+    """Return whether `obj` is an array of dpctl or dpnp, whose memory hetra cannot use."""
+    place = getattr(obj, "__dlpack_device__", None)
+    return place is not None and place()[0] == DLDeviceType.kDLOneAPI
+
+
 def from_dlpack(
     x: Any, /, *, device: DeviceLike | tuple[int, int] = None, copy: bool | None = None
 ) -> usm_ndarray:
     """Return a view of another library's array in host or CUDA memory.
 
     It is a copy if `copy` is True, or if `device` cannot use that memory. With `copy=False`,
-    needing a copy is an error. A usm_ndarray keeps its queue and its kind of memory.
+    needing a copy is an error. Given `device`, an array in any other memory is copied through the
+    host. A usm_ndarray keeps its queue and its kind of memory.
     """
     return _core.from_dlpack(x, device, copy)
 

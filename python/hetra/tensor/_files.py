@@ -1,13 +1,14 @@
 """Arrays in NumPy's .npy files."""
 
+import functools
 import math
 import os
-import stat
 from typing import BinaryIO, TypeAlias
 
 from numpy.lib import format as npy
 
 from hetra._core import SyclQueue, usm_ndarray
+from hetra._files import replace_file
 from hetra.tensor._numpy import asnumpy, from_numpy
 from hetra.tensor._typing import DeviceLike, NumPyArray
 
@@ -16,38 +17,18 @@ __all__ = ["load", "save"]
 File: TypeAlias = str | os.PathLike[str] | BinaryIO
 
 
-def _replace(path: str, data: NumPyArray) -> None:
-    """Write beside `path` and then rename, so that it never holds a part of the array."""
-    draft = os.path.join(os.path.dirname(path), f".hetra-{os.urandom(8).hex()}.tmp")
-    try:
-        stream = open(draft, "xb")  # noqa: SIM115
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, path) from None
-    try:
-        with stream:
-            if os.path.exists(path):
-                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
-            npy.write_array(stream, data, allow_pickle=False)
-            stream.flush()
-            os.fsync(stream.fileno())
-        os.replace(draft, path)
-    except BaseException:
-        os.unlink(draft)
-        raise
-
-
 def save(file: File, x: usm_ndarray, /) -> None:
     """Write an array in .npy format to a binary stream or a path.
 
     As in NumPy, a path gets the suffix .npy if it lacks that. The file is replaced whole or not at
     all.
     """
-    data = asnumpy(x)
-    if not isinstance(file, str | os.PathLike):
-        npy.write_array(file, data, allow_pickle=False)
-        return
-    path = os.fspath(file)
-    _replace(os.path.realpath(path if path.endswith(".npy") else path + ".npy"), data)
+    write = functools.partial(npy.write_array, array=asnumpy(x), allow_pickle=False)
+    if isinstance(file, str | os.PathLike):
+        path = os.fspath(file)
+        replace_file(path if path.endswith(".npy") else path + ".npy", write)
+    else:
+        write(file)
 
 
 def _read(stream: BinaryIO) -> NumPyArray:

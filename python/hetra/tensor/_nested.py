@@ -1,18 +1,19 @@
-"""Arrays from nested lists that hold arrays of hetra's."""
+"""Arrays from nested lists that hold arrays of a device."""
 
 from typing import Any
 
 from hetra import _core
 from hetra._core import usm_ndarray
 from hetra._errors import ExecutionPlacementError
+from hetra.tensor._foreign import view_of
 from hetra.tensor._numpy import host_data
 
 
 def _gather(obj: Any, depth: int, leaves: list[Any], dtype: Any) -> tuple[int, ...]:
     """Append the arrays in `obj` to `leaves`, in order, and return the shape that they make."""
     if not isinstance(obj, list | tuple) or _core.is_plain_data(obj):
-        is_ours = hasattr(obj, "__sycl_usm_array_interface__")
-        leaves.append(_core.array_from_interface(obj) if is_ours else host_data(obj, dtype))
+        view = view_of(obj)
+        leaves.append(host_data(obj, dtype) if view is None else view)
         return tuple(leaves[-1].shape)
     if depth == _core.MAX_RANK:
         raise ValueError(f"these lists are nested too deeply: an array has at most {depth} axes")

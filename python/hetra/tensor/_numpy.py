@@ -6,6 +6,7 @@ import numpy as np
 
 from hetra import _core
 from hetra._core import SyclQueue, usm_ndarray
+from hetra.tensor._dlpack import is_of_sycl
 from hetra.tensor._typing import DeviceLike, NumPyArray
 
 __all__ = ["asnumpy", "from_numpy", "to_numpy"]
@@ -27,6 +28,8 @@ def host_data(obj: Any, dtype: np.dtype[Any] | None) -> NumPyArray:
     """Return `obj` as a NumPy array that the core can read where it lies."""
     if isinstance(obj, np.ndarray) and hasattr(obj, "mask"):
         raise TypeError("a masked array would lose its mask; pass its filled(value)")
+    if hasattr(obj, "__sycl_usm_array_interface__") and is_of_sycl(obj):
+        obj = np.from_dlpack(obj, device="cpu")
     is_python = isinstance(obj, list | tuple | range | int | float)
     data = _read_numbers(obj, dtype) if is_python else np.asarray(obj)
     if data.dtype.kind not in "biufc":

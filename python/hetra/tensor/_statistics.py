@@ -73,17 +73,32 @@ def mean(x: usm_ndarray, /, *, axis: Axes = None, keepdims: bool = False) -> usm
 
 
 def var(
-    x: usm_ndarray, /, *, axis: Axes = None, correction: float = 0.0, keepdims: bool = False
+    x: usm_ndarray,
+    /,
+    *,
+    axis: Axes = None,
+    correction: float = 0.0,
+    keepdims: bool = False,
+    ddof: float | None = None,
 ) -> usm_ndarray:
-    """Return the sum of squared deviations from the mean, over `n - correction`."""
-    return _core.var(x, axis, keepdims, None, correction)
+    """Return the sum of squared deviations from the mean, over `n - correction`.
+
+    `ddof` is NumPy's name for `correction`, and takes its place if given.
+    """
+    return _core.var(x, axis, keepdims, None, correction if ddof is None else ddof)
 
 
 def std(
-    x: usm_ndarray, /, *, axis: Axes = None, correction: float = 0.0, keepdims: bool = False
+    x: usm_ndarray,
+    /,
+    *,
+    axis: Axes = None,
+    correction: float = 0.0,
+    keepdims: bool = False,
+    ddof: float | None = None,
 ) -> usm_ndarray:
     """Return the standard deviation: the square root of `var`."""
-    return _core.std(x, axis, keepdims, None, correction)
+    return _core.std(x, axis, keepdims, None, correction if ddof is None else ddof)
 
 
 def all(x: usm_ndarray, /, *, axis: Axes = None, keepdims: bool = False) -> usm_ndarray:

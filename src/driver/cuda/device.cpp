@@ -143,6 +143,19 @@ void CudaDevice::set_peer_access(Device& peer, bool enabled) {
   }
 }
 
+std::optional<UsmKind> CudaDevice::kind_at(const void* address) {
+  // This call needs no context, and gives zero as the type of an address that it does not know.
+  int type = 0;
+  int ordinal = -1;
+  std::array attributes{kPointerMemoryType, kPointerDeviceOrdinal};
+  std::array<void*, 2> answers{&type, &ordinal};
+  api().check(api().cuPointerGetAttributes(attributes.size(), attributes.data(), answers.data(),
+                                           reinterpret_cast<DevicePointer>(address)),
+              "look an address up");
+  if (type == 0 || ordinal != handle) return std::nullopt;
+  return type == kHostMemory ? UsmKind::host : UsmKind::device;
+}
+
 NativeHandle CudaDevice::native() const {
   return std::bit_cast<NativeHandle>(std::intptr_t{handle});
 }

@@ -20,6 +20,7 @@ class CudaDevice final : public Device {
 
   bool can_access(Device& peer, PeerAccess access) override;
   void set_peer_access(Device& peer, bool enabled) override;
+  std::optional<UsmKind> kind_at(const void* address) override;
   NativeHandle native() const override;
 
   const int handle;

@@ -43,6 +43,10 @@ class CudaContext final : public Context {
     }
   }
   bool shares_device_memory() const override { return true; }
+  void finish_foreign_work() override {
+    const Current current(context_);
+    api().check(api().cuCtxSynchronize(), "finish queued work");
+  }
 
   std::string export_memory(void* allocation) override {
     const Current current(context_);

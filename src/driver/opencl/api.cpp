@@ -2,6 +2,7 @@
 
 #include "base/shared_library.hpp"
 #include "base/text.hpp"
+#include "driver/opencl/added_drivers.hpp"
 
 namespace hetra::driver::opencl {
 namespace {
@@ -41,7 +42,10 @@ const char* meaning(cl_int result) {
 }  // namespace
 
 Api::Api() {
-  const SharedLibrary library({"libOpenCL.so.1"}, {},
+  // A driver from pip brings a loader, for a system that has none.
+  std::vector<std::string> folders = added_drivers();
+  for (std::string& path : folders) path = path.substr(0, path.rfind('/'));
+  const SharedLibrary library({"libOpenCL.so.1"}, folders,
                               "install a driver, for a CPU with: apt install pocl-opencl-icd");
 #define HETRA_LOAD(name) library.require(#name, name);
   HETRA_OPENCL_FUNCTIONS(HETRA_LOAD)

@@ -8,6 +8,7 @@
 #include "base/shared_library.hpp"
 #include "base/text.hpp"
 #include "driver/driver.hpp"
+#include "driver/opencl/added_drivers.hpp"
 #include "driver/opencl/api.hpp"
 
 namespace hetra::driver {
@@ -27,16 +28,7 @@ std::vector<fs::path> icd_files(const fs::path& place) {
   return files;
 }
 
-std::vector<cl_platform_id> platforms_of(const SharedLibrary& library) {
-  void* (*address_of)(const char*) = nullptr;
-  library.require("clGetExtensionFunctionAddress", address_of);
-  const auto get_ids =
-      reinterpret_cast<decltype(&clGetPlatformIDs)>(address_of("clIcdGetPlatformIDsKHR"));
-  return get_ids != nullptr ? list_ids<cl_platform_id>(get_ids) : std::vector<cl_platform_id>();
-}
-
-std::string open_driver(const fs::path& icd) {
-  const std::string name(trim(read_file(icd).value_or("")));
+std::string open_driver(const std::string& name) {
   if (name.empty()) fail(Errc::driver, "the file names no library; reinstall its driver");
   const SharedLibrary library({name}, {}, "reinstall the driver, or remove the file");
   for (cl_platform_id id : platforms_of(library)) {
@@ -61,8 +53,12 @@ std::vector<Finding> diagnose_opencl() {
   if (!findings[0].works) return findings;
   const std::string place = text_setting("OCL_ICD_VENDORS").value_or("/etc/OpenCL/vendors");
   for (const auto& icd : opencl::icd_files(place)) {
-    findings.push_back(
-        try_opening(cat("OpenCL driver ", icd.string()), [&] { return opencl::open_driver(icd); }));
+    findings.push_back(try_opening(cat("OpenCL driver ", icd.string()), [&] {
+      return opencl::open_driver(std::string(trim(read_file(icd).value_or(""))));
+    }));
+  }
+  for (const std::string& library : opencl::added_drivers()) {
+    findings.push_back(try_opening("OpenCL driver", [&] { return opencl::open_driver(library); }));
   }
   if (findings.size() == 1) {
     findings.push_back({"OpenCL drivers", false,

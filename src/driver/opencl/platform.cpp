@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "driver/opencl/added_drivers.hpp"
 #include "driver/opencl/context.hpp"
 #include "driver/opencl/device.hpp"
 
@@ -37,9 +38,13 @@ class OpenClPlatform final : public Platform {
     const std::vector<cl_device_id> ids = ids_of(members);
     const std::array<cl_context_properties, 3> properties{
         CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(id_), 0};
-    return wrap_context(create("create a context", api().clCreateContext, properties.data(),
-                               static_cast<cl_uint>(ids.size()), ids.data(), nullptr, nullptr),
-                        usm_);
+    // A loader may refuse to be given a platform that it has not listed itself.
+    const bool is_listed =
+        std::ranges::count(list_ids<cl_platform_id>(api().clGetPlatformIDs), id_) != 0;
+    return wrap_context(
+        create("create a context", api().clCreateContext, is_listed ? properties.data() : nullptr,
+               static_cast<cl_uint>(ids.size()), ids.data(), nullptr, nullptr),
+        usm_);
   }
 
   Adopted<Context> adopt_context(NativeHandle handle) override {
@@ -57,7 +62,21 @@ class OpenClPlatform final : public Platform {
 };
 
 Platforms discover() {
+  std::string reason = "OpenCL has no driver with a device; for a CPU: apt install pocl-opencl-icd";
   auto ids = list_ids<cl_platform_id>(api().clGetPlatformIDs);
+  for (const std::string& library : added_drivers()) {
+    try {
+      for (cl_platform_id id : platforms_of(SharedLibrary({library}, {}, "reinstall the driver"))) {
+        // The system may have this driver too.
+        const auto is_same = [&](cl_platform_id other) {
+          return describe(other).name == describe(id).name;
+        };
+        if (std::ranges::none_of(ids, is_same)) ids.push_back(id);
+      }
+    } catch (const Error& error) {
+      reason = error.what();
+    }
+  }
   // The loader's order depends on the file system.
   std::ranges::stable_sort(ids, {}, [](cl_platform_id id) {
     const PlatformInfo info = describe(id);
@@ -65,7 +84,6 @@ Platforms discover() {
   });
 
   Platforms platforms;
-  std::string reason = "OpenCL has no driver with a device; for a CPU: apt install pocl-opencl-icd";
   for (cl_platform_id id : ids) {
     const auto members = list_ids<cl_device_id>(api().clGetDeviceIDs, id, CL_DEVICE_TYPE_ALL);
     try {

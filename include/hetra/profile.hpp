@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hetra/device.hpp"
+#include "hetra/export.hpp"
+
+namespace hetra {
+namespace runtime {
+class Recording;
+}
+
+enum class Activity : std::uint8_t { kernel, copy, compilation, allocation };
+
+HETRA_API std::string_view to_string(Activity activity);
+
+/// One piece of work. Its device times a kernel or a copy, and the host the others.
+struct ProfileRecord {
+  Activity activity;
+  std::string name;
+  Device device;
+  /// The thread that did the work, or the queue and the thread that put it there.
+  std::string track;
+  /// In seconds, from the start of the profile.
+  double start;
+  double duration;
+  /// Copied or allocated; zero for other work.
+  std::size_t bytes;
+};
+
+/// Records the work of all threads, from its construction until `stop`. One can run at a time.
+class HETRA_API Profile {
+ public:
+  Profile();
+  Profile(const Profile&) = delete;
+  Profile& operator=(const Profile&) = delete;
+  ~Profile();
+
+  /// Ends the recording, and waits for its work. Doing it twice is no error.
+  void stop();
+
+  // These throw until the profile has stopped.
+
+  /// In the order in which they started.
+  const std::vector<ProfileRecord>& records() const;
+  /// The totals for each name and device, the longest first.
+  std::string table() const;
+  /// JSON in the Trace Event Format, which Perfetto opens.
+  std::string trace() const;
+
+ private:
+  std::shared_ptr<runtime::Recording> recording_;
+  std::vector<ProfileRecord> records_;
+};
+
+}  // namespace hetra

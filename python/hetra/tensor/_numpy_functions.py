@@ -1,0 +1,348 @@
+"""hetra's functions, called with the arguments of NumPy's."""
+
+import functools
+import inspect
+import math
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import numpy as np
+
+import hetra.tensor as ht
+from hetra._core import usm_ndarray
+
+Function = Callable[..., Any]
+
+# For each of NumPy's functions, one that takes the array that was asked, and then its arguments.
+FUNCTIONS: dict[Function, Function] = {}
+
+
+def refuse(what: str) -> NoReturn:
+    """Raise the error for something that NumPy would have to do on the host."""
+    raise TypeError(
+        f"hetra has no {what}, and does not copy an array to the host unasked; "
+        "pass hetra.tensor.asnumpy(x)"
+    )
+
+
+def _stands_for(*theirs: Function) -> Callable[[Function], Function]:
+    """Enter a function that has NumPy's parameters."""
+
+    def enter(ours: Function) -> Function:
+        for function in theirs:
+            FUNCTIONS[function] = lambda _, /, *arguments, **keywords: ours(*arguments, **keywords)
+        return ours
+
+    return enter
+
+
+@functools.cache
+def _signature(function: Function) -> inspect.Signature:
+    return inspect.signature(function)
+
+
+def _call_by_name(theirs: Function, ours: Function, _: object, /, *args: Any, **kwargs: Any) -> Any:
+    """Pass the leading arguments by position, and the others by the names that NumPy gives them."""
+    own, known = _signature(ours).parameters, _signature(theirs).parameters
+    given = _signature(theirs).bind(*args, **kwargs).arguments
+    count = sum(parameter.kind == parameter.POSITIONAL_ONLY for parameter in own.values())
+    leading = [given.pop(name) for name in list(known)[:count]]
+    given |= given.pop("kwargs", {})
+    for name in given.keys() & known.keys():
+        if given[name] is known[name].default:
+            del given[name]
+    if "dtype" in given and "dtype" not in own:
+        leading[0] = ht.astype(leading[0], given.pop("dtype"), copy=False)
+    for name in given.keys() - own.keys():
+        refuse(f"{theirs.__name__} with {name}=")
+    return ours(*leading, **given)
+
+
+_ALIKE = {
+    (np, ht): """all any argmax argmin astype broadcast_to count_nonzero cross cumprod cumsum
+        cumulative_prod cumulative_sum diff expand_dims flip isin matrix_transpose max mean median
+        min moveaxis nanargmax nanargmin nancumprod nancumsum nanmax nanmean nanmedian nanmin
+        nanprod nanquantile nanstd nansum nanvar nonzero pad prod quantile repeat roll searchsorted
+        squeeze stack std sum swapaxes take_along_axis tensordot tile transpose tril triu unique_all
+        unique_counts unique_inverse unique_values unstack var""",
+    (np.fft, ht.fft): """fft fftn fftshift hfft ifft ifftn ifftshift ihfft irfft irfftn rfft
+        rfftn""",
+    (np.lib.stride_tricks, ht.lib.stride_tricks): "sliding_window_view",
+    (np.linalg, ht.linalg): """cholesky cross det diagonal eig eigh eigvals eigvalsh inv matmul
+        matrix_norm matrix_power matrix_rank outer pinv qr slogdet solve svd svdvals trace
+        vector_norm""",
+}
+for (_theirs, _ours), _names in _ALIKE.items():
+    for _name in _names.split():
+        _pair = getattr(_theirs, _name), getattr(_ours, _name)
+        FUNCTIONS[_pair[0]] = functools.partial(_call_by_name, *_pair)
+FUNCTIONS[np.amax], FUNCTIONS[np.amin] = FUNCTIONS[np.max], FUNCTIONS[np.min]
+
+for _name in ("angle", "broadcast_arrays", "extract", "gradient", "imag", "meshgrid", "real"):
+    _stands_for(getattr(np, _name))(getattr(ht, _name))
+
+# These read no element, so NumPy answers for a stand-in.
+for _name in ("can_cast", "iscomplexobj", "isrealobj", "ndim", "result_type", "shape", "size"):
+    FUNCTIONS[getattr(np, _name)] = functools.partial(
+        lambda theirs, _, *arguments, **keywords: theirs(*map(_stand_in, arguments), **keywords),
+        getattr(np, _name),
+    )
+
+
+def _stand_in(x: Any) -> Any:
+    return np.broadcast_to(np.empty((), x.dtype), x.shape) if isinstance(x, usm_ndarray) else x
+
+
+# Making arrays
+
+
+def _create_like(ours: Function, like: usm_ndarray, /, *arguments: Any, **keywords: Any) -> Any:
+    given = {name: value for name, value in keywords.items() if value is not None}
+    return ours(*arguments, device=like.device, usm_type=like.usm_type, **given)
+
+
+def _asarray(data: Any, dtype: Any = None, *, ndmin: int = 0, **keywords: Any) -> usm_ndarray:
+    x = ht.asarray(data, dtype=dtype, **keywords)
+    return x[(None,) * (ndmin - x.ndim)] if ndmin > x.ndim else x
+
+
+def _with_dtype_at(position: int, ours: Function) -> Function:
+    """Return `ours`, taking `dtype` by position too."""
+
+    def function(*arguments: Any, **keywords: Any) -> Any:
+        if len(arguments) == position + 1:
+            keywords["dtype"] = arguments[position]
+            arguments = arguments[:position]
+        return ours(*arguments, **keywords)
+
+    return function
+
+
+FUNCTIONS |= {
+    theirs: functools.partial(_create_like, ours)
+    for theirs, ours in dict[Function, Function](
+        [
+            (np.arange, ht.arange),
+            (np.array, functools.partial(_asarray, copy=True)),
+            (np.asanyarray, _asarray),
+            (np.asarray, _asarray),
+            (np.empty, _with_dtype_at(1, ht.empty)),
+            (np.full, _with_dtype_at(2, ht.full)),
+            (np.ones, _with_dtype_at(1, ht.ones)),
+            (np.zeros, _with_dtype_at(1, ht.zeros)),
+        ]
+    ).items()
+}
+
+
+@_stands_for(np.empty_like)
+def _empty_like(
+    x: usm_ndarray, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
+) -> usm_ndarray:
+    if shape is None:
+        return ht.empty_like(x, dtype=dtype, order=order)
+    return ht.empty(
+        shape,
+        dtype=x.dtype if dtype is None else dtype,
+        order="F" if order == "F" else "C",
+        device=x.device,
+        usm_type=x.usm_type,
+    )
+
+
+@_stands_for(np.full_like)
+def _full_like(x: usm_ndarray, fill_value: Any, *arguments: Any, **keywords: Any) -> usm_ndarray:
+    result: usm_ndarray = _empty_like(x, *arguments, **keywords)
+    result[...] = fill_value
+    return result
+
+
+_stands_for(np.zeros_like)(lambda x, *rest, **keywords: _full_like(x, False, *rest, **keywords))
+_stands_for(np.ones_like)(lambda x, *rest, **keywords: _full_like(x, True, *rest, **keywords))
+_stands_for(np.copy)(lambda a, order="K", subok=False: ht.copy(a, order=order))
+
+
+# Shapes
+
+
+@_stands_for(np.reshape)
+def _reshape(x: usm_ndarray, shape: Any, order: str = "C", copy: bool | None = None) -> usm_ndarray:
+    return ht.reshape(x, shape, order=order, copy=copy)
+
+
+@_stands_for(np.ravel)
+def _ravel(a: usm_ndarray, order: str = "C") -> usm_ndarray:
+    return ht.reshape(a, -1, order=order)
+
+
+@_stands_for(np.concatenate)
+def _concatenate(arrays: Any, axis: int | None = 0, *, dtype: Any = None) -> usm_ndarray:
+    return ht.asarray(ht.concat(list(arrays), axis=axis), dtype=dtype)
+
+
+@_stands_for(np.vstack)
+def _vstack(tup: Any) -> usm_ndarray:
+    return ht.concat([x[(None,) * (2 - x.ndim)] for x in tup])
+
+
+@_stands_for(np.hstack)
+def _hstack(tup: Any) -> usm_ndarray:
+    arrays = [x[(None,) * (1 - x.ndim)] for x in tup]
+    return ht.concat(arrays, axis=0 if arrays[0].ndim == 1 else 1)
+
+
+@_stands_for(np.diagonal)
+def _diagonal(a: usm_ndarray, offset: int = 0, axis1: int = 0, axis2: int = 1) -> usm_ndarray:
+    return ht.linalg.diagonal(ht.moveaxis(a, (axis1, axis2), (-2, -1)), offset=offset)
+
+
+@_stands_for(np.diag)
+def _diag(v: usm_ndarray, k: int = 0) -> usm_ndarray:
+    if v.ndim == 2:
+        return ht.linalg.diagonal(v, offset=k)
+    (length,) = v.shape
+    matrix: usm_ndarray = _full_like(v, False, shape=(length + abs(k),) * 2)
+    ht.linalg.diagonal(matrix, offset=k)[...] = v
+    return matrix
+
+
+@_stands_for(np.trace)
+def _trace(
+    a: usm_ndarray, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = None
+) -> usm_ndarray:
+    return ht.sum(_diagonal(a, offset, axis1, axis2), axis=-1, dtype=dtype)
+
+
+# Picking and ordering
+
+
+@_stands_for(np.take)
+def _take(a: usm_ndarray, indices: Any, axis: int | None = None) -> usm_ndarray:
+    if axis is None:
+        a, axis = _ravel(a), 0
+    before = (slice(None),) * np.lib.array_utils.normalize_axis_index(axis, a.ndim)
+    return a[(*before, ht.asarray(indices, dtype=ht.int64, device=a.device))]
+
+
+@_stands_for(np.where)
+def _where(condition: usm_ndarray, *choices: Any) -> Any:
+    return ht.where(condition, *choices) if choices else ht.nonzero(condition)
+
+
+@_stands_for(np.clip)
+def _clip(a: usm_ndarray, a_min: Any = None, a_max: Any = None, **keywords: Any) -> usm_ndarray:
+    low, high = keywords.pop("min", a_min), keywords.pop("max", a_max)
+    common = ht.result_type(a, *(bound for bound in (low, high) if bound is not None))
+    return ht.clip(ht.astype(a, common, copy=False), low, high, **keywords)
+
+
+def _ordering(ours: Function) -> Function:
+    def function(
+        a: usm_ndarray, axis: int | None = -1, kind: Any = None, stable: Any = None
+    ) -> Any:
+        return ours(_ravel(a)) if axis is None else ours(a, axis=axis)
+
+    return function
+
+
+_stands_for(np.sort)(_ordering(ht.sort))
+_stands_for(np.argsort)(_ordering(ht.argsort))
+# What is sorted is partitioned at every place.
+_stands_for(np.partition)(lambda a, kth, axis=-1: np.sort(a, axis))
+_stands_for(np.argpartition)(lambda a, kth, axis=-1: np.argsort(a, axis))
+
+
+def _check_within(indices: usm_ndarray, extent: int) -> None:
+    if ht.any((indices < 0) | (indices >= extent)):
+        raise ValueError(f"an index is outside 0 to {extent - 1}")
+
+
+@_stands_for(np.unravel_index)
+def _unravel_index(indices: usm_ndarray, shape: tuple[int, ...]) -> tuple[usm_ndarray, ...]:
+    _check_within(indices, math.prod(shape))
+    return tuple(indices // math.prod(shape[i + 1 :]) % n for i, n in enumerate(shape))
+
+
+@_stands_for(np.ravel_multi_index)
+def _ravel_multi_index(multi_index: Any, dims: tuple[int, ...]) -> Any:
+    flat = 0
+    for indices, extent in zip(multi_index, dims, strict=True):
+        _check_within(indices, extent)
+        flat = flat * extent + ht.astype(indices, ht.int64, casting="same_kind")
+    return flat
+
+
+@_stands_for(np.unique)
+def _unique(
+    ar: usm_ndarray,
+    return_index: bool = False,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+) -> Any:
+    if bool(ht.any(ht.isnan(ar))):
+        refuse("unique that counts all NaN as one (unique_values keeps each)")
+    wanted = (True, return_index, return_inverse, return_counts)
+    if not any(wanted[1:]):
+        return ht.unique_values(ar)
+    return tuple(part for part, want in zip(ht.unique_all(ar), wanted, strict=True) if want)
+
+
+# Arithmetic
+
+
+@_stands_for(np.round, np.around)
+def _round(a: usm_ndarray, decimals: int = 0) -> usm_ndarray:
+    if decimals < 0:
+        return ht.astype(ht.round(a / 10.0**-decimals) * 10.0**-decimals, a.dtype)
+    if decimals == 0 or a.dtype.kind not in "fc":
+        return ht.round(a)
+    return ht.round(a * 10.0**decimals) / 10.0**decimals
+
+
+@_stands_for(np.isclose)
+def _isclose(
+    a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
+) -> usm_ndarray:
+    # Unlike hetra's `allclose`, NumPy's goes by `b` alone.
+    same = ht.equal(a, b)
+    a, b = (ht.asarray(x, device=same.device) * 1.0 for x in (a, b))
+    close = same | ((abs(a - b) <= atol + rtol * abs(b)) & ht.isfinite(b))
+    return close | (ht.isnan(a) & ht.isnan(b)) if equal_nan else close
+
+
+_stands_for(np.allclose)(
+    lambda *arguments, **keywords: bool(_isclose(*arguments, **keywords).all())
+)
+
+
+@_stands_for(np.array_equal)
+def _array_equal(a1: Any, a2: Any, equal_nan: bool = False) -> bool:
+    if np.shape(a1) != np.shape(a2):
+        return False
+    same = ht.equal(a1, a2)
+    return bool(ht.all(same | ((a1 != a1) & (a2 != a2)) if equal_nan else same))
+
+
+@_stands_for(np.dot)
+def _dot(a: Any, b: Any) -> usm_ndarray:
+    if np.ndim(a) == 0 or np.ndim(b) == 0:
+        return ht.multiply(a, b)
+    return ht.tensordot(a, b, axes=([-1], [-2 if np.ndim(b) > 1 else 0]))
+
+
+_stands_for(np.outer)(lambda a, b: ht.linalg.outer(_ravel(a), _ravel(b)))
+
+
+@_stands_for(np.einsum)
+def _einsum(*arguments: Any, order: str = "K", casting: str = "safe", **keywords: Any) -> Any:
+    return ht.asarray(ht.einsum(*arguments, **keywords), order=order)
+
+
+@_stands_for(np.linalg.norm)
+def _norm(x: usm_ndarray, ord: Any = None, axis: Any = None, keepdims: bool = False) -> usm_ndarray:
+    x = x if x.dtype.kind in "fc" else ht.astype(x, None)
+    axes = np.atleast_1d(range(x.ndim) if axis is None else axis).tolist()
+    if ord is None or len(axes) == 1:
+        return ht.linalg.vector_norm(x, axis=axes, keepdims=keepdims, ord=2 if ord is None else ord)
+    norms = ht.linalg.matrix_norm(ht.moveaxis(x, axes, (-2, -1)), ord=ord)
+    return ht.expand_dims(norms, axes) if keepdims else norms
