@@ -71,6 +71,8 @@ struct Parameter {
   std::size_t size = 0;
   /// As in the source, for messages.
   std::string declaration = {};
+  /// An image, a sampler or the like. A driver would take whatever it was given for its handle.
+  bool is_opaque = false;
 };
 
 struct Signature {

@@ -4,7 +4,9 @@
 #include <cstring>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 
+#include "base/arithmetic.hpp"
 #include "base/text.hpp"
 
 namespace hetra {
@@ -18,6 +20,7 @@ using ArgumentKind = KernelArgument::Kind;
 constexpr Word kMagic = 0x07230203;
 constexpr std::size_t kHeaderWords = 5;
 constexpr Word kSpecIdDecoration = 1;
+constexpr Word kPackedDecoration = 10;
 constexpr Word kUniformConstantStorage = 0;
 constexpr Word kWorkgroupStorage = 4;
 constexpr Word kCrossWorkgroupStorage = 5;
@@ -30,7 +33,15 @@ enum class Opcode : std::uint16_t {
   type_bool = 20,
   type_int = 21,
   type_float = 22,
+  type_vector = 23,
+  type_image = 25,
+  type_sampler = 26,
+  type_array = 28,
+  type_struct = 30,
   type_pointer = 32,
+  type_queue = 37,
+  type_pipe = 38,
+  constant = 43,
   spec_constant_true = 48,
   spec_constant_false = 49,
   spec_constant = 50,
@@ -60,6 +71,7 @@ class Operands {
   explicit Operands(std::span<const Word> words) : words_(words) {}
 
   Word operator[](std::size_t index) const { return from(index).front(); }
+  std::span<const Word> after(std::size_t index) const { return from(index).subspan(1); }
   std::string text(std::size_t index) const {
     const auto* start = reinterpret_cast<const char*>(from(index).data());
     return {start, strnlen(start, from(index).size_bytes())};
@@ -78,6 +90,12 @@ class Operands {
   std::span<const Word> words_;
 };
 
+/// A type in memory, by OpenCL C's rules. A size of zero is unknown.
+struct Footprint {
+  std::size_t size = 0;
+  std::size_t alignment = 1;
+};
+
 /// Relies on the order of a module: names and decorations, then types and constants, then code.
 class Reader {
  public:
@@ -93,6 +111,7 @@ class Reader {
         break;
       case Opcode::decorate:
         if (operands[1] == kSpecIdDecoration) spec_ids_[operands[0]] = operands[2];
+        if (operands[1] == kPackedDecoration) packed_.insert(operands[0]);
         break;
       case Opcode::type_bool:
         add_number(operands[0], Kind::boolean, 8);
@@ -104,8 +123,26 @@ class Reader {
       case Opcode::type_float:
         add_number(operands[0], Kind::real, operands[1]);
         break;
+      case Opcode::type_vector:
+        add_vector(operands[0], footprints_[operands[1]], operands[2]);
+        break;
+      case Opcode::type_array:
+        add_array(operands[0], footprints_[operands[1]], constants_[operands[2]]);
+        break;
+      case Opcode::type_struct:
+        add_struct(operands[0], operands.after(0));
+        break;
       case Opcode::type_pointer:
-        add_pointer(operands[0], operands[1]);
+        add_pointer(operands[0], operands[1], operands[2]);
+        break;
+      case Opcode::type_image:
+      case Opcode::type_sampler:
+      case Opcode::type_queue:
+      case Opcode::type_pipe:
+        types_[operands[0]].is_opaque = true;
+        break;
+      case Opcode::constant:
+        constants_[operands[1]] = operands[2];
         break;
       case Opcode::spec_constant_true:
       case Opcode::spec_constant_false:
@@ -145,15 +182,43 @@ class Reader {
     if (type == kDTypes.end()) return;
     numbers_[id] = static_cast<DType>(type - kDTypes.begin());
     types_[id] = {kind == Kind::real ? ArgumentKind::real : ArgumentKind::integer, type->size};
+    footprints_[id] = {type->size, type->size};
   }
 
-  void add_pointer(Word id, Word storage) {
+  void add_composite(Word id, Footprint footprint) {
+    footprints_[id] = footprint;
+    types_[id] = {ArgumentKind::bytes, footprint.size};
+  }
+
+  void add_vector(Word id, Footprint lane, Word lanes) {
+    const std::size_t size = lane.size * (lanes == 3 ? 4 : lanes);
+    add_composite(id, {size, std::max<std::size_t>(size, 1)});
+  }
+
+  void add_array(Word id, Footprint element, Word length) {
+    add_composite(id, {element.size * length, element.alignment});
+  }
+
+  void add_struct(Word id, std::span<const Word> members) {
+    Footprint whole;
+    for (const Word member : members) {
+      const Footprint part = footprints_[member];
+      if (part.size == 0) return add_composite(id, {});
+      const std::size_t alignment = packed_.contains(id) ? 1 : part.alignment;
+      whole = {round_up(whole.size, alignment) + part.size, std::max(whole.alignment, alignment)};
+    }
+    add_composite(id, {round_up(whole.size, whole.alignment), whole.alignment});
+  }
+
+  void add_pointer(Word id, Word storage, Word target) {
+    footprints_[id] = {sizeof(void*), alignof(void*)};
     if (storage == kCrossWorkgroupStorage || storage == kUniformConstantStorage) {
       types_[id].kind = ArgumentKind::pointer;
     } else if (storage == kWorkgroupStorage) {
       types_[id].kind = ArgumentKind::local;
     } else if (storage == kFunctionStorage) {
-      types_[id].kind = ArgumentKind::bytes;  // How a struct is passed by value.
+      // How a struct is passed by value.
+      types_[id] = {ArgumentKind::bytes, footprints_[target].size};
     }
   }
 
@@ -168,6 +233,10 @@ class Reader {
   std::unordered_map<Word, Word> spec_ids_;
   std::unordered_map<Word, DType> numbers_;
   std::unordered_map<Word, Parameter> types_;
+  std::unordered_map<Word, Footprint> footprints_;
+  std::unordered_set<Word> packed_;
+  /// The low word of each that is not specialized.
+  std::unordered_map<Word, Word> constants_;
   Signature* kernel_ = nullptr;
   bool in_function_ = false;
 };

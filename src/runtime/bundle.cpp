@@ -194,6 +194,12 @@ Kernel KernelBundle::kernel(std::string_view name) const {
   }
   const BlockingScope blocking;
   runtime::KernelImpl made{*this, std::string(name), impl_->program->find(std::string(name)), {}};
+  for (const driver::Parameter& parameter : made.entry.signature.parameters) {
+    if (parameter.is_opaque) {
+      fail(Errc::value, "kernel '", name, "' takes an image, a sampler or a pipe, but hetra has ",
+           "none of those; use a pointer");
+    }
+  }
   for (const Device device : devices()) {
     made.facts.push_back(impl_->program->describe(*made.entry.kernel, device.impl()));
     made.facts.back().info.num_args = made.entry.signature.parameters.size();

@@ -77,11 +77,8 @@ Parameter parameter_of(cl_kernel kernel, cl_uint index) {
     default:
       return {probe_kind(kernel, index)};
   }
-  // The driver would take whatever it was given for the handle of such an object.
-  if (!type.ends_with('*') && (parameter.kind == ArgumentKind::pointer || type == "sampler_t")) {
-    fail(Errc::value, "the kernel takes a ", type,
-         ", but hetra has no images, samplers or pipes; use a pointer");
-  }
+  parameter.is_opaque =
+      !type.ends_with('*') && (parameter.kind == ArgumentKind::pointer || type == "sampler_t");
   parameter.declaration = trim(cat(type, " ", text(CL_KERNEL_ARG_NAME)));
   return parameter;
 }
