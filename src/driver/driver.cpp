@@ -54,6 +54,19 @@ Adopted<Program> Context::adopt_program(NativeHandle) {
   lacks("adopt a native program; build a bundle from its source");
 }
 
+Extents choose_group(const Extents& global, std::size_t most, const Extents& limits) {
+  // Enough work-items to fill a GPU's compute unit with a few groups.
+  constexpr std::size_t kUsualGroup = 256;
+  Extents group{};
+  std::size_t room = std::min(kUsualGroup, most);
+  for (std::size_t axis = 0; axis < group.size(); ++axis) {
+    group[axis] = std::min({room, global[axis], limits[axis]});
+    while (global[axis] % group[axis] != 0) --group[axis];
+    room /= group[axis];
+  }
+  return group;
+}
+
 void set_vector_widths(DeviceInfo& info, std::uint32_t bytes) {
   const auto lanes = [&](std::uint32_t size) { return std::max(bytes / size, 1U); };
   info.preferred_vector_width_char = info.native_vector_width_char = lanes(1);

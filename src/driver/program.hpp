@@ -34,6 +34,10 @@ struct Grid {
   std::optional<Extents> local;
 };
 
+/// For a back end whose driver does not choose: the largest work-group that divides `global`, of a
+/// few hundred work-items at most, with no more than `most` in all and `limits` along each axis.
+Extents choose_group(const Extents& global, std::size_t most, const Extents& limits);
+
 /// Each argument of local memory starts at a multiple of this.
 inline constexpr std::size_t kLocalAlignment = 16;
 

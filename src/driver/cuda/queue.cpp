@@ -12,21 +12,7 @@ namespace hetra::driver::cuda {
 namespace {
 
 constexpr Extents kMaxGrid{std::numeric_limits<int>::max(), 65535, 65535};
-/// Enough threads to fill a multiprocessor with a few blocks.
-constexpr std::size_t kUsualBlock = 256;
-constexpr std::size_t kMaxBlockDepth = 64;
-
-/// The largest block of the usual size or less that divides `global`.
-Extents choose_block(const Extents& global, std::size_t most_threads) {
-  Extents block{};
-  std::size_t room = std::min(kUsualBlock, most_threads);
-  for (std::size_t axis = 0; axis < block.size(); ++axis) {
-    block[axis] = std::min({room, global[axis], axis == 2 ? kMaxBlockDepth : room});
-    while (global[axis] % block[axis] != 0) --block[axis];
-    room /= block[axis];
-  }
-  return block;
-}
+constexpr Extents kMaxBlock{1024, 1024, 64};
 
 class CudaEvent final : public Event {
  public:
@@ -97,7 +83,8 @@ class CudaQueue final : public Queue {
   void launch(Kernel& given, const Grid& grid, std::span<const Argument> arguments,
               Done done) override {
     const auto& kernel = static_cast<CudaKernel&>(given);
-    const Extents block = grid.local ? *grid.local : choose_block(grid.global, kernel.most_threads);
+    const Extents block =
+        grid.local ? *grid.local : choose_group(grid.global, kernel.most_threads, kMaxBlock);
     Extents blocks{};
     for (std::size_t axis = 0; axis < blocks.size(); ++axis) {
       blocks[axis] = ceil_div(grid.global[axis], block[axis]);
