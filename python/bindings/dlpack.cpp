@@ -31,6 +31,7 @@ Place place_of(Device device) {
   const std::intptr_t number = backend == Backend::cuda
                                    ? std::bit_cast<std::intptr_t>(device.native())
                                    : std::ranges::find(all, device) - all.begin();
+  if (backend == Backend::level_zero) return {kExtension, static_cast<std::int32_t>(number)};
   return {backend == Backend::cuda ? kCuda : kOpenCl, static_cast<std::int32_t>(number)};
 }
 
@@ -107,7 +108,8 @@ nb::capsule lend(In x, Any stream, Any max_version, Any dl_device, Any copy_argu
   const bool is_versioned = !max_version.is_none() && pair_from(max_version, "max_version")[0] >= 1;
   const Copy copy = copy_from(copy_argument);
   Place place = dl_device.is_none() ? place_of(x) : place_from(dl_device, "dl_device");
-  if (place.kind == kOpenCl && dl_device.is_none() && copy == Copy::always) place = kOnHost;
+  const bool is_private = place.kind == kOpenCl || place.kind == kExtension;
+  if (is_private && dl_device.is_none() && copy == Copy::always) place = kOnHost;
   if (place.kind != kCpu && place.kind != kCuda) {
     refuse(
         "other libraries can take only host and CUDA memory; ask for a copy with "

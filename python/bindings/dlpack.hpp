@@ -12,6 +12,8 @@ enum DeviceKind : std::int32_t {  // NOLINT(performance-enum-size)
   kCuda = 2,
   kCudaHost = 3,
   kOpenCl = 4,
+  /// For Level Zero. kDLOneAPI would promise memory of a SYCL runtime's default context.
+  kExtension = 12,
   kCudaManaged = 13,
 };
 

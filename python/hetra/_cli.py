@@ -11,7 +11,7 @@ from typing import Any
 import hetra
 from hetra import _core, _paths
 
-_BACKENDS = ("cuda", "opencl")
+_BACKENDS = ("cuda", "opencl", "level_zero")
 
 # dpctl's flags, with what each prints. Of several, the first here wins.
 _FLAGS: dict[tuple[str, ...], tuple[str, Callable[[], None]]] = {

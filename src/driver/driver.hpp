@@ -173,8 +173,10 @@ using Platforms = std::vector<std::unique_ptr<Platform>>;
 Platforms discover_host();
 Platforms discover_cuda();
 Platforms discover_opencl();
+Platforms discover_level_zero();
 std::vector<Finding> diagnose_cuda();
 std::vector<Finding> diagnose_opencl();
+std::vector<Finding> diagnose_level_zero();
 
 /// A finding from what `open` returns or throws.
 template <class Open>

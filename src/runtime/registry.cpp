@@ -27,6 +27,7 @@ constexpr std::array kEntryPoints{
     EntryPoint{Backend::host, driver::discover_host, nullptr},
     EntryPoint{Backend::cuda, driver::discover_cuda, driver::diagnose_cuda},
     EntryPoint{Backend::opencl, driver::discover_opencl, driver::diagnose_opencl},
+    EntryPoint{Backend::level_zero, driver::discover_level_zero, driver::diagnose_level_zero},
 };
 
 struct Discovery {

@@ -26,11 +26,12 @@ struct Rank {
   DeviceType type;
 };
 
-/// The best first.
+/// The best first. Level Zero has not run on hardware, so OpenCL gets a GPU that both offer.
 constexpr std::array kRanks{
-    Rank{Backend::cuda, DeviceType::gpu},           Rank{Backend::opencl, DeviceType::gpu},
-    Rank{Backend::host, DeviceType::cpu},           Rank{Backend::opencl, DeviceType::cpu},
-    Rank{Backend::opencl, DeviceType::accelerator}, Rank{Backend::opencl, DeviceType::custom},
+    Rank{Backend::cuda, DeviceType::gpu},       Rank{Backend::opencl, DeviceType::gpu},
+    Rank{Backend::level_zero, DeviceType::gpu}, Rank{Backend::host, DeviceType::cpu},
+    Rank{Backend::opencl, DeviceType::cpu},     Rank{Backend::opencl, DeviceType::accelerator},
+    Rank{Backend::opencl, DeviceType::custom},
 };
 
 std::atomic<driver::Device*> chosen_default = nullptr;

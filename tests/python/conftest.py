@@ -44,6 +44,6 @@ def _quiet_numpy():
 def pytest_terminal_summary(terminalreporter):
     tested = ", ".join(device.filter_string for device in ALL_DEVICES)
     terminalreporter.write_line(f"devices tested: {tested}")
-    for backend in ("cuda", "opencl"):
+    for backend in ("cuda", "opencl", "level_zero"):
         if reason := hetra.why_no_devices(backend):
             terminalreporter.write_line(f"{backend} had no device: {reason}")

@@ -104,11 +104,11 @@ def test_selecting_by_aspects():
         ("*:gpu", lambda backend, kind, index: kind == "gpu"),
         (
             " opencl:gpu,CPU ; cuda:0.* ",
-            lambda backend, kind, index: backend == "opencl" or not index,
+            lambda backend, kind, index: backend == "opencl" or (backend, index) == ("cuda", 0),
         ),
         ("*:*;!opencl:0", lambda backend, kind, index: (backend, index) != ("opencl", 0)),
         ("!*:cpu", lambda backend, kind, index: kind != "cpu"),
-        ("level_zero:*;native_cpu:*", lambda backend, kind, index: False),
+        ("level_zero:*;native_cpu:*", lambda backend, kind, index: backend == "level_zero"),
     ],
 )
 def test_the_oneapi_selector_hides_all_but_the_host(selector, shows):

@@ -255,6 +255,15 @@ def test_a_struct_is_an_argument(run, device):
             run("norm", [np.float32([1, 2]), hetra.RawKernelArg(bytes(24))], [2])
 
 
+def test_images_and_samplers_are_refused(queue, device):
+    if device.max_samplers == 0:
+        pytest.skip("the device compiles no such kernel")
+    bundle = build(queue, "kernel void image(image2d_t x) {} kernel void sampler(sampler_t x) {}")
+    for name in ("image", "sampler"):
+        with pytest.raises(ValueError, match="use a pointer"):
+            bundle.get_sycl_kernel(name)
+
+
 def result_of_call(bundle, queue):
     x = ht.zeros(2, dtype="i4", sycl_queue=queue)
     queue.submit(bundle.get_sycl_kernel("call"), [x], [2])
@@ -290,7 +299,8 @@ def test_a_bundle_covers_some_of_a_context(device, queue):
     if len(pair) == 1:
         if device.partition_max_sub_devices < 2 or is_pocl(device):
             pytest.skip("the platform has one device")
-        pair = device.create_sub_devices(partition=[1, 1])
+        by_counts = hetra.partition_property.partition_by_counts in device.partition_properties
+        pair = device.create_sub_devices(partition=[1, 1] if by_counts else "numa")[:2]
     context = hetra.SyclContext(pair)
     first, second = (hetra.SyclQueue(context, member) for member in pair)
 

@@ -19,9 +19,9 @@ import hetra.tensor as ht
 print(len(os.listdir("/proc/self/task")) - threads)
 ht.ones(3, device="host") + 1
 maps = open("/proc/self/maps").read()
-print("libOpenCL" in maps, "libcuda" in maps)
+print("libOpenCL" in maps, "libcuda" in maps, "libze" in maps)
 """
-    assert run_python(code).split() == ["0", "False", "False"]
+    assert run_python(code).split() == ["0", "False", "False", "False"]
 
 
 def test_missing_drivers_leave_the_host_and_say_why(tmp_path):
@@ -35,6 +35,7 @@ print(hetra.why_no_devices("opencl"))
         OCL_ICD_VENDORS=str(tmp_path),
         OCL_ICD_FILENAMES="",
         CUDA_VISIBLE_DEVICES="",
+        ZE_ENABLE_ALT_DRIVERS=str(tmp_path / "none.so"),
         HETRA_DEVICE="",
     )
     assert output.startswith("3. host:cpu:0 1")

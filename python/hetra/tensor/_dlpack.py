@@ -22,6 +22,7 @@ class DLDeviceType(IntEnum):
     kDLVPI = 9
     kDLROCM = 10
     kDLROCMHost = 11
+    kDLExtDev = 12
     kDLCUDAManaged = 13
     kDLOneAPI = 14
     kDLWebGPU = 15
