@@ -34,6 +34,10 @@ struct Grid {
   std::optional<Extents> local;
 };
 
+/// For a back end whose driver does not choose: the largest work-group that divides `global`, of a
+/// few hundred work-items at most, with no more than `most` in all and `limits` along each axis.
+Extents choose_group(const Extents& global, std::size_t most, const Extents& limits);
+
 /// Each argument of local memory starts at a multiple of this.
 inline constexpr std::size_t kLocalAlignment = 16;
 
@@ -71,6 +75,8 @@ struct Parameter {
   std::size_t size = 0;
   /// As in the source, for messages.
   std::string declaration = {};
+  /// An image, a sampler or the like. A driver would take whatever it was given for its handle.
+  bool is_opaque = false;
 };
 
 struct Signature {
