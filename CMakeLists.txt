@@ -3,6 +3,7 @@ project(hetra VERSION 0.1.0 LANGUAGES NONE)
 
 option(HETRA_PYTHON "Build the Python extension" OFF)
 option(HETRA_TESTS "Build the C++ tests" OFF)
+set(HETRA_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 option(HETRA_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -21,6 +22,11 @@ include(cmake/Dependencies.cmake)
 # Only the host's loops gain from -O3, which is much slower to compile.
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
+if(HETRA_SANITIZE)
+  add_compile_options(-fsanitize=${HETRA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${HETRA_SANITIZE})
+endif()
+
 add_library(hetra_warnings INTERFACE)
 target_compile_options(hetra_warnings INTERFACE -Wall -Wextra -Wno-unused-parameter
                        $<$<BOOL:${HETRA_WARNINGS_AS_ERRORS}>:-Werror>)
@@ -38,5 +44,6 @@ endif()
 if(HETRA_TESTS)
   enable_testing()
   add_subdirectory(tests/cpp)
+  add_subdirectory(tests/fuzz)
   add_subdirectory(tests/level_zero)
 endif()

@@ -40,7 +40,7 @@ endif()
 # These flags let the scalar bodies vectorise; none changes a result.
 file(GLOB loops engine/host/*_loops.cpp)
 set_source_files_properties(${loops} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
-                            "-O3;-fno-lto;-fno-math-errno;-fno-trapping-math;-fno-strict-aliasing")
+                            "$<$<CONFIG:Release>:-O3>;-fno-lto;-fno-math-errno;-fno-trapping-math;-fno-strict-aliasing")
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # It reorders the loads of a reduction so that the CPU no longer prefetches them.
   set_property(SOURCE ${loops} APPEND PROPERTY COMPILE_OPTIONS -fno-loop-unroll-and-jam)

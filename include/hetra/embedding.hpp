@@ -19,6 +19,21 @@ struct BlockingHooks {
 /// Set these before other threads use hetra.
 HETRA_API void set_blocking_hooks(BlockingHooks hooks);
 
+/// While it lives, this thread's long waits call `check` now and then, and end if that throws. The
+/// work goes on, and all that it uses stays valid.
+class HETRA_API Interruptible {
+ public:
+  using Check = void (*)();
+
+  explicit Interruptible(Check check) noexcept;
+  Interruptible(const Interruptible&) = delete;
+  Interruptible& operator=(const Interruptible&) = delete;
+  ~Interruptible();
+
+ private:
+  Check outer_;
+};
+
 /// A place in each queue for a binding to note its own object. The binding guards it.
 HETRA_API void*& binding_slot(const Queue& queue);
 

@@ -9,6 +9,7 @@
 
 #include <string>
 
+#include "hetra/embedding.hpp"
 #include "hetra/hetra.hpp"
 
 namespace hetra::python {
@@ -64,6 +65,21 @@ inline bool holds_gil() {
   // PyGILState_Check always says yes once the process has had a subinterpreter.
   const PyThreadState* running = _PyThreadState_UncheckedGet();
   return running != nullptr && running == PyGILState_GetThisThreadState();
+}
+
+/// Calls `wait`, and lets Ctrl-C end a long wait within it.
+template <class Wait>
+auto interruptibly(const Wait& wait) {
+  const Interruptible scope([] {
+    if (holds_gil() && PyErr_CheckSignals() != 0) throw nb::python_error();
+  });
+  return wait();
+}
+
+/// For a queue or an event.
+template <class Waitable>
+void wait_on(const Waitable& waitable) {
+  interruptibly([&] { waitable.wait(); });
 }
 
 /// Like `Array::item`, for Python code that could branch on it: a traced array is refused.

@@ -88,7 +88,8 @@ struct Transfer {
 
 void copy_now(Self self, nb::handle dest, nb::handle src, std::size_t bytes) {
   const Transfer sides(dest, src);
-  self.queue.copy_and_wait(sides.target.region, sides.source.region.first(bytes));
+  interruptibly(
+      [&] { self.queue.copy_and_wait(sides.target.region, sides.source.region.first(bytes)); });
 }
 
 Event copy_later(Self self, nb::handle dest, nb::handle src, std::size_t bytes, nb::handle events) {
@@ -132,7 +133,7 @@ dropped at once.)");
       "submit",
       [](Self self, Any kernel, Any args, Any global, Any local, Any events) {
         Event event = submit(self, kernel, args, global, local, events);
-        event.wait();
+        wait_on(event);
         return event;
       },
       "Like submit_async, but wait for the kernel to end.");

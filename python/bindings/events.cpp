@@ -28,11 +28,11 @@ void bind_events(nb::module_& module) {
       .def(
           "__init__", [](Event* self, Any arg) { new (self) Event(event_from(arg)); },
           "arg"_a = nb::none(), nb::sig("def __init__(self, arg: SyclEvent | None = None) -> None"))
-      .def("wait", &Event::wait, "Block until the event has completed.")
+      .def("wait", wait_on<Event>, "Block until the event has completed.")
       .def_static(
           "wait_for",
           [](Any events) {
-            for (const Event& each : events_from(events)) each.wait();
+            for (const Event& each : events_from(events)) wait_on(each);
           },
           "event"_a,
           nb::sig("def wait_for(event: SyclEvent | collections.abc.Iterable[SyclEvent]) -> None"),

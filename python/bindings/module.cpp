@@ -1,7 +1,6 @@
 #include <unistd.h>
 
 #include "bindings.hpp"
-#include "hetra/embedding.hpp"
 
 namespace hetra::python {
 namespace {

@@ -55,7 +55,7 @@ void bind_array_device(nb::module_& module) {
           "sycl_context", [](Self self) { return Context(self.queue.context()); },
           "The queue's context.")
       .def(
-          "wait", [](Self self) { self.queue.wait(); }, "Block until the queue is idle.")
+          "wait", [](Self self) { wait_on(self.queue); }, "Block until the queue is idle.")
       .def(
           "print_device_info", [](Self self) { nb::print(decoded(describe(self.queue.device()))); },
           "Print the device's name, driver version, vendor and filter string.")

@@ -110,7 +110,7 @@ Given an object with `__cuda_stream__`, it puts its work on that stream.)");
           [](Self self) { return self.queue.properties().enable_profiling; },
           "Whether 'enable_profiling' was asked for.")
       .def(
-          "wait", [](Self self) { self.queue.wait(); },
+          "wait", [](Self self) { wait_on(self.queue); },
           "Block until all work submitted so far has ended.")
       .def(
           "print_device_info", [](Self self) { nb::print(decoded(describe(self.queue.device()))); },

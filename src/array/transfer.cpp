@@ -4,7 +4,6 @@
 
 #include "array/access.hpp"
 #include "array/recorder.hpp"
-#include "base/blocking.hpp"
 #include "base/shape.hpp"
 #include "base/text.hpp"
 #include "engine/host/tasks.hpp"
@@ -43,6 +42,7 @@ void copy_in_stages(const Array& x, std::byte* target, const std::byte* source, 
   const auto buffer = [&](std::size_t at) { return pinned.impl().data + at % (2 * kStageBytes); };
   const auto size = [&](std::size_t at) { return std::min(kStageBytes, bytes - at); };
   use_arrays(queue, {&x}, [&] {
+    queue.impl().wait();
     const runtime::Span span(Activity::copy, queue.impl(), uploads ? "from host" : "to host",
                              bytes);
     for (std::size_t at = 0; at < bytes + kStageBytes; at += kStageBytes) {
@@ -72,7 +72,6 @@ void copy_and_wait(const Array& x, std::byte* target, const std::byte* source, s
 /// The two are without gaps and alike in layout and type.
 void copy_bytes(const Array& target, const Array& source) {
   if (Recorder::active != nullptr) Recorder::active->prepare_to_write(target);
-  const BlockingScope blocking;
   const auto bytes = static_cast<std::size_t>(source.size() * size_of(source.dtype()));
   if (is_on_host(source) || is_on_host(target)) {
     return copy_and_wait(is_on_host(source) ? target : source, address_of(target),
@@ -141,7 +140,7 @@ Scalar Array::item() const {
   const Array landing =
       ArrayAccess::make(queue_, Memory(queue_, UsmKind::host, sizeof(Element)), dtype_, {}, true);
   assign(landing, *this);
-  queue_.impl().finish();
+  queue_.impl().wait();
   return Scalar::load(dtype_, address_of(landing));
 }
 

@@ -67,6 +67,14 @@ Extents choose_group(const Extents& global, std::size_t most, const Extents& lim
   return group;
 }
 
+void Platform::check_process() const {
+  if (!is_inherited()) [[likely]] {
+    return;
+  }
+  fail(Errc::driver, "the ", info.backend, " driver was started before this process was forked, ",
+       "and cannot be used here; start processes with the 'spawn' method, or use the host device");
+}
+
 void set_vector_widths(DeviceInfo& info, std::uint32_t bytes) {
   const auto lanes = [&](std::uint32_t size) { return std::max(bytes / size, 1U); };
   info.preferred_vector_width_char = info.native_vector_width_char = lanes(1);

@@ -7,6 +7,7 @@
 // and platforms and devices for ever. It checks requests against the device's descriptors first.
 // A function that is not pure is optional: the default refuses, or ignores a hint.
 
+#include <chrono>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -18,6 +19,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/forks.hpp"
 #include "base/lazy.hpp"
 #include "driver/program.hpp"
 #include "driver/resource.hpp"
@@ -80,6 +82,8 @@ class Event : public Resource {
 /// is wanted, which is faster.
 using Done = std::unique_ptr<Event>*;
 
+inline constexpr std::chrono::microseconds kShortWait{20'000};
+
 /// Runs commands one after another. Only `finish` needs to block.
 class Queue : public Resource {
  public:
@@ -101,6 +105,8 @@ class Queue : public Resource {
   virtual void wait_for(Event& event) = 0;
   /// Blocks until all earlier commands have run, and throws if one failed.
   virtual void finish() = 0;
+  /// Does that and returns true, if the back end can cheaply see it take less than `kShortWait`.
+  virtual bool finish_if_soon() { return false; }
 };
 
 /// An object around a handle that was made elsewhere, and what the driver tells of it.
@@ -166,8 +172,17 @@ class Platform : public Resource {
   /// No object if the handle is another platform's.
   virtual Adopted<Context> adopt_context(NativeHandle handle) { return {}; }
 
+  /// A forked child has a driver's state without its threads, and must leave it alone.
+  bool is_inherited() const {
+    return generation_ != fork_generation() && info.backend != Backend::host;
+  }
+  void check_process() const;
+
   const PlatformInfo info;
   std::vector<std::unique_ptr<Device>> devices;
+
+ private:
+  const unsigned generation_ = fork_generation();
 };
 
 inline constexpr std::size_t kAlignment = 64;

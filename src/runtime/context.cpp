@@ -1,6 +1,7 @@
 #include "runtime/context.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/blocking.hpp"
 #include "base/text.hpp"
@@ -22,6 +23,7 @@ std::unique_ptr<driver::Context> open_context(std::span<const Device> devices) {
     }
     members.push_back(&device.impl());
   }
+  members[0]->platform.check_process();
   const BlockingScope blocking;
   return members[0]->platform.create_context(members);
 }
@@ -39,6 +41,13 @@ runtime::ContextImpl::ContextImpl(std::span<const Device> devices,
   }
 }
 
+runtime::ContextImpl::~ContextImpl() {
+  if (!platform().is_inherited()) return;
+  std::ignore = driver_.release();
+  for (auto& cache : kernels_) std::ignore = cache.release();
+  for (SpareQueue& spare : spares_) std::ignore = spare.queue.release();
+}
+
 runtime::KernelCache& runtime::ContextImpl::kernels(Device device) {
   const auto member = std::ranges::find(devices_, device);
   if (member == devices_.end()) {
@@ -48,6 +57,7 @@ runtime::KernelCache& runtime::ContextImpl::kernels(Device device) {
 }
 
 std::unique_ptr<driver::Queue> runtime::ContextImpl::take_queue(Device device, bool profiling) {
+  platform().check_process();
   {
     const std::scoped_lock lock(spares_mutex_);
     for (SpareQueue& spare : spares_) {

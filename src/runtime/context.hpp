@@ -17,9 +17,14 @@ class ContextImpl : Pinned {
  public:
   ContextImpl(std::span<const Device> devices, std::unique_ptr<driver::Context> driver,
               ErrorHandler handler);
+  ~ContextImpl();
 
   std::span<const Device> devices() const { return devices_; }
-  driver::Context& driver() const { return *driver_; }
+  const driver::Platform& platform() const { return devices_[0].impl().platform; }
+  driver::Context& driver() const {
+    platform().check_process();
+    return *driver_;
+  }
   Pool& pool() { return pool_; }
   /// The devices that these native handles stand for.
   std::vector<Device> members_among(std::span<const NativeHandle> handles) const;

@@ -57,6 +57,7 @@ void check_counts(Device device, std::span<const std::size_t> counts) {
 
 std::vector<Device> split_up(Device device, const driver::Partition& request) {
   check_listed(device, device.info().partition_properties, request.property);
+  device.impl().platform.check_process();
   const BlockingScope blocking;
   auto& [mutex, made] = immortal<Partitions>();
   const std::scoped_lock lock(mutex);

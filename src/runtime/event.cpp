@@ -2,6 +2,7 @@
 
 #include "base/blocking.hpp"
 #include "base/text.hpp"
+#include "runtime/interruption.hpp"
 #include "runtime/keepsakes.hpp"
 #include "runtime/queue.hpp"
 
@@ -22,14 +23,22 @@ Event Event::from_native(const Context& context, NativeHandle handle) {
 
 void Event::wait() const {
   if (backend() != Backend::host) {
+    impl_->context.impl().platform().check_process();
+    if (runtime::is_interruptible()) runtime::await_interruptibly(impl_);
     const BlockingScope blocking;
-    impl_->driver->wait();
+    try {
+      impl_->driver->wait();
+    } catch (const Error& error) {
+      runtime::report_late(error, impl_->context.devices(), impl_->context.impl().error_handler);
+    }
   }
   runtime::release_keepsakes();
 }
 
 EventStatus Event::status() const {
-  return impl_ != nullptr ? impl_->driver->status() : EventStatus::complete;
+  if (impl_ == nullptr) return EventStatus::complete;
+  impl_->context.impl().platform().check_process();
+  return impl_->driver->status();
 }
 
 Backend Event::backend() const {

@@ -8,6 +8,7 @@ namespace hetra::runtime {
 
 std::unique_ptr<driver::Kernel> KernelCache::build(const std::string& source) {
   const Span span(Activity::compilation, Device(device_), {});
+  device_.platform.check_process();
   DiskCache& disk = DiskCache::for_this_user();
   const std::string key = cat(context_.compiler_identity(device_), '\n', source);
   if (const auto saved = disk.get(key)) {

@@ -28,7 +28,8 @@ runtime::Block* stand_in(const Queue& queue, UsmKind kind, void* data, std::size
   try {
     const Queue queue(block->owner);
     queue.keep_alive(block->keeper, queue.submit_barrier());
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a failed queue is idle.
+  } catch (const std::exception&) {
+    block->owner->settle();
   }
 }
 

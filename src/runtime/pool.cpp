@@ -29,6 +29,7 @@ Block*& list_of(Shelf& shelf, UsmKind kind, SizeClass size) {
 }
 
 void check_request(Device device, UsmKind kind, std::size_t bytes) {
+  device.impl().platform.check_process();
   const DeviceInfo& info = device.info();
   if (!info.offers(kind)) {
     fail(Errc::allocation, device, " has no ", kind, " memory; ",
@@ -109,7 +110,7 @@ void Pool::release(Block* block) noexcept {
       empty_all_shelves();
       if (try_shelve(*queue, block)) return;
     }
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next wait reports it.
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the block is freed instead.
   }
   {
     const std::scoped_lock lock(mutex_);
@@ -152,13 +153,8 @@ void Pool::empty_all_shelves() {
 }
 
 bool Pool::free_after(QueueImpl& queue, Block* list) noexcept {
-  bool succeeded = true;
-  try {
-    queue.finish();
-  } catch (const std::exception&) {
-    succeeded = false;  // A failed queue is idle too.
-  }
-  if (list == nullptr) return succeeded;
+  const bool succeeded = queue.settle();
+  if (list == nullptr || queue.device.impl().platform.is_inherited()) return succeeded;
   const BlockingScope blocking;
   while (list != nullptr) {
     const std::unique_ptr<Block> block(std::exchange(list, list->next));

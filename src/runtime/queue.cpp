@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <tuple>
 
 #include "base/blocking.hpp"
 #include "base/immortal.hpp"
@@ -11,6 +12,7 @@
 #include "hetra/embedding.hpp"
 #include "hetra/placement.hpp"
 #include "runtime/command.hpp"
+#include "runtime/interruption.hpp"
 #include "runtime/keepsakes.hpp"
 #include "runtime/live_queues.hpp"
 #include "runtime/registry.hpp"
@@ -28,6 +30,19 @@ struct HashOfDevice {
     return std::hash<const void*>()(key.second);
   }
 };
+
+template <class Result>
+Result blocking_call(const runtime::QueueImpl& queue, Result (driver::Queue::*method)()) {
+  driver::Queue& driver = queue.driver();
+  const BlockingScope blocking;
+  try {
+    return (driver.*method)();
+  } catch (const Error& error) {
+    const ErrorHandler own = queue.properties.error_handler;
+    runtime::report_late(error, {&queue.device, 1},
+                         own != nullptr ? own : queue.context.impl().error_handler);
+  }
+}
 
 /// What a profile calls a copy.
 std::string_view direction_of(Device device, std::span<runtime::Block* const> blocks,
@@ -60,7 +75,9 @@ QueueImpl::QueueImpl(Context context, Device device, QueueProperties properties,
 
 QueueImpl::~QueueImpl() {
   const bool is_sound = pool().empty_shelf(*this);
-  if (is_sound && !is_shared) {
+  if (device.impl().platform.is_inherited()) {
+    std::ignore = driver_.release();
+  } else if (is_sound && !is_shared) {
     context.impl().keep_queue(device, properties.enable_profiling, std::move(driver_));
   }
 }
@@ -76,9 +93,11 @@ void QueueImpl::copy_and_wait(std::span<Block* const> blocks, void* target, cons
   // A CPU's memory is the host's, and its driver's threads take longer to wake than this to copy.
   constexpr std::size_t kMostForOneThread = std::size_t{256} << 10;
   const DeviceInfo& info = device.info();
-  if (info.has_aspect_cpu && info.offers(UsmKind::shared) && bytes <= kMostForOneThread) {
-    for (Block* block : blocks) block->claim(*this);
-    finish();
+  const bool is_by_hand =
+      info.has_aspect_cpu && info.offers(UsmKind::shared) && bytes <= kMostForOneThread;
+  for (Block* block : blocks) block->claim(*this);
+  if (is_by_hand || is_interruptible()) wait();
+  if (is_by_hand) {
     const Span span(Activity::copy, device, direction_of(device, blocks, target, source), bytes);
     std::memcpy(target, source, bytes);
     return;
@@ -88,21 +107,46 @@ void QueueImpl::copy_and_wait(std::span<Block* const> blocks, void* target, cons
   finish();
 }
 
+void report_late(const Error& error, std::span<const Device> devices, ErrorHandler handler) {
+  if (handler != nullptr) handler(static_cast<int>(error.code()));
+  std::string names;
+  for (const Device device : devices) append(names, names.empty() ? "" : " or ", device);
+  fail(error.code(), "on ", names, ", ", error.what());
+}
+
 void QueueImpl::finish() const {
-  if (device.info().has_aspect_host || !is_used_) return;
-  const BlockingScope blocking;
+  if (!may_have_work()) return;
+  blocking_call(*this, &driver::Queue::finish);
+  report_kept_failure();
+}
+
+bool QueueImpl::settle() const noexcept {
   try {
-    driver_->finish();
-  } catch (const Error& error) {
-    const ErrorHandler handler = properties.error_handler != nullptr ? properties.error_handler
-                                                                     : context.impl().error_handler;
-    if (handler != nullptr) handler(static_cast<int>(error.code()));
-    fail(error.code(), "on ", device, ", ", error.what());
+    finish();
+    return true;
+  } catch (const std::exception&) {
+    const std::scoped_lock lock(failure_mutex_);
+    kept_failure_ = std::current_exception();
+    return false;
   }
 }
 
+void QueueImpl::report_kept_failure() const {
+  const std::scoped_lock lock(failure_mutex_);
+  if (kept_failure_) std::rethrow_exception(std::exchange(kept_failure_, nullptr));
+}
+
+void QueueImpl::wait() const {
+  if (may_have_work() && is_interruptible()) {
+    if (blocking_call(*this, &driver::Queue::finish_if_soon)) return report_kept_failure();
+    await_interruptibly(
+        std::make_shared<EventImpl>(context, blocking_call(*this, &driver::Queue::record), false));
+  }
+  finish();
+}
+
 void QueueImpl::follow(const QueueImpl& other) const {
-  driver().wait_for(*other.driver_->record());
+  driver().wait_for(*other.driver().record());
 }
 
 void QueueImpl::follow(Dependencies dependencies) const {
@@ -121,7 +165,7 @@ const Queue& host_queue() {
 
 void drain(const Context& context) {
   for (const Queue& queue : live_queues()) {
-    if (queue.context() == context) queue.impl().finish();
+    if (queue.context() == context) queue.impl().settle();
   }
   if (context.backend() == Backend::host) return;
   const BlockingScope blocking;
@@ -171,7 +215,7 @@ NativeHandle Queue::native() const {
 }
 
 void Queue::wait() const {
-  impl_->finish();
+  impl_->wait();
   runtime::release_keepsakes();
 }
 

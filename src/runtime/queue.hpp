@@ -2,7 +2,9 @@
 
 #include <atomic>
 #include <cstdint>
+#include <exception>
 #include <memory>
+#include <mutex>
 #include <typeindex>
 
 #include "base/once_map.hpp"
@@ -21,6 +23,7 @@ class QueueImpl : Pinned, public std::enable_shared_from_this<QueueImpl> {
   ~QueueImpl();
 
   driver::Queue& driver() const {
+    device.impl().platform.check_process();
     if (!is_used_.load(std::memory_order_relaxed)) is_used_ = true;
     return *driver_;
   }
@@ -28,6 +31,10 @@ class QueueImpl : Pinned, public std::enable_shared_from_this<QueueImpl> {
 
   /// Blocks until the queue is idle. An error names the device.
   void finish() const;
+  /// Likewise, but an `Interruptible` may end it, so no queued work may use the caller's memory.
+  void wait() const;
+  /// For those who cannot throw: keeps a failure for the next wait, and returns false.
+  bool settle() const noexcept;
   /// Queues a copy between host memory and `blocks`, or within those, which it has claimed.
   void copy(std::span<Block* const> blocks, void* target, const void* source, std::size_t bytes,
             driver::Done done) const;
@@ -61,9 +68,14 @@ class QueueImpl : Pinned, public std::enable_shared_from_this<QueueImpl> {
   Shelf shelf;
 
  private:
+  bool may_have_work() const { return !device.info().has_aspect_host && is_used_; }
+  void report_kept_failure() const;
+
   std::unique_ptr<driver::Queue> driver_;
   /// Until then there is nothing to wait for.
   mutable std::atomic<bool> is_used_;
+  mutable std::mutex failure_mutex_;
+  mutable std::exception_ptr kept_failure_;
   OnceMap<std::type_index, std::shared_ptr<void>> attachments_;
 };
 
@@ -71,7 +83,12 @@ class QueueImpl : Pinned, public std::enable_shared_from_this<QueueImpl> {
 const Queue& host_queue();
 
 /// Blocks until all queues of `context` are idle, other libraries' too if the driver can tell.
+/// Each queue keeps its failure for its next wait.
 void drain(const Context& context);
+
+/// Tells the error handler of a failure in queued work, and throws it with the devices' names.
+[[noreturn]] void report_late(const Error& error, std::span<const Device> devices,
+                              ErrorHandler handler);
 
 struct EventImpl {
   EventImpl(Context context, std::unique_ptr<driver::Event> driver, bool is_timed)

@@ -34,6 +34,8 @@ constexpr std::array kRanks{
     Rank{Backend::opencl, DeviceType::custom},
 };
 
+constexpr std::size_t kLongestFilter = 4096;
+
 std::atomic<driver::Device*> chosen_default = nullptr;
 
 std::string available_devices() { return to_string(get_devices()); }
@@ -47,6 +49,10 @@ bool take(std::optional<T>& field, std::optional<T> value) {
 }
 
 std::vector<Filter> parse_filters(std::string_view text, std::string_view origin) {
+  if (text.size() > kLongestFilter) {
+    fail(Errc::device_creation, origin, "a device filter has at most ", kLongestFilter,
+         " characters, and this has ", text.size(), "; write backend:type:index");
+  }
   const std::string lower = lower_case(text);
   std::vector<Filter> filters;
   bool valid = true;

@@ -52,6 +52,16 @@ TEST_F(Disk, StaysBoundedAndSparesOtherFiles) {
   EXPECT_TRUE(fs::exists(folder / "notes"));
 }
 
+TEST_F(Disk, WhatAKilledWriterLeftIsNeverReadAndIsEvicted) {
+  cache.put("key", "value");
+  const fs::path left = only_entry().string() + ".Ab12Cd";
+  fs::rename(only_entry(), left);
+  EXPECT_EQ(cache.get("key"), std::nullopt);
+  fs::last_write_time(left, fs::last_write_time(left) - std::chrono::hours(1));
+  for (int i = 0; i < 20; ++i) cache.put(std::to_string(i), std::string(900, 'x'));
+  EXPECT_FALSE(fs::exists(left));
+}
+
 TEST_F(Disk, AFolderThatCannotBeWrittenIsNoError) {
   DiskCache nowhere("/dev/null/cache", 10'000);
   nowhere.put("key", "value");

@@ -218,6 +218,7 @@ def test_new_sizes_and_scalars_give_the_same_source(queue, capsys):
     assert len(sources) == 1
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("scale", [1, 10])
 def test_the_large_intermediates_are_never_stored(scale):
     code = """

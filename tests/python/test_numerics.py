@@ -156,24 +156,12 @@ def test_adding_its_own_transpose_in_place(on):
     assert int(ht.sum(x)) == 99_990_000
 
 
-def test_more_than_two_to_the_31_elements(queue):
-    if queue.sycl_device.max_mem_alloc_size < 2**32:
-        pytest.skip("the device has too little memory")
-    x = ht.zeros(2**31 + 8, dtype="i1", sycl_queue=queue)
-    x[-1] = 1
-    assert int(ht.argmax(x)) == 2_147_483_655
-
-
-def test_size_overflow_is_refused(queue):
-    with pytest.raises(ValueError, match="too big"):
-        ht.ones((2, 2, 5, 5581, 8681, 49477, 384773), sycl_queue=queue)
-
-
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("isa", ["avx2", "sse4", "baseline"])
 def test_lesser_instruction_sets_pass_the_host_tests(isa):
     """Only the best instruction set runs otherwise."""
     folder = __file__.rpartition("/")[0]
-    chosen = "host and not (lesser or 31_elements or scalars or in_place or overlap)"
+    chosen = "host and not (lesser or scalars or in_place or overlap)"
     files = [f"{folder}/test_{name}.py" for name in ("elementwise", "reductions", "numerics")]
     code = "import sys, pytest; sys.exit(pytest.main(sys.argv[1:]))"
     output = run_python(

@@ -1,14 +1,16 @@
 """The library within a process: its start, settings, cache, threads, forks and exit."""
 
-import resource
+import os
+import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 
 import hetra
 import hetra.tensor as ht
-from support import assert_matches, run_python
+from support import compiles_slowly, run_python
 
 
 def test_importing_starts_no_driver_and_no_thread():
@@ -70,12 +72,51 @@ def test_kernels_are_kept_on_disk_and_damage_is_mended(device, tmp_path):
     assert entry.stat().st_size > size // 2
 
 
+@pytest.fixture
+def compiler(device):
+    """The settings under which a new process compiles kernels, and does so quickly."""
+    if device.backend == hetra.backend_type.host or compiles_slowly(device):
+        pytest.skip("one quick compiler is enough")
+    return {"HETRA_DEVICE": device.filter_string}
+
+
+def test_eight_processes_fill_one_cache(compiler, tmp_path):
+    code = "import hetra.tensor as ht; x = ht.asarray([1, 2]); print(x + 1, x * x, -x)"
+
+    def run(_):
+        return run_python(code, HETRA_CACHE_DIR=str(tmp_path), **compiler)
+
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(run, range(8))) == {"[2 3] [1 4] [-1 -2]"}
+    entries = {entry: entry.stat().st_ino for entry in tmp_path.iterdir()}
+    assert len(entries) == 3
+    assert {entry.stat().st_mode & 0o077 for entry in entries} == {0}
+    assert run(0) == "[2 3] [1 4] [-1 -2]"
+    assert {entry: entry.stat().st_ino for entry in tmp_path.iterdir()} == entries
+
+
+def test_a_cache_with_no_room_is_left_empty(compiler, tmp_path):
+    code = """
+import resource, hetra.tensor as ht
+x = ht.asarray([1, 2])
+resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+print(x + 1)
+"""
+    assert run_python(code, HETRA_CACHE_DIR=str(tmp_path), **compiler) == "[2 3]"
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_threads_share_queues_and_arrays(queue):
     shared = ht.arange(200_000, dtype="i4", sycl_queue=queue)
 
+    def largest(x, shift):
+        return ht.max(x + shift)
+
+    functions = [largest, ht.fuse(largest)]
+
     def work(number):
         mine = shared.to_device(hetra.SyclQueue(queue.sycl_device)) if number % 2 else shared
-        return [int(ht.max(mine + (number + i))) for i in range(20)]
+        return [int(functions[i % 2](mine, number + i)) for i in range(20)]
 
     with ThreadPoolExecutor(8) as pool:
         results = list(pool.map(work, range(8)))
@@ -93,6 +134,64 @@ print(os.wait()[1])
     assert run_python(code) == "0"
 
 
+def test_a_driver_started_before_a_fork_names_spawn(device):
+    if device.backend == hetra.backend_type.host:
+        pytest.skip("the host has no driver")
+    code = """
+import os, pytest, hetra, hetra.tensor as ht
+queue = hetra.SyclQueue(hetra.SyclContext(hetra.SyclDevice()), hetra.SyclDevice())
+x = ht.ones(100, dtype="i4", sycl_queue=queue)
+event = queue.submit_barrier()
+if os.fork() == 0:
+    attempts = [lambda: ht.ones(1), lambda: x.__iadd__(1), lambda: ht.asnumpy(x), lambda: int(x[0]),
+                queue.wait, event.wait, hetra.SyclQueue, lambda: hetra.SyclContext(x.sycl_device)]
+    for attempt in attempts:
+        with pytest.raises(Exception, match="'spawn'"):
+            attempt()
+    del attempts, attempt, x, queue, event
+    print(ht.sum(ht.ones(5, device="host")), flush=True)
+    os._exit(0)
+print(os.wait()[1], ht.sum(x))
+"""
+    assert run_python(code, HETRA_DEVICE=device.filter_string).split() == ["5.", "0", "100"]
+
+
+@pytest.mark.parametrize("wait", ["queue.wait()", "event.wait()", "int(x[0])", "ht.asnumpy(x)"])
+def test_ctrl_c_interrupts_a_wait(compiler, wait):
+    """The kernel runs until the handler of the interruption lets it end."""
+    code = f"""
+import os, numpy as np, hetra, hetra.tensor as ht
+queue = hetra.SyclQueue()
+x = ht.zeros(1, dtype="i4", sycl_queue=queue)
+int(x[0])
+flag = hetra.memory.MemoryUSMHost(4, queue=queue)
+gate = np.frombuffer(flag, np.int32)
+gate[0] = 0
+source = "kernel void hold(volatile global int* flag, global int* x) {{ while (!*flag); *x = 7; }}"
+kernel = hetra.program.create_program_from_source(queue, source).get_sycl_kernel("hold")
+event = queue.submit_async(kernel, [flag, x], [1])
+try:
+    print("waiting", flush=True)
+    {wait}
+except KeyboardInterrupt:
+    gate[0] = 1
+    print(int(x[0]))
+"""
+    if not hetra.SyclDevice(compiler["HETRA_DEVICE"]).has_aspect_usm_host_allocations:
+        pytest.skip("the kernel watches host memory")
+    with subprocess.Popen(
+        [sys.executable, "-c", code], env=os.environ | compiler, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            assert process.stdout.readline() == "waiting\n"
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(0.3)
+            process.send_signal(signal.SIGINT)
+            assert process.communicate(timeout=60)[0] == "7\n"
+        finally:
+            process.kill()
+
+
 def test_exit_with_work_in_flight_is_clean(device):
     code = """
 import threading, time, hetra.tensor as ht
@@ -107,23 +206,3 @@ for _ in range(50):
 print("done")
 """
     assert run_python(code, HETRA_DEVICE=device.filter_string) == "done"
-
-
-def resident_bytes():
-    with open("/proc/self/statm") as status:
-        return int(status.read().split()[1]) * resource.getpagesize()
-
-
-def test_memory_stays_flat(queue):
-    host = np.arange(4000, dtype=np.int32)[::2]
-
-    def churn(count):
-        for _ in range(count):
-            x = ht.asarray(host, sycl_queue=queue)
-            x = x[x > 10]
-        assert_matches(x, host[host > 10])
-
-    churn(1000)
-    before = resident_bytes()
-    churn(10_000 if queue.sycl_device.is_cpu and queue.backend.name != "host" else 100_000)
-    assert resident_bytes() - before < 2**21

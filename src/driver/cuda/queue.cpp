@@ -130,6 +130,17 @@ class CudaQueue final : public Queue {
     const Current current(stream_.context);
     api().check(api().cuStreamSynchronize(stream_.handle), "finish queued work");
   }
+  bool finish_if_soon() override {
+    const Current current(stream_.context);
+    const auto deadline = std::chrono::steady_clock::now() + kShortWait;
+    int result = kNotReady;
+    while (result == kNotReady) {
+      if (std::chrono::steady_clock::now() > deadline) return false;
+      result = api().cuStreamQuery(stream_.handle);
+    }
+    api().check(result, "finish queued work");
+    return true;
+  }
 
   NativeHandle native() const override { return stream_.handle; }
 

@@ -46,6 +46,16 @@ std::optional<std::int64_t> quota_in_cores() {
   return ceil_div(quota, period);
 }
 
+/// The machine's, or the container's limit from cgroup v2 or v1 if that is less.
+std::int64_t usable_memory() {
+  std::int64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  for (const char* name : {"memory.max", "memory/memory.limit_in_bytes"}) {
+    const std::int64_t limit = parse_integer(file_text(cat("/sys/fs/cgroup/", name))).value_or(0);
+    if (limit > 0) bytes = std::min(bytes, limit);
+  }
+  return bytes;
+}
+
 std::string field_of(std::string_view cpuinfo, std::string_view name, std::string_view otherwise) {
   for (const std::string_view line : split(cpuinfo, '\n')) {
     const std::size_t colon = line.find(':');
@@ -139,8 +149,7 @@ void describe_loops(DeviceInfo& info) {
 
 void describe_memory(DeviceInfo& info) {
   const auto caches = cache_sizes();
-  info.global_mem_size = info.max_mem_alloc_size =
-      static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  info.global_mem_size = info.max_mem_alloc_size = usable_memory();
   info.address_bits = 8 * sizeof(void*);
   info.mem_base_addr_align = 8 * kAlignment;
   info.error_correction_support = read_file("/sys/devices/system/edac/mc/mc0/size_mb").has_value();

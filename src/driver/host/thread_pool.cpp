@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "base/blocking.hpp"
+#include "base/forks.hpp"
 #include "base/settings.hpp"
 #include "driver/host/machine.hpp"
 
@@ -53,12 +54,6 @@ class Confinement : Pinned {
   cpu_set_t before_;
   bool confined_ = false;
 };
-
-/// How many forks lie between this process and the first one to ask.
-unsigned fork_generation() {
-  static unsigned generation = pthread_atfork(nullptr, nullptr, [] { ++generation; });
-  return generation;
-}
 
 }  // namespace
 

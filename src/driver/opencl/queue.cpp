@@ -77,12 +77,18 @@ class OpenClQueue final : public Queue {
   }
   void wait_for(Event& event) override {
     auto* handle = static_cast<cl_event>(event.native());
+    backlog_.fetch_add(1, std::memory_order_relaxed);
     check(api().clEnqueueBarrierWithWaitList(queue_.get(), 1, &handle, nullptr),
           "order two queues");
   }
   void finish() override {
     backlog_.store(0, std::memory_order_relaxed);
     check(api().clFinish(queue_.get()), "finish queued work");
+  }
+  bool finish_if_soon() override {
+    if (backlog_.load(std::memory_order_relaxed) != 0) return false;
+    finish();
+    return true;
   }
 
   NativeHandle native() const override { return queue_.get(); }
