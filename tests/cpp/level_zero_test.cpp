@@ -22,7 +22,7 @@ TEST(LevelZeroRank, IsBelowOtherBackEndsForAGpuAndAboveTheHost) {
 }
 
 TEST(LevelZeroClock, CountsOnWhenTheTimerWrapsAround) {
-  ze_device_properties_t properties{};
+  auto properties = ze::blank<ze_device_properties_t>(ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2);
   properties.timerResolution = 19'200'000;
   properties.timestampValidBits = 32;
   const ze::Clock clock(nullptr, properties);

@@ -23,14 +23,16 @@ std::condition_variable& news() {
 }
 
 struct EventPool : Object {
-  ze_event_pool_desc_t description{};
+  std::uint32_t count = 0;
+  bool is_host_visible = false;
   std::set<std::uint32_t> taken;
 };
 
 struct Event : Object {
   EventPool& pool() const { return static_cast<EventPool&>(*parent); }
 
-  ze_event_desc_t description{};
+  std::uint32_t index = 0;
+  bool flushes_for_host = false;
   bool is_promised = false;
   bool is_set = false;
   /// What has run once it is set.
@@ -40,7 +42,7 @@ struct Event : Object {
 struct Command {
   std::vector<const Event*> awaited;
   std::function<void()> work;
-  Event* signal;
+  Event* signal = nullptr;
 };
 
 struct List : Object {
@@ -100,7 +102,8 @@ ze_result_t append(ze_command_list_handle_t handle, Kind kind, Events events,
 
   list.uses.advance(list.number);
   const Use use{list.context, *list.device, list.uses};
-  Command command{{}, prepare(use), nullptr};
+  Command& command = list.commands.emplace_back();
+  command.work = prepare(use);
   for (std::uint32_t i = 0; i < events.count; ++i) {
     auto& event = object<Event>(events.awaited[i]);
     require(event.is_promised, "something will set an event that is waited for");
@@ -115,7 +118,6 @@ ze_result_t append(ze_command_list_handle_t handle, Kind kind, Events events,
     command.signal->follows = list.uses;
     use.note(*command.signal);
   }
-  list.commands.push_back(std::move(command));
   news().notify_all();
   return kSuccess;
 }
@@ -152,16 +154,14 @@ ze_result_t destroy_list(ze_command_list_handle_t handle) {
 ze_result_t synchronize(ze_event_handle_t handle, std::uint64_t timeout) {
   auto lock = enter();
   const auto& event = object<Event>(handle);
-  require((event.pool().description.flags & ZE_EVENT_POOL_FLAG_HOST_VISIBLE) != 0,
-          "the host asks only about events that it can see");
+  require(event.pool().is_host_visible, "the host asks only about events that it can see");
   if (timeout == std::numeric_limits<std::uint64_t>::max()) {
     require(event.is_promised, "something will set an event that is waited for");
     news().wait(lock, [&] { return event.is_set; });
   }
   if (state().is_lost) return ZE_RESULT_ERROR_DEVICE_LOST;
   if (!event.is_set) return ZE_RESULT_NOT_READY;
-  require((event.description.signal & ZE_EVENT_SCOPE_FLAG_HOST) != 0,
-          "an event flushes the caches if the host is to see the results");
+  require(event.flushes_for_host, "an event flushes the caches if the host is to see the results");
   state().seen.merge(event.follows);
   return kSuccess;
 }
@@ -226,7 +226,9 @@ ZE_DLLEXPORT ze_result_t zeGetEventPoolProcAddrTable(ze_api_version_t,
     const auto lock = enter();
     require_type(description, ZE_STRUCTURE_TYPE_EVENT_POOL_DESC);
     require(count == 0, "a pool that all devices use names none");
-    make<EventPool>(&object<Context>(context), handle).description = *description;
+    auto& pool = make<EventPool>(&object<Context>(context), handle);
+    pool.count = description->count;
+    pool.is_host_visible = (description->flags & ZE_EVENT_POOL_FLAG_HOST_VISIBLE) != 0;
     return kSuccess;
   };
   table->pfnDestroy = [](auto pool) {
@@ -241,16 +243,17 @@ ZE_DLLEXPORT ze_result_t zeGetEventProcAddrTable(ze_api_version_t, ze_event_ddit
     const auto lock = enter();
     auto& pool = object<EventPool>(pool_handle);
     require_type(description, ZE_STRUCTURE_TYPE_EVENT_DESC);
-    require(
-        description->index < pool.description.count && pool.taken.insert(description->index).second,
-        "an event has a place of its own in its pool");
-    make<Event>(&pool, handle).description = *description;
+    require(description->index < pool.count && pool.taken.insert(description->index).second,
+            "an event has a place of its own in its pool");
+    auto& event = make<Event>(&pool, handle);
+    event.index = description->index;
+    event.flushes_for_host = (description->signal & ZE_EVENT_SCOPE_FLAG_HOST) != 0;
     return kSuccess;
   };
   table->pfnDestroy = [](auto handle) {
     const auto lock = enter();
     const auto& event = object<Event>(handle);
-    event.pool().taken.erase(event.description.index);
+    event.pool().taken.erase(event.index);
     return destroy(event);
   };
   table->pfnHostReset = [](auto handle) {

@@ -46,8 +46,9 @@ ze_result_t allocate(ze_context_handle_t context, const Device* device, bool is_
           "a size is from one to maxMemAllocSize");
   require(alignment == 0 || std::has_single_bit(alignment), "an alignment is a power of two");
   std::size_t taken = size;
-  for (const auto& [start, other] : allocations())
-    taken += other->device == device ? other->size : 0;
+  for (const auto& [start, other] : allocations()) {
+    if (other->device == device) taken += other->size;
+  }
   if (device != nullptr && taken > device->memory) return ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
   void* bytes =
       clSVMAlloc(state().opencl, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, size, alignment);

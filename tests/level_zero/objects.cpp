@@ -16,8 +16,7 @@ const char* setting(const char* name, const char* otherwise) {
 
 }  // namespace
 
-void require(bool holds, const char* rule, std::source_location where) {
-  if (holds) return;
+void violated(const char* rule, std::source_location where) {
   std::fprintf(stderr, "%s:%u: Level Zero requires that %s\n", where.file_name(), where.line(),
                rule);
   std::abort();

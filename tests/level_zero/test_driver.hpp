@@ -26,8 +26,12 @@ namespace ze_test {
 
 constexpr ze_result_t kSuccess = ZE_RESULT_SUCCESS;
 
-void require(bool holds, const char* rule,
-             std::source_location where = std::source_location::current());
+[[noreturn]] void violated(const char* rule, std::source_location where);
+
+inline void require(bool holds, const char* rule,
+                    std::source_location where = std::source_location::current()) {
+  if (!holds) violated(rule, where);
+}
 
 template <class T>
 void require_type(const T* structure, ze_structure_type_t type,

@@ -90,7 +90,7 @@ Owned<Handle> create(const char* action, Create function, Arguments... arguments
 /// A descriptor or a set of properties: zero but for its type and its extension.
 template <class T>
 T blank(ze_structure_type_t type, void* extension = nullptr) {
-  T value{};
+  T value{};  // NOLINT(bugprone-invalid-enum-default-initialization): zero means unknown.
   value.stype = type;
   value.pNext = extension;
   return value;

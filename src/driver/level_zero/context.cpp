@@ -20,6 +20,9 @@ class LevelZeroContext final : public Context {
         signals_(handle) {}
 
   std::unique_ptr<Queue> create_queue(Device& device, bool profiling) override {
+    if (profiling && !device.info.has_aspect_queue_profiling) {
+      fail(Errc::queue_creation, device.info.name, " has no timer; leave enable_profiling out");
+    }
     auto list = std::make_shared<CommandList>(handle_, ours(device));
     const std::scoped_lock lock(mutex_);
     return queue_of(std::move(list), profiling);

@@ -85,8 +85,9 @@ void Function::launch(ze_command_list_handle_t list, const Grid& grid,
   for (std::uint32_t i = 0; i < arguments.size(); ++i) {
     const ze_result_t result =
         api().zeKernelSetArgumentValue(handle(), i, arguments[i].size, value_of(arguments[i]));
-    if (result != ZE_RESULT_SUCCESS)
+    if (result != ZE_RESULT_SUCCESS) {
       report(result, cat("pass argument ", i), Errc::kernel_argument);
+    }
   }
   check(api().zeCommandListAppendLaunchKernel(list, handle(), &counts, signal, 0, nullptr),
         "launch a kernel", Errc::kernel_submit);

@@ -16,11 +16,10 @@ constexpr const char* kRemedy =
 
 class LevelZeroPlatform final : public Platform {
  public:
-  LevelZeroPlatform(Driver driver, const std::vector<ze_device_handle_t>& gpus, bool is_alone)
+  LevelZeroPlatform(Driver driver, const std::vector<ze_device_handle_t>& gpus)
       : Platform({Backend::level_zero, "Level Zero", vendor_of(properties_of(gpus[0])),
                   driver.api_version()}),
-        driver_(std::move(driver)),
-        is_alone_(is_alone) {
+        driver_(std::move(driver)) {
     for (ze_device_handle_t gpu : gpus) {
       devices.push_back(std::make_unique<LevelZeroDevice>(*this, driver_, gpu));
     }
@@ -33,7 +32,7 @@ class LevelZeroPlatform final : public Platform {
   /// A context tells nothing of itself. It is taken to hold all of its driver's devices.
   Adopted<Context> adopt_context(NativeHandle handle) override {
     if (handle == nullptr) return {};
-    if (!is_alone_) {
+    if (!is_alone) {
       fail(Errc::value, "hetra cannot tell which of Level Zero's drivers this context is of; ",
            "name one in ZE_ENABLE_ALT_DRIVERS");
     }
@@ -49,9 +48,11 @@ class LevelZeroPlatform final : public Platform {
 
   NativeHandle native() const override { return driver_.handle; }
 
+  /// Whether no other driver has a GPU.
+  bool is_alone = false;
+
  private:
   Driver driver_;
-  bool is_alone_;
 };
 
 std::vector<ze_device_handle_t> gpus_of(ze_driver_handle_t driver) {
@@ -68,21 +69,20 @@ Platforms discover() {
   if (started == ZE_RESULT_ERROR_UNINITIALIZED) fail(Errc::driver, reason);
   check(started, "start");
 
-  // The loader lists its drivers in a fixed order.
-  const auto handles = query_list(ze_driver_handle_t{}, api().zeDriverGet);
   Platforms platforms;
-  for (ze_driver_handle_t handle : handles) {
+  // The loader lists its drivers in a fixed order.
+  for (ze_driver_handle_t handle : query_list(ze_driver_handle_t{}, api().zeDriverGet)) {
     try {
       Driver driver(handle);
       if (const auto gpus = gpus_of(handle); !gpus.empty()) {
-        platforms.push_back(
-            std::make_unique<LevelZeroPlatform>(std::move(driver), gpus, handles.size() == 1));
+        platforms.push_back(std::make_unique<LevelZeroPlatform>(std::move(driver), gpus));
       }
     } catch (const Error& error) {
       reason = error.what();  // A broken driver hides its own devices only.
     }
   }
   if (platforms.empty()) fail(Errc::driver, reason);
+  static_cast<LevelZeroPlatform&>(*platforms[0]).is_alone = platforms.size() == 1;
   return platforms;
 }
 

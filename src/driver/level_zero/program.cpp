@@ -98,8 +98,9 @@ std::vector<Unit> units_of(const KernelSource& source, std::span<Device* const> 
     }
     const std::uint32_t model = ours(*device).properties.deviceId;
     std::string& spirv = compiled[model];
-    if (spirv.empty())
+    if (spirv.empty()) {
       spirv = ocloc().compile(source.code, options.ocloc, model, Errc::compilation);
+    }
     units.push_back({spirv, flags_for(*device, options.driver)});
   }
   return units;
