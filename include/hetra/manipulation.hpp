@@ -49,6 +49,10 @@ HETRA_API Array tile(const Array& x, const Dims& repetitions);
 HETRA_API Array repeat(const Array& x, const Operand& counts,
                        std::optional<std::int64_t> axis = {});
 
+/// A view of the same bytes as another type. If its size differs, the last axis, which must be
+/// contiguous, changes its length.
+HETRA_API Array view_as(const Array& x, DType dtype);
+
 /// A view of the real parts.
 HETRA_API Array real_view(const Array& x);
 /// A view of the imaginary parts; read-only zeros if `x` is not complex.

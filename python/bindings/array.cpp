@@ -176,6 +176,15 @@ void bind_conversions(ArrayClass& array) {
           "__array_namespace__", array_namespace, nb::kw_only(), "api_version"_a = nb::none(),
           nb::sig("def __array_namespace__(self, *, api_version: str | None = None) -> typing.Any"),
           "The module `hetra.tensor`.")
+      .def("__format__",
+           [=](nb::pointer_and_handle<Array> x, const nb::str& specification) {
+             if (nb::len(specification) == 0) return nb::str(x.h);
+             if (x.p->ndim() != 0) {
+               throw Error(Errc::type,
+                           "only an array with no axes takes a format; use print_options");
+             }
+             return nb::str(element(*x.p).attr("__format__")(specification));
+           })
       .def("__repr__",
            [](nb::handle_t<Array> x) { return nb::str(tensor_helper("usm_ndarray_repr")(x)); })
       .def("__str__",

@@ -124,7 +124,7 @@ void bind_buffer(nb::module_& module, ArrayClass& array) {
   array.def_prop_ro("_host_can_read", host_can_read)
       .def("__array__", to_numpy, "dtype"_a = nb::none(), "copy"_a = nb::none(),
            nb::sig("def __array__(self, dtype: typing.Any = None, copy: bool | None = None) -> "
-                   "numpy.ndarray[typing.Any, numpy.dtype[typing.Any]]"),
+                   "numpy.typing.NDArray[typing.Any]"),
            "A view for NumPy, if the host can read the memory, once the queue has computed it.");
 }
 

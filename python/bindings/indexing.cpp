@@ -101,7 +101,8 @@ void bind_indexing(nb::module_& module, ArrayClass& array) {
   def_function(module, "take", take, {"x", "indices", "axis", "mode", "out"});
   def_function(module, "put", put, {"x", "indices", "vals", "axis", "mode"});
   def_function(module, "take_along_axis", take_along_axis, {"x", "indices", "axis", "mode"});
-  def_function(module, "put_along_axis", put_along_axis, {"x", "indices", "vals", "axis", "mode"});
+  def_function(module, "put_along_axis", put_along_axis,
+               {"x", "indices", "values", "axis", "mode"});
   array.def("__getitem__", get_item)
       .def("__setitem__", set_item)
       .def("__len__", length)

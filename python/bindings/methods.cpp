@@ -41,16 +41,19 @@ void bind_reducing_methods(ArrayClass& array) {
 
 /// NumPy hands these back to `__array_function__`, which knows their arguments.
 void bind_numpy_functions(ArrayClass& array) {
+  constexpr std::string_view kArguments =
+      "def (self, *args: typing.Any, **kwargs: typing.Any) -> usm_ndarray";
   const auto numpy = [](const char* name) {
     return nb::getattr(nb::module_::import_("numpy"), name);
   };
   for (const char* name : {"all", "any", "argmax", "argmin", "argsort", "clip", "conj", "cumsum",
-                           "dot", "prod", "ravel", "round", "squeeze", "std", "var"}) {
+                           "dot", "prod", "ravel", "round", "squeeze", "std", "swapaxes", "var"}) {
     array.def(
         name,
         [=](Self x, const nb::args& args, const nb::kwargs& kwargs) -> ArrayObject {
           return numpy(name)(x.h, *args, **kwargs);
         },
+        nb::sig((std::string(kArguments).insert(kArguments.find('('), name)).c_str()),
         (std::string("The same as `numpy.") + name + "`, on the array's device.").c_str());
   }
   array.def(
@@ -59,6 +62,7 @@ void bind_numpy_functions(ArrayClass& array) {
         if (axes.size() > 1) return numpy("transpose")(x.h, axes);
         return numpy("transpose")(x.h, *axes);
       },
+      nb::sig("def transpose(self, *axes: typing.Any) -> usm_ndarray"),
       "A view with the axes in this order, or reversed.");
 }
 
@@ -95,6 +99,13 @@ void bind_methods(ArrayClass& array) {
             return asarray(x, {.order = order_from(order, "CFAK")}, Copy::always);
           },
           "order"_a = "C", "A copy on the same queue, in the same kind of memory.")
+      .def(
+          "view",
+          [](In x, Any dtype) {
+            return view_as(x, optional_dtype_from(dtype).value_or(x.dtype()));
+          },
+          "dtype"_a = nb::none(),
+          "A view of the same bytes as another type, whose size sets the last axis's length.")
       .def(
           "item", [](In x) { return to_python(item_of(x)); },
           nb::sig("def item(self) -> typing.Any"), "The only element, as a Python number.")

@@ -23,6 +23,14 @@ void delegate(const char* name, const char* module, const char* function) {
       nb::sig(signature.c_str()));
 }
 
+template <class T>
+void copy_as_itself() {
+  using Self = nb::typed<nb::object, T>;
+  class_of<T>()
+      .def("__copy__", [](nb::handle_t<T> self) -> Self { return nb::borrow(self); })
+      .def("__deepcopy__", [](nb::handle_t<T> self, Any) -> Self { return nb::borrow(self); });
+}
+
 }  // namespace
 
 void bind_protocols(ArrayClass& array) {
@@ -40,13 +48,9 @@ void bind_protocols(ArrayClass& array) {
   // Unlike a pickle, a copy stays on its queue.
   const auto copy = [](const Array& x) { return asarray(x, {}, Copy::always); };
   array.def("__copy__", copy).def("__deepcopy__", [=](const Array& x, Any) { return copy(x); });
-  for (const nb::handle type :
-       {nb::type<Device>(), nb::type<QueueObject>(), nb::type<ArrayDevice>()}) {
-    const auto same = [](nb::handle self, const nb::args&) { return nb::borrow(self); };
-    for (const char* name : {"__copy__", "__deepcopy__"}) {
-      nb::cpp_function_def(same, nb::scope(type), nb::name(name), nb::is_method());
-    }
-  }
+  copy_as_itself<Device>();
+  copy_as_itself<QueueObject>();
+  copy_as_itself<ArrayDevice>();
 }
 
 }  // namespace hetra::python

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "array/access.hpp"
+#include "base/arithmetic.hpp"
 #include "base/shape.hpp"
 #include "base/text.hpp"
 #include "plan/space.hpp"
@@ -207,6 +208,36 @@ Array slice_of(const Array& x, std::size_t axis, std::int64_t begin, std::int64_
 }
 
 Array flattened(const Array& x) { return reshape(x, {x.size()}); }
+
+Array view_as(const Array& x, DType dtype) {
+  const std::int64_t from = size_of(x.dtype());
+  const std::int64_t to = size_of(dtype);
+  Layout layout = x.layout();
+  if (from != to) {
+    if (x.ndim() == 0 || (layout.shape.back() > 1 && layout.strides.back() != 1)) {
+      fail(Errc::value, "to view ", x.dtype(), " as ", dtype,
+           ", the array needs a contiguous last axis; use a copy");
+    }
+    const auto rescale = [&](std::int64_t& count) {
+      if (count * from % to != 0) {
+        fail(Errc::value, "the rows of this ", x.dtype(), " array are not whole elements of ",
+             dtype);
+      }
+      count = count * from / to;
+    };
+    for (std::size_t axis = 0; axis + 1 < x.ndim(); ++axis) {
+      if (layout.shape[axis] > 1) rescale(layout.strides[axis]);
+    }
+    rescale(layout.shape.back());
+    rescale(layout.offset);
+    layout.strides.back() = 1;
+  }
+  // Memory from another library may be aligned for its own type only.
+  if (dtype != x.dtype() && !is_aligned(x.memory().impl().data, to)) {
+    fail(Errc::value, "this memory is not aligned for ", dtype, "; use a copy");
+  }
+  return {x.queue(), x.memory(), dtype, std::move(layout), x.writable()};
+}
 
 Array real_view(const Array& x) { return is_complex(x.dtype()) ? part_view(x, 0) : x; }
 

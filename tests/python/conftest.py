@@ -1,9 +1,13 @@
+import os
+
 import hypothesis
 import numpy as np
 import pytest
 
 import hetra
 from support import ALL_DEVICES, DEVICES, compiles_slowly
+
+os.environ["SCIPY_ARRAY_API"] = "1"
 
 hypothesis.settings.register_profile(
     "hetra",

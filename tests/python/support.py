@@ -1,9 +1,11 @@
 """Random arrays in every layout, held by NumPy and by hetra alike."""
 
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import hypothesis
 import numpy as np
@@ -195,6 +197,22 @@ def assert_matches(actual, expected, ulps=0, atol=0.0):
     same = (values == expected) | (np.isnan(values) & np.isnan(expected))
     wrong = ~(same | ((error <= allowed) & np.isfinite(expected)))
     assert not wrong.any(), f"got {values[wrong][:5]}, expected {expected[wrong][:5]}"
+
+
+def calls_in(text):
+    return [call.strip() for call in re.split("[;\n]", text) if call]
+
+
+def sample_for(queue, cases):
+    """All of the cases, but few on a CPU that compiles kernels for each: the glue is the same."""
+    compiles = queue.sycl_device.is_cpu and queue.backend != hetra.backend_type.host
+    return cases[::20] if compiles else cases
+
+
+def code_in(page, tag=""):
+    """The Python of a page of the manual, or with a tag the blocks that need more."""
+    text = (Path(__file__).parents[2] / page).read_text()
+    return "".join(re.findall(rf"```{f'python {tag}'.strip()}\n(.*?)```", text, re.DOTALL))
 
 
 def memory_of(usm_type, size, queue, **options):

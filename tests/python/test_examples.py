@@ -1,10 +1,9 @@
-import re
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from support import run_python
+from support import code_in, run_python
 
 ROOT = Path(__file__).parents[2]
 
@@ -33,11 +32,10 @@ def test_kmeans_saves_a_picture_of_sixteen_colours(device, tmp_path):
         assert len(np.unique(np.asarray(picture).reshape(-1, 3), axis=0)) == 16
 
 
-def test_the_code_in_the_manual_runs():
+def test_the_code_in_the_manual_runs(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    programs = [
-        "".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)) for page in pages
-    ]
+    programs = [code_in(page) for page in pages]
     assert programs[0]
     for program in filter(None, programs):
         run_python(program)

@@ -12,7 +12,7 @@ import hetra
 import hetra.tensor as ht
 import slow_kernel
 from slow_kernel import ROUNDS, SIZE, add_one_late
-from support import run_python
+from support import code_in, run_python
 
 pytestmark = [
     pytest.mark.skipif(not hetra.get_devices("cuda"), reason="there is no CUDA device"),
@@ -353,3 +353,8 @@ print(*{line.split()[-1] for line in open("/proc/self/maps") if ".so" in line})
         paths = [path for path in libraries.split() if name in path]
         assert paths
         assert all("/nvidia/cu13/" in path for path in paths)
+
+
+def test_the_code_in_the_manual_runs():
+    pytest.importorskip("cupy")
+    assert run_python(code_in("docs/interop.md", "cuda") + "print(y)") == "[2. 2. 2. 2.]"

@@ -6,7 +6,7 @@ import pytest
 import hetra
 import hetra.tensor as ht
 from slow_kernel import SIZE, add_one_late
-from support import DTYPES, assert_matches, dtypes_on
+from support import DTYPES, assert_matches, code_in, dtypes_on, run_python
 
 
 @pytest.fixture
@@ -109,3 +109,7 @@ def test_dpctl_and_hetra_refuse_each_others_handles():
         dpctl.SyclQueue(hetra.SyclQueue("host")._get_capsule())
     with pytest.raises(TypeError):
         hetra.SyclQueue(dpctl.SyclQueue()._get_capsule())
+
+
+def test_the_code_in_the_manual_runs(torch, jax, dpnp):
+    assert run_python(code_in("docs/interop.md", "peers") + "print(x)") == "[0. 2. 4. 6.]"

@@ -10,7 +10,17 @@ import hetra
 import hetra.tensor as ht
 from hetra.tensor._dispatch import _UFUNCS
 from hetra.tensor._numpy_functions import FUNCTIONS
-from support import any_twin, assert_matches, axes_of, axis_of, check_property, is_close, twins
+from support import (
+    any_twin,
+    assert_matches,
+    axes_of,
+    axis_of,
+    calls_in,
+    check_property,
+    is_close,
+    sample_for,
+    twins,
+)
 
 RNG = np.random.default_rng(0)
 SQUARE = RNG.normal(size=(4, 4)).astype("f4")
@@ -65,7 +75,11 @@ np.fft.irfft(np.fft.rfft(x)); np.fft.ifftn(np.fft.fftn(x)); np.fft.irfftn(np.fft
 np.fft.hfft(np.fft.ihfft(v)); np.fft.fftshift(x); np.fft.ifftshift(x, 0)
 x.transpose(1, 0); x.transpose(); x.ravel(); x[None].squeeze(0); x.std(0, ddof=1); x.var(); x.conj()
 x.prod(1); x.argmax(); x.argmin(0); i.all(); i.any(); x.clip(0, 1); x.cumsum(0); x.dot(v)
+np.atleast_1d(v[0]); np.atleast_2d(v, x); x.swapaxes(0, 1); f"{v[0]:.2f} {i[0]} {i}"
+np.convolve(v, x[0, :2]); np.convolve(v[:3] + 1j, v, "same"); np.convolve(i, i[:2], "same")
+np.convolve(i, i[1:], "valid"); x.view("c8"); x[::-1, 1:].view("u1"); x.T.view("i4"); x.view()
 x.round(1); x.argsort(); np.diag(v, -1); np.diag(x); np.partition(x, 2)[:, 2]
+np.may_share_memory(x, x[1]); np.may_share_memory(x[0], x[1]); np.may_share_memory(x, np.ones(2))
 np.argpartition(x, 1, 0)[1]; np.unravel_index(i * 5, (3, 4)); np.ravel_multi_index((i, i), (3, 4))
 """
 
@@ -86,15 +100,13 @@ def assert_agrees(ours, theirs, queue):
 
 
 def test_numpys_functions_run_on_the_device(quick_queue, monkeypatch):
-    calls = [call.strip() for line in CALLS.split("\n") for call in line.split(";") if call]
     is_host = quick_queue.backend == hetra.backend_type.host
     called = set()
     for function, ours in FUNCTIONS.items():
         spy = lambda *a, _f=function, _o=ours, **k: called.add(_f) or _o(*a, **k)  # noqa: E731
         monkeypatch.setitem(FUNCTIONS, function, spy)
     arrays = {name: ht.asarray(value, sycl_queue=quick_queue) for name, value in DATA.items()}
-    # The glue is the same on every device, where each call may compile a kernel.
-    for call in calls if is_host else calls[::25]:
+    for call in sample_for(quick_queue, calls_in(CALLS)):
         try:
             assert_agrees(
                 eval(call, {"np": np, **arrays}), eval(call, {"np": np, **DATA}), quick_queue
@@ -289,6 +301,10 @@ def test_gradient(spacing, edge_order):
         ("ht.einsum('ij->k', x)", "must come once"),
         ("ht.einsum('ij->ii', x)", "must come once"),
         ("ht.einsum('...j->j', x)", "needs a '...'"),
+        ("x.T.view('u1')", "contiguous last axis"),
+        ("x[0, 0].view('u1')", "contiguous last axis"),
+        ("x[:, 1:3].view('f8')", "not whole elements"),
+        ("ht.from_dlpack(np.ones(3, 'f4')[1:]).view('f8')", "not aligned"),
         ("ht.pad(x, -1)", "cannot be -1 wide"),
         ("ht.pad(x, 2**50)", "too big"),
         ("ht.pad(x, (1, 2, 3))", "a number, a pair"),
@@ -305,4 +321,4 @@ def test_gradient(spacing, edge_order):
 )
 def test_bad_arguments(call, message):
     with pytest.raises(ValueError, match=message):
-        eval(call, {"ht": ht, "x": ht.asarray(DATA["x"], device="host")})
+        eval(call, {"ht": ht, "np": np, "x": ht.asarray(DATA["x"], device="host")})

@@ -1,7 +1,9 @@
 """The library within a process: its start, settings, cache, threads, forks and exit."""
 
 import resource
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,6 +24,19 @@ maps = open("/proc/self/maps").read()
 print("libOpenCL" in maps, "libcuda" in maps, "libze" in maps)
 """
     assert run_python(code).split() == ["0", "False", "False", "False"]
+
+
+def test_the_opencl_cpu_extra_is_found_with_no_variable_set():
+    if not Path(sys.prefix, "lib/libintelocl.so").exists():
+        pytest.skip("the extra is not installed")
+    code = """
+import os
+os.environ.pop("OCL_ICD_VENDORS", None)
+import hetra, hetra.tensor as ht
+(device,) = [d for d in hetra.get_devices("opencl", "cpu") if "Intel" in d.sycl_platform.name]
+print(ht.sum(ht.ones(3, device=device)))
+"""
+    assert run_python(code) == "3."
 
 
 def test_missing_drivers_leave_the_host_and_say_why(tmp_path):

@@ -56,6 +56,11 @@ bool works_on_memory_of(sycl::queue theirs) {
   return hetra::sum(x).item().real() == kSize / 2;
 }
 
+bool runs_the_manuals_code() {
+#include "manual.inc"  // The C++ of docs/interop.md.
+  return is_doubled;
+}
+
 }  // namespace
 
 int main() {
@@ -66,6 +71,7 @@ int main() {
 
   expect(take_turns(ours, hetra::to_sycl(ours)), "SYCL's kernels run on a queue of hetra's");
   expect(take_turns(adopted, theirs), "hetra runs on a queue of SYCL's");
+  expect(runs_the_manuals_code(), "the code in the manual runs");
   expect(works_on_memory_of(theirs), "hetra works on SYCL's memory");
   expect(hetra::from_sycl(hetra::to_sycl(ours)).context() == ours.context(),
          "a round trip keeps the context");

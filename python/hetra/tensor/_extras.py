@@ -1,4 +1,4 @@
-"""NumPy's functions that the standard lacks, and that xarray and Dask call."""
+"""NumPy's functions that the standard lacks, and that SciPy, xarray and Dask call."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias
@@ -7,15 +7,16 @@ import numpy as np
 
 from hetra import _core
 from hetra._core import usm_ndarray
-from hetra.tensor._creation import asarray
+from hetra.tensor._creation import asarray, zeros
 from hetra.tensor._numpy import asnumpy
 from hetra.tensor._typing import Axes, DTypeLike, NumPyArray
-from hetra.tensor.linalg import cross
+from hetra.tensor.linalg import cross, diagonal
 
 __all__ = [
     "cross",
     "cumprod",
     "cumsum",
+    "diag",
     "einsum",
     "gradient",
     "median",
@@ -41,6 +42,18 @@ def along_one_axis(x: usm_ndarray, axis: int | None) -> usm_ndarray:
 def transpose(x: usm_ndarray, /, axes: Sequence[int] | None = None) -> usm_ndarray:
     """Return a view with the axes in this order, or reversed."""
     return _core.permute_dims(x, range(_rank(x))[::-1] if axes is None else axes)
+
+
+def diag(x: usm_ndarray, /, k: int = 0) -> usm_ndarray:
+    """Return a view of diagonal `k` of a matrix, or a matrix with a vector on that diagonal."""
+    if _rank(x) > 2:
+        raise ValueError(f"diag takes a vector or a matrix, not {x.shape}; use linalg.diagonal")
+    if _rank(x) != 1:
+        return diagonal(x, offset=k)
+    side = len(x) + abs(k)
+    matrix = zeros((side, side), dtype=x.dtype, device=x.device, usm_type=x.usm_type)
+    diagonal(matrix, offset=k)[...] = x
+    return matrix
 
 
 def cumsum(x: usm_ndarray, /, axis: int | None = None, *, dtype: DTypeLike = None) -> usm_ndarray:

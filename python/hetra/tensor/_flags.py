@@ -60,6 +60,8 @@ class Flags:
     def writable(self, value: bool) -> None:
         self._array._writable = value
 
+    writeable = writable  # NumPy's spelling.
+
     def __getitem__(self, name: str) -> bool:
         return bool(getattr(self, _FLAG_NAMES[name]))
 

@@ -59,10 +59,10 @@ def take_along_axis(
 
 
 def put_along_axis(
-    x: usm_ndarray, indices: usm_ndarray, vals: Operand, /, *, axis: int = -1, mode: Mode = "wrap"
+    x: usm_ndarray, indices: usm_ndarray, /, values: Operand, *, axis: int = -1, mode: Mode = "wrap"
 ) -> None:
-    """Write `vals` to the elements that `take_along_axis` reads."""
-    _core.put_along_axis(x, indices, _values_for(x, vals), axis, mode)
+    """Write `values` to the elements that `take_along_axis` reads."""
+    _core.put_along_axis(x, indices, _values_for(x, values), axis, mode)
 
 
 def extract(condition: usm_ndarray, arr: usm_ndarray) -> usm_ndarray:

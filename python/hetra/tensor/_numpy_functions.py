@@ -60,11 +60,11 @@ def _call_by_name(theirs: Function, ours: Function, _: object, /, *args: Any, **
 
 _ALIKE = {
     (np, ht): """all any argmax argmin astype broadcast_to count_nonzero cross cumprod cumsum
-        cumulative_prod cumulative_sum diff expand_dims flip isin matrix_transpose max mean median
-        min moveaxis nanargmax nanargmin nancumprod nancumsum nanmax nanmean nanmedian nanmin
-        nanprod nanquantile nanstd nansum nanvar nonzero pad prod quantile repeat roll searchsorted
-        squeeze stack std sum swapaxes take_along_axis tensordot tile transpose tril triu unique_all
-        unique_counts unique_inverse unique_values unstack var""",
+        cumulative_prod cumulative_sum diag diff expand_dims flip isin matrix_transpose max mean
+        median min moveaxis nanargmax nanargmin nancumprod nancumsum nanmax nanmean nanmedian
+        nanmin nanprod nanquantile nanstd nansum nanvar nonzero pad prod quantile repeat roll
+        searchsorted squeeze stack std sum swapaxes take_along_axis tensordot tile transpose tril
+        triu unique_all unique_counts unique_inverse unique_values unstack var""",
     (np.fft, ht.fft): """fft fftn fftshift hfft ifft ifftn ifftshift ihfft irfft irfftn rfft
         rfftn""",
     (np.lib.stride_tricks, ht.lib.stride_tricks): "sliding_window_view",
@@ -93,6 +93,18 @@ def _stand_in(x: Any) -> Any:
     return np.broadcast_to(np.empty((), x.dtype), x.shape) if isinstance(x, usm_ndarray) else x
 
 
+@_stands_for(np.may_share_memory)
+def _may_share_memory(a: Any, b: Any) -> bool:
+    starts, ends = zip(*map(_byte_bounds, (a, b)), strict=True)
+    return bool(max(starts) < min(ends))
+
+
+def _byte_bounds(x: Any) -> tuple[int, int]:
+    if isinstance(x, usm_ndarray):
+        return x._byte_bounds
+    return np.lib.array_utils.byte_bounds(np.asarray(x))
+
+
 # Making arrays
 
 
@@ -101,9 +113,8 @@ def _create_like(ours: Function, like: usm_ndarray, /, *arguments: Any, **keywor
     return ours(*arguments, device=like.device, usm_type=like.usm_type, **given)
 
 
-def _asarray(data: Any, dtype: Any = None, *, ndmin: int = 0, **keywords: Any) -> usm_ndarray:
-    x = ht.asarray(data, dtype=dtype, **keywords)
-    return x[(None,) * (ndmin - x.ndim)] if ndmin > x.ndim else x
+def _asarray(data: Any, dtype: Any = None, *, ndmin: int = 0, **keywords: Any) -> Any:
+    return _with_rank(ndmin, ht.asarray(data, dtype=dtype, **keywords))
 
 
 def _with_dtype_at(position: int, ours: Function) -> Function:
@@ -180,30 +191,35 @@ def _concatenate(arrays: Any, axis: int | None = 0, *, dtype: Any = None) -> usm
     return ht.asarray(ht.concat(list(arrays), axis=axis), dtype=dtype)
 
 
+def _with_rank(rank: int, x: Any) -> Any:
+    """Return `x` with axes put before it until it has `rank`."""
+    x = x if isinstance(x, usm_ndarray) else np.asarray(x)
+    return x[(None,) * (rank - x.ndim)] if x.ndim < rank else x
+
+
+def _at_least(rank: int, *arrays: Any) -> Any:
+    results = tuple(_with_rank(rank, x) for x in arrays)
+    return results[0] if len(results) == 1 else results
+
+
+_stands_for(np.atleast_1d)(functools.partial(_at_least, 1))
+_stands_for(np.atleast_2d)(functools.partial(_at_least, 2))
+
+
 @_stands_for(np.vstack)
 def _vstack(tup: Any) -> usm_ndarray:
-    return ht.concat([x[(None,) * (2 - x.ndim)] for x in tup])
+    return ht.concat([_with_rank(2, x) for x in tup])
 
 
 @_stands_for(np.hstack)
 def _hstack(tup: Any) -> usm_ndarray:
-    arrays = [x[(None,) * (1 - x.ndim)] for x in tup]
+    arrays = [_with_rank(1, x) for x in tup]
     return ht.concat(arrays, axis=0 if arrays[0].ndim == 1 else 1)
 
 
 @_stands_for(np.diagonal)
 def _diagonal(a: usm_ndarray, offset: int = 0, axis1: int = 0, axis2: int = 1) -> usm_ndarray:
     return ht.linalg.diagonal(ht.moveaxis(a, (axis1, axis2), (-2, -1)), offset=offset)
-
-
-@_stands_for(np.diag)
-def _diag(v: usm_ndarray, k: int = 0) -> usm_ndarray:
-    if v.ndim == 2:
-        return ht.linalg.diagonal(v, offset=k)
-    (length,) = v.shape
-    matrix: usm_ndarray = _full_like(v, False, shape=(length + abs(k),) * 2)
-    ht.linalg.diagonal(matrix, offset=k)[...] = v
-    return matrix
 
 
 @_stands_for(np.trace)
@@ -265,7 +281,7 @@ def _unravel_index(indices: usm_ndarray, shape: tuple[int, ...]) -> tuple[usm_nd
 
 @_stands_for(np.ravel_multi_index)
 def _ravel_multi_index(multi_index: Any, dims: tuple[int, ...]) -> Any:
-    flat = 0
+    flat: Any = 0
     for indices, extent in zip(multi_index, dims, strict=True):
         _check_within(indices, extent)
         flat = flat * extent + ht.astype(indices, ht.int64, casting="same_kind")
@@ -306,7 +322,7 @@ def _isclose(
     # Unlike hetra's `allclose`, NumPy's goes by `b` alone.
     same = ht.equal(a, b)
     a, b = (ht.asarray(x, device=same.device) * 1.0 for x in (a, b))
-    close = same | ((abs(a - b) <= atol + rtol * abs(b)) & ht.isfinite(b))
+    close: usm_ndarray = same | ((abs(a - b) <= atol + rtol * abs(b)) & ht.isfinite(b))
     return close | (ht.isnan(a) & ht.isnan(b)) if equal_nan else close
 
 
@@ -331,6 +347,17 @@ def _dot(a: Any, b: Any) -> usm_ndarray:
 
 
 _stands_for(np.outer)(lambda a, b: ht.linalg.outer(_ravel(a), _ravel(b)))
+
+
+@_stands_for(np.convolve)
+def _convolve(a: usm_ndarray, v: usm_ndarray, mode: str = "full") -> usm_ndarray:
+    short, long = sorted((_with_rank(1, a), _with_rank(1, v)), key=len)
+    reach = len(short) - 1
+    margins = {"full": reach, "same": (len(short) // 2, reach // 2), "valid": 0}
+    if mode not in margins or max(short.ndim, long.ndim) > 1:
+        raise ValueError(f"convolve takes two vectors, and a mode among {list(margins)}")
+    windows = ht.lib.stride_tricks.sliding_window_view(ht.pad(long, margins[mode]), len(short))
+    return ht.vecdot(ht.conj(ht.flip(short)), windows)
 
 
 @_stands_for(np.einsum)

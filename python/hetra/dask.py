@@ -1,0 +1,100 @@
+"""Lets Dask hold hetra's arrays as chunks. Importing this module is all that it takes.
+
+The workers of a cluster that is started afterwards import it too. Those of any other cluster do
+when a `DevicePlugin` is registered, or with `dask worker --preload hetra.dask`.
+"""
+
+import errno
+import itertools
+import socket
+import uuid
+from typing import Any
+
+import dask.config
+import numpy as np
+from dask.array import dispatch
+from dask.array.chunk_types import register_chunk_type
+from dask.hashing import hash_buffer_hex
+from dask.sizeof import sizeof
+from dask.tokenize import normalize_token
+from distributed import WorkerPlugin
+
+import hetra
+import hetra.tensor as ht
+from hetra import _pickling
+
+__all__ = ["DevicePlugin"]
+
+
+class DevicePlugin(WorkerPlugin):  # type: ignore[misc]
+    """Gives each worker process a device: `client.register_plugin(DevicePlugin("gpu"))`.
+
+    The workers of a machine take its matching devices in turn, and one that replaces a dead worker
+    takes that one's. The device becomes the worker's default, and the arrays that it receives land
+    there. With no filter, the devices are those of the same back end and type as the default one.
+    """
+
+    name = "hetra-device"
+
+    def __init__(self, filter_string: str | None = None) -> None:
+        self.filter_string = filter_string
+        self._cluster = uuid.uuid4().hex
+
+    def _devices(self) -> list[hetra.SyclDevice]:
+        best = hetra.SyclDevice(self.filter_string)
+        if any(letter.isdigit() for letter in self.filter_string or ""):
+            return [best]
+        alike = hetra.get_devices(best.backend, best.device_type)
+        return [device for device in alike if device.sycl_platform.name == best.sycl_platform.name]
+
+    def _take_turn(self) -> int:
+        """Return the least number that no living worker on this machine holds."""
+        # An abstract socket's name is a lock that leaves no file, and goes with its process.
+        self._turn = socket.socket(socket.AF_UNIX)
+        for number in itertools.count():
+            try:
+                self._turn.bind(f"\0hetra-{self._cluster}-{number}")
+                break
+            except OSError as error:
+                if error.errno != errno.EADDRINUSE:
+                    raise
+        return number
+
+    def setup(self, worker: Any) -> None:
+        """Choose this worker's device."""
+        devices = self._devices()
+        _pickling.destination = devices[self._take_turn() % len(devices)]
+        hetra.set_default_device(_pickling.destination)
+
+    def teardown(self, worker: Any) -> None:
+        """Undo `setup`."""
+        if hasattr(self, "_turn"):
+            self._turn.close()
+            _pickling.destination = None
+            hetra.set_default_device(None)
+
+
+def _token(x: ht.usm_ndarray) -> tuple[Any, ...]:
+    elements, order = _pickling.elements_of(x)
+    return hash_buffer_hex(elements), x.dtype.str, x.shape, order, repr(x.device), x.usm_type
+
+
+def _count(x: ht.usm_ndarray, dtype: Any = np.float64, **keywords: Any) -> ht.usm_ndarray:
+    """Return how many elements a reduction has for each result, on the device."""
+    counts = dispatch.numel_lookup(np.broadcast_to(0, x.shape), dtype=dtype, **keywords)
+    return ht.full(np.shape(counts), next(iter(np.ravel(counts)), 0), dtype=dtype, device=x.device)
+
+
+def _register() -> None:
+    # Serializing needs nothing: Dask sends a pickle's buffers as they are.
+    register_chunk_type(ht.usm_ndarray)
+    sizeof.register(ht.usm_ndarray, lambda x: x.nbytes)
+    normalize_token.register(ht.usm_ndarray, _token)
+    dispatch.numel_lookup.register(ht.usm_ndarray, _count)
+    dispatch.to_numpy_dispatch.register(ht.usm_ndarray, ht.asnumpy)
+    preload = "distributed.worker.preload"
+    if __name__ not in (modules := dask.config.get(preload)):
+        dask.config.set({preload: [*modules, __name__]})
+
+
+_register()
