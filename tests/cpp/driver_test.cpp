@@ -130,5 +130,31 @@ TEST_P(Driver, NativeHandlesGoOutAndComeBack) {
   EXPECT_EQ(owner.use_count(), 1);
 }
 
+TEST_P(Driver, OrdersItselfWithANativeQueue) {
+  if (GetParam().info().backend == Backend::host) return;
+  const Queue other(GetParam());
+  const Memory memory(queue, UsmKind::device, std::size_t{32} << 20);
+  // hetra does not know that these are the same bytes.
+  const Memory alias = Memory::from_native(other, UsmKind::device, memory.data(), memory.size());
+  const auto end_of = [](const Region& all) { return all.slice(all.size() - 1, 1); };
+
+  queue.fill(memory, std::array{std::byte{1}});
+  queue.precede_native(other.native());
+  EXPECT_EQ(read<char>(other, end_of(alias))[0], 1);
+
+  other.fill(alias, std::array{std::byte{2}});
+  queue.follow_native(other.native());
+  EXPECT_EQ(read<char>(queue, end_of(memory))[0], 2);
+}
+
+TEST_P(Driver, KeepsTheOwnerOfANativeQueue) {
+  if (GetParam().info().backend == Backend::host) return;
+  const auto owner = std::make_shared<int>();
+  std::optional adopted = Queue::from_native(queue.context(), queue.native(), owner);
+  EXPECT_EQ(owner.use_count(), 2);
+  adopted.reset();
+  EXPECT_EQ(owner.use_count(), 1);
+}
+
 }  // namespace
 }  // namespace hetra::testing

@@ -48,6 +48,7 @@ class FakeContext final : public driver::Context {
   }
   void free(void*, UsmKind, std::size_t bytes) noexcept override { platform_.allocated -= bytes; }
   bool shares_device_memory() const override { return true; }
+  void finish_foreign_work() override { ++platform_.foreign_finishes; }
 
   std::string compiler_identity(driver::Device&) override { return "fake"; }
   std::string compile(driver::Device&, const std::string& source) override {

@@ -22,6 +22,7 @@ class FakePlatform final : public driver::Platform {
   int allocations = 0;
   int waits = 0;
   int finishes = 0;
+  int foreign_finishes = 0;
   /// The source of each kernel that was compiled.
   std::vector<std::string> sources;
 };

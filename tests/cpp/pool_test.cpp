@@ -32,7 +32,7 @@ TEST(SizeClass, WastesLittleAndIsItsOwnClass) {
 TEST_F(Pool, ReusesABlockOnItsQueueWithoutWaiting) {
   for (int i = 0; i < 3; ++i) use_and_free(queue, kMegabyte - i);
   EXPECT_EQ(platform.allocations, 1);
-  EXPECT_EQ(platform.finishes + platform.waits, 0);
+  EXPECT_EQ(platform.finishes + platform.foreign_finishes + platform.waits, 0);
 }
 
 TEST_F(Pool, ABlockFollowsTheQueueThatUsedItLast) {
@@ -49,6 +49,7 @@ TEST_F(Pool, DrainsTheContextBeforeReusingABlockThatEscaped) {
   other.submit_barrier();
   EXPECT_NE(Memory(queue, UsmKind::device, 8).data(), nullptr);
   EXPECT_EQ(platform.finishes, 2);
+  EXPECT_EQ(platform.foreign_finishes, 1);
 }
 
 TEST_F(Pool, EmptiesEveryShelfBeforeGivingUp) {

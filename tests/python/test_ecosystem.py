@@ -18,7 +18,7 @@ stats.rankdata(x, axis=0); stats.iqr(x); stats.entropy(abs(x)); stats.quantile(x
 stats.false_discovery_control(special.expit(x)); special.logsumexp(x); special.softmax(x, axis=1)
 special.erf(x); fft.rfft2(x); fft.dct(x); signal.fftconvolve(x, x); signal.detrend(x)
 signal.lfilter(x[0], x[1, :1], x); signal.hilbert(x); ndimage.gaussian_filter(x, 1)
-cluster.vq.whiten(x); integrate.simpson(x); integrate.tanhsinh(special.expit, x, x + 1).integral
+cluster.vq.whiten(x); integrate.trapezoid(x); integrate.tanhsinh(special.expit, x, x + 1).integral
 optimize.elementwise.find_root(lambda t, c: t**3 - c, (x * 0 - 9, x * 0 + 9), args=(x,)).x
 spatial.transform.Rotation.from_quat(x).as_matrix()
 interpolate.RBFInterpolator(x[:, :2], x)(x[:, 2:])

@@ -1,6 +1,9 @@
+import importlib.util
+import re
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from support import code_in, run_python
@@ -32,10 +35,15 @@ def test_kmeans_saves_a_picture_of_sixteen_colours(device, tmp_path):
         assert len(np.unique(np.asarray(picture).reshape(-1, 3), axis=0)) == 16
 
 
-def test_the_code_in_the_manual_runs(monkeypatch, tmp_path):
+PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")))]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page == "README.md" or code_in(page)])
+def test_the_code_in_the_manual_runs(page, monkeypatch, tmp_path):
+    program = code_in(page)
+    assert program
+    for library in re.findall(r"^ *(?:import|from) (\w+)", program, re.MULTILINE):
+        if importlib.util.find_spec(library) is None:
+            pytest.skip(f"{library} is not installed")
     monkeypatch.chdir(tmp_path)
-    pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    programs = [code_in(page) for page in pages]
-    assert programs[0]
-    for program in filter(None, programs):
-        run_python(program)
+    run_python(program)

@@ -7,6 +7,8 @@ if there is one.
 
 from typing import Any
 
+import numpy as np
+
 from hetra import _core
 from hetra._core import SyclQueue, usm_ndarray
 from hetra.tensor._foreign import view_of
@@ -32,6 +34,9 @@ __all__ = [
     "zeros",
     "zeros_like",
 ]
+
+# The commonest inputs, which need not be asked whether they are on a device.
+_PLAIN = frozenset({np.ndarray, list, tuple, float, int})
 
 
 def _is_host_data(value: object) -> bool:
@@ -60,7 +65,7 @@ def asarray(
     options = _core.options(dtype, device, usm_type, sycl_queue, order, "CFAK")
     if isinstance(obj, usm_ndarray):
         return _core.asarray(obj, options, copy)
-    if (view := view_of(obj, copy)) is not None:
+    if type(obj) not in _PLAIN and (view := view_of(obj, copy)) is not None:
         return _core.asarray(view, options, copy)
     if isinstance(obj, list | tuple) and copy is not False and not _core.is_plain_data(obj):
         return assemble(obj, options)

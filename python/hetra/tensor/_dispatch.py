@@ -10,6 +10,7 @@ from hetra._core import usm_ndarray
 from hetra.tensor._numpy_functions import FUNCTIONS, refuse
 
 _RADIANS = np.pi / 180
+_FAMILIAR = frozenset({usm_ndarray, np.ndarray, *np.ScalarType})
 
 
 def _prefer_numbers(pick: Callable[..., usm_ndarray]) -> Callable[..., usm_ndarray]:
@@ -65,8 +66,7 @@ def _converted(operand: Any, dtype: Any) -> Any:
 def call_ufunc(_: usm_ndarray, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
     """Answer `__array_ufunc__`."""
     for operand in inputs + keywords.get("out", ()):
-        kind = type(operand)
-        if kind is not usm_ndarray and _has_its_own(kind, "__array_ufunc__"):
+        if type(operand) not in _FAMILIAR and _has_its_own(type(operand), "__array_ufunc__"):
             return NotImplemented
     function = _UFUNCS.get(ufunc) if method == "__call__" else _FOLDS.get((ufunc, method))
     if function is None:
@@ -96,8 +96,9 @@ def call_function(
     keywords: dict[str, Any],
 ) -> Any:
     """Answer `__array_function__`. For a function that makes an array, `x` is its `like`."""
-    if any(_has_its_own(kind, "__array_function__") for kind in types):
-        return NotImplemented
+    for kind in types:
+        if kind not in _FAMILIAR and _has_its_own(kind, "__array_function__"):
+            return NotImplemented
     if function not in FUNCTIONS:
         refuse(f"{function.__module__}.{function.__name__}")
     return FUNCTIONS[function](x, *arguments, **keywords)

@@ -26,12 +26,14 @@ def _read_numbers(obj: Any, dtype: np.dtype[Any] | None) -> NumPyArray:
 
 def host_data(obj: Any, dtype: np.dtype[Any] | None) -> NumPyArray:
     """Return `obj` as a NumPy array that the core can read where it lies."""
-    if isinstance(obj, np.ndarray) and hasattr(obj, "mask"):
-        raise TypeError("a masked array would lose its mask; pass its filled(value)")
-    if hasattr(obj, "__sycl_usm_array_interface__") and is_of_sycl(obj):
-        obj = np.from_dlpack(obj, device="cpu")
-    is_python = isinstance(obj, list | tuple | range | int | float)
-    data = _read_numbers(obj, dtype) if is_python else np.asarray(obj)
+    if isinstance(obj, np.ndarray):
+        if hasattr(obj, "mask"):
+            raise TypeError("a masked array would lose its mask; pass its filled(value)")
+        data = np.asarray(obj)
+    elif isinstance(obj, list | tuple | range | int | float):
+        data = _read_numbers(obj, dtype)
+    else:
+        data = np.from_dlpack(obj, device="cpu") if is_of_sycl(obj) else np.asarray(obj)
     if data.dtype.kind not in "biufc":
         raise TypeError(f"an array holds numbers, but this {type(obj).__name__} holds {data.dtype}")
     has_whole_strides = not any(stride % data.itemsize for stride in data.strides)

@@ -37,23 +37,23 @@ def _stands_for(*theirs: Function) -> Callable[[Function], Function]:
 
 
 @functools.cache
-def _signature(function: Function) -> inspect.Signature:
-    return inspect.signature(function)
+def _parameters(theirs: Function, ours: Function) -> tuple[dict[str, Any], list[str], set[str]]:
+    """Return NumPy's defaults, its names for what we take by position only, and our keywords."""
+    defaults = {name: one.default for name, one in inspect.signature(theirs).parameters.items()}
+    own = inspect.signature(ours).parameters
+    count = sum(one.kind == one.POSITIONAL_ONLY for one in own.values())
+    return defaults, list(defaults)[:count], set(list(own)[count:])
 
 
-def _call_by_name(theirs: Function, ours: Function, _: object, /, *args: Any, **kwargs: Any) -> Any:
-    """Pass the leading arguments by position, and the others by the names that NumPy gives them."""
-    own, known = _signature(ours).parameters, _signature(theirs).parameters
-    given = _signature(theirs).bind(*args, **kwargs).arguments
-    count = sum(parameter.kind == parameter.POSITIONAL_ONLY for parameter in own.values())
-    leading = [given.pop(name) for name in list(known)[:count]]
-    given |= given.pop("kwargs", {})
-    for name in given.keys() & known.keys():
-        if given[name] is known[name].default:
-            del given[name]
-    if "dtype" in given and "dtype" not in own:
+def _call_by_name(theirs: Function, ours: Function, _: object, /, *args: Any, **given: Any) -> Any:
+    """Call `ours` with arguments that NumPy has found to suit `theirs`."""
+    defaults, positional, keywords = _parameters(theirs, ours)
+    given.update(zip(defaults, args, strict=False))
+    leading = [given.pop(name) for name in positional]
+    given = {name: value for name, value in given.items() if value is not defaults.get(name)}
+    if "dtype" in given and "dtype" not in keywords:
         leading[0] = ht.astype(leading[0], given.pop("dtype"), copy=False)
-    for name in given.keys() - own.keys():
+    for name in given.keys() - keywords:
         refuse(f"{theirs.__name__} with {name}=")
     return ours(*leading, **given)
 
