@@ -68,9 +68,7 @@ Extents choose_group(const Extents& global, std::size_t most, const Extents& lim
 }
 
 void Platform::check_process() const {
-  if (!is_inherited()) [[likely]] {
-    return;
-  }
+  if (is_usable()) return;
   fail(Errc::driver, "the ", info.backend, " driver was started before this process was forked, ",
        "and cannot be used here; start processes with the 'spawn' method, or use the host device");
 }

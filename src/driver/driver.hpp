@@ -19,7 +19,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/forks.hpp"
 #include "base/lazy.hpp"
 #include "driver/program.hpp"
 #include "driver/resource.hpp"
@@ -172,17 +171,12 @@ class Platform : public Resource {
   /// No object if the handle is another platform's.
   virtual Adopted<Context> adopt_context(NativeHandle handle) { return {}; }
 
-  /// A forked child has a driver's state without its threads, and must leave it alone.
-  bool is_inherited() const {
-    return generation_ != fork_generation() && info.backend != Backend::host;
-  }
+  /// Whether the driver works in this process. Only the host's does in a forked child.
+  bool is_usable() const { return !is_inherited() || info.backend == Backend::host; }
   void check_process() const;
 
   const PlatformInfo info;
   std::vector<std::unique_ptr<Device>> devices;
-
- private:
-  const unsigned generation_ = fork_generation();
 };
 
 inline constexpr std::size_t kAlignment = 64;

@@ -1,7 +1,6 @@
 #include "runtime/context.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "base/blocking.hpp"
 #include "base/text.hpp"
@@ -39,13 +38,6 @@ runtime::ContextImpl::ContextImpl(std::span<const Device> devices,
   for (const Device device : devices) {
     kernels_.push_back(std::make_unique<KernelCache>(*driver_, device.impl()));
   }
-}
-
-runtime::ContextImpl::~ContextImpl() {
-  if (!platform().is_inherited()) return;
-  std::ignore = driver_.release();
-  for (auto& cache : kernels_) std::ignore = cache.release();
-  for (SpareQueue& spare : spares_) std::ignore = spare.queue.release();
 }
 
 runtime::KernelCache& runtime::ContextImpl::kernels(Device device) {

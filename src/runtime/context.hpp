@@ -17,7 +17,6 @@ class ContextImpl : Pinned {
  public:
   ContextImpl(std::span<const Device> devices, std::unique_ptr<driver::Context> driver,
               ErrorHandler handler);
-  ~ContextImpl();
 
   std::span<const Device> devices() const { return devices_; }
   const driver::Platform& platform() const { return devices_[0].impl().platform; }

@@ -154,7 +154,7 @@ void Pool::empty_all_shelves() {
 
 bool Pool::free_after(QueueImpl& queue, Block* list) noexcept {
   const bool succeeded = queue.settle();
-  if (list == nullptr || queue.device.impl().platform.is_inherited()) return succeeded;
+  if (list == nullptr || !queue.device.impl().platform.is_usable()) return succeeded;
   const BlockingScope blocking;
   while (list != nullptr) {
     const std::unique_ptr<Block> block(std::exchange(list, list->next));

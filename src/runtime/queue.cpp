@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
-#include <tuple>
 
 #include "base/blocking.hpp"
 #include "base/immortal.hpp"
@@ -75,9 +74,7 @@ QueueImpl::QueueImpl(Context context, Device device, QueueProperties properties,
 
 QueueImpl::~QueueImpl() {
   const bool is_sound = pool().empty_shelf(*this);
-  if (device.impl().platform.is_inherited()) {
-    std::ignore = driver_.release();
-  } else if (is_sound && !is_shared) {
+  if (is_sound && !is_shared) {
     context.impl().keep_queue(device, properties.enable_profiling, std::move(driver_));
   }
 }
@@ -147,6 +144,9 @@ void QueueImpl::wait() const {
 
 void QueueImpl::follow(const QueueImpl& other) const {
   driver().wait_for(*other.driver().record());
+  // The driver has forgotten a failure that it has reported, but what this queue reads is as bad.
+  const std::scoped_lock lock(failure_mutex_, other.failure_mutex_);
+  if (!kept_failure_) kept_failure_ = other.kept_failure_;
 }
 
 void QueueImpl::follow(Dependencies dependencies) const {

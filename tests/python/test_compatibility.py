@@ -16,7 +16,7 @@ import hetra
 DATA = Path(__file__).parents[1] / "data"
 NAMES = DATA / "public-names.txt"
 SYMBOLS = DATA / "c-symbols.txt"
-MODULES = """enum_types memory program program.utils utils tensor tensor.fft tensor.linalg
+MODULES = """dask enum_types memory program program.utils utils tensor tensor.fft tensor.linalg
     tensor.random tensor.lib.stride_tricks"""
 
 
@@ -56,7 +56,8 @@ def public_names():
     found = {}
     for module_name in ["hetra", *(f"hetra.{name}" for name in MODULES.split())]:
         module = importlib.import_module(module_name)
-        for name in module.__all__:
+        visible = [name for name in dir(module) if not name.startswith("_")]
+        for name in getattr(module, "__all__", visible):
             member = getattr(module, name)
             found[f"{module_name}.{name}"] = parameters_of(member)
             if not inspect.isclass(member) or not member.__module__.startswith("hetra"):

@@ -87,7 +87,8 @@ try:
     while True:
         kept.append(ht.empty(2**26, dtype="u1", device="host"))
 except hetra.memory.USMAllocationError as error:
-    print(isinstance(error, MemoryError), f"with {len(kept) * 2**26} bytes in use" in str(error), error)
+    in_use = f"with {len(kept) * 2**26} bytes in use"
+    print(isinstance(error, MemoryError), in_use in str(error), error)
 kept.clear()
 print(ht.max(ht.ones(2**29, dtype="u1", device="host")))
 """

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +25,19 @@ maps = open("/proc/self/maps").read()
 print("libOpenCL" in maps, "libcuda" in maps, "libze" in maps)
 """
     assert run_python(code).split() == ["0", "False", "False", "False"]
+
+
+def test_the_opencl_cpu_extra_is_found_with_no_variable_set():
+    if not Path(sys.prefix, "lib/libintelocl.so").exists():
+        pytest.skip("the extra is not installed")
+    code = """
+import os
+os.environ.pop("OCL_ICD_VENDORS", None)
+import hetra, hetra.tensor as ht
+(device,) = [d for d in hetra.get_devices("opencl", "cpu") if "Intel" in d.sycl_platform.name]
+print(ht.sum(ht.ones(3, device=device)))
+"""
+    assert run_python(code) == "3."
 
 
 def test_missing_drivers_leave_the_host_and_say_why(tmp_path):
@@ -138,11 +152,12 @@ def test_a_driver_started_before_a_fork_names_spawn(device):
     if device.backend == hetra.backend_type.host:
         pytest.skip("the host has no driver")
     code = """
-import os, pytest, hetra, hetra.tensor as ht
+import os, signal, pytest, hetra, hetra.tensor as ht
 queue = hetra.SyclQueue(hetra.SyclContext(hetra.SyclDevice()), hetra.SyclDevice())
 x = ht.ones(100, dtype="i4", sycl_queue=queue)
 event = queue.submit_barrier()
 if os.fork() == 0:
+    signal.alarm(60)
     attempts = [lambda: ht.ones(1), lambda: x.__iadd__(1), lambda: ht.asnumpy(x), lambda: int(x[0]),
                 queue.wait, event.wait, hetra.SyclQueue, lambda: hetra.SyclContext(x.sycl_device)]
     for attempt in attempts:
