@@ -51,7 +51,7 @@ int get_buffer(PyObject* object, Py_buffer* view, int flags) noexcept {
     const Array& x = lent->array;
     check_readable(x);
     check_request(x, flags);
-    wait_on(x.memory().queue());
+    x.memory().queue().wait();  // NumPy would drop a KeyboardInterrupt from here.
     const std::int64_t size = size_of(x.dtype());
     for (const std::int64_t stride : x.strides()) lent->strides.push_back(stride * size);
     const bool has_shape = (flags & PyBUF_ND) != 0;

@@ -116,7 +116,7 @@ class HostContext final : public Context {
     if (bytes >= kHugePage) {
       munmap(pointer, round_up(bytes, kPage));
     } else {
-      operator delete(pointer, std::align_val_t{kAlignment});
+      ::operator delete(pointer, std::align_val_t{kAlignment});
     }
   }
   bool shares_device_memory() const override { return true; }
