@@ -198,8 +198,9 @@ nb::object capsule_of(nb::handle object, const Queue& queue, const nb::dict& wis
     return lend("stream"_a = stream, "max_version"_a = nb::make_tuple(1, 0), **wishes);
   } catch (const nb::python_error& error) {
     if (!error.matches(PyExc_TypeError)) throw;
-    if (wishes.contains("dl_device"))
+    if (wishes.contains("dl_device")) {
       refuse("its library cannot copy it to the host through DLPack");
+    }
     return lend("stream"_a = stream);
   }
 }

@@ -19,8 +19,8 @@ inline bool is_on_cuda(const Queue& queue) {
 }
 
 /// Python's protocols give a CUDA stream as its address, or as 1 or 2 for the default ones.
-inline constexpr std::uintptr_t kLegacyStream = 1;
-inline constexpr std::uintptr_t kPerThreadStream = 2;
+inline constexpr std::int64_t kLegacyStream = 1;
+inline constexpr std::int64_t kPerThreadStream = 2;
 
 /// Throws for a number that cannot be a stream.
 NativeHandle stream_from(nb::handle number);

@@ -95,7 +95,7 @@ def elements_of(x: usm_ndarray) -> tuple[memoryview, str]:
     """Return the elements' bytes, not copied if the host can read them so, and their order."""
     order = "F" if x._f_contiguous and not x._c_contiguous else "C"
     place = None if x._host_can_read else "host"
-    readable = _core.asarray(x, _core.options(None, place, None, None, order, "CF"), None)
+    readable: Any = _core.asarray(x, _core.options(None, place, None, None, order, "CF"), None)
     return pickle.PickleBuffer(readable).raw(), order
 
 

@@ -72,8 +72,9 @@ void Profile::stop() {
 }
 
 const std::vector<ProfileRecord>& Profile::records() const {
-  if (recording_ != nullptr)
+  if (recording_ != nullptr) {
     fail(Errc::value, "the profile is still running; read it once it ends");
+  }
   return records_;
 }
 

@@ -13,15 +13,20 @@ DATA = np.random.default_rng(0).normal(size=(6, 4))
 WITH_GAP = np.where(np.arange(24).reshape(6, 4) == 6, np.nan, DATA)
 
 SCIPY = """
-stats.zscore(x); stats.ttest_ind(x, x + 1).pvalue; stats.skew(x); stats.pearsonr(x[0], x[1])[0]
-stats.rankdata(x, axis=0); stats.iqr(x); stats.entropy(abs(x)); stats.quantile(x, 0.3)
-stats.false_discovery_control(special.expit(x)); special.logsumexp(x); special.softmax(x, axis=1)
-special.erf(x); fft.rfft2(x); fft.dct(x); signal.fftconvolve(x, x); signal.detrend(x)
-signal.lfilter(x[0], x[1, :1], x); signal.hilbert(x); ndimage.gaussian_filter(x, 1)
-cluster.vq.whiten(x); integrate.trapezoid(x); integrate.tanhsinh(special.expit, x, x + 1).integral
+stats.zscore(x); stats.skew(x); stats.rankdata(x, axis=0); stats.iqr(x); stats.quantile(x, 0.3)
+stats.false_discovery_control(1 / (1 + x * x)); special.logsumexp(x); special.softmax(x, axis=1)
+fft.rfft2(x); signal.fftconvolve(x, x); signal.hilbert(x); cluster.vq.whiten(x)
+integrate.trapezoid(x); integrate.tanhsinh(lambda t: t * t, x, x + 1).integral
 optimize.elementwise.find_root(lambda t, c: t**3 - c, (x * 0 - 9, x * 0 + 9), args=(x,)).x
 spatial.transform.Rotation.from_quat(x).as_matrix()
 interpolate.RBFInterpolator(x[:, :2], x)(x[:, 2:])
+"""
+
+# SciPy's compiled code reads the memory from the host.
+SCIPY_ON_A_CPU = """
+stats.ttest_ind(x, x + 1).pvalue; stats.pearsonr(x[0], x[1])[0]; stats.entropy(abs(x))
+special.erf(x); fft.dct(x); signal.detrend(x); signal.lfilter(x[0], x[1, :1], x)
+ndimage.gaussian_filter(x, 1)
 """
 
 XARRAY = """
@@ -74,8 +79,9 @@ def check(calls, queue, names_for, host, array_of=lambda result: result):
 def test_scipy(default):
     scipy = pytest.importorskip("scipy")
     pytest.importorskip("scipy.optimize.elementwise")
-    modules = {name: getattr(scipy, name) for name in scipy.submodules if f"{name}." in SCIPY}
-    check(SCIPY, default, lambda x: {"x": x, **modules}, DATA)
+    calls = SCIPY + (SCIPY_ON_A_CPU if default.sycl_device.is_cpu else "")
+    modules = {name: getattr(scipy, name) for name in scipy.submodules if f"{name}." in calls}
+    check(calls, default, lambda x: {"x": x, **modules}, DATA)
 
 
 def test_xarray(default):
