@@ -255,6 +255,14 @@ def test_a_struct_is_an_argument(run, device):
             run("norm", [np.float32([1, 2]), hetra.RawKernelArg(bytes(24))], [2])
 
 
+def test_a_kernel_follows_a_pointer_that_it_reads(queue):
+    source = "kernel void follow(global const ulong* table) { *(global int*)table[0] += 2; }"
+    target = ht.full(1, 40, dtype="i4", sycl_queue=queue)
+    table = ht.asarray([target.usm_data._pointer], dtype="u8", sycl_queue=queue)
+    queue.submit(build(queue, source).get_sycl_kernel("follow"), [table], [1])
+    assert target.tolist() == [42]
+
+
 def test_images_and_samplers_are_refused(queue, device):
     if device.max_samplers == 0:
         pytest.skip("the device compiles no such kernel")

@@ -144,6 +144,10 @@ class CudaPlatform final : public Platform {
 }  // namespace cuda
 
 Platforms discover_cuda() {
+  if (cuda::driver_version() < 12000) {
+    fail(Errc::driver, "NVIDIA's driver is for CUDA ", cuda::driver_version_text(),
+         "; install one for CUDA 12 or later");
+  }
   int count = 0;
   cuda::api().check(cuda::api().cuDeviceGetCount(&count), "count its devices");
   if (count == 0) fail(Errc::driver, "CUDA sees no GPU; check CUDA_VISIBLE_DEVICES");

@@ -30,7 +30,7 @@ namespace hetra::driver::opencl {
   X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) X(clGetProgramInfo)                     \
   X(clGetProgramBuildInfo) X(clRetainProgram) X(clReleaseProgram)                                \
   X(clCreateKernel) X(clGetKernelInfo) X(clGetKernelArgInfo) X(clGetKernelWorkGroupInfo)         \
-  X(clGetKernelSubGroupInfo) X(clSetKernelArg) X(clReleaseKernel)
+  X(clGetKernelSubGroupInfo) X(clSetKernelArg) X(clSetKernelExecInfo) X(clReleaseKernel)
 // clang-format on
 
 /// The functions of the ICD loader.

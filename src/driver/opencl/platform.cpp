@@ -27,7 +27,7 @@ class OpenClPlatform final : public Platform {
       : Platform(describe(id)),
         id_(id),
         usm_(id, std::ranges::all_of(members, [](cl_device_id device) {
-               return has_extension(device, "cl_intel_unified_shared_memory");
+               return has_extension(device, kUsmExtension);
              })) {
     for (cl_device_id member : members) {
       devices.push_back(std::make_unique<OpenClDevice>(*this, member, usm_));

@@ -92,7 +92,10 @@ class OpenClProgram final : public Program {
   }
 
   KernelFacts describe(Kernel& kernel, Device& device) override {
-    return facts_of(static_cast<cl_kernel>(kernel.native()), device);
+    auto* handle = static_cast<cl_kernel>(kernel.native());
+    const std::scoped_lock lock(static_cast<OpenClKernel&>(kernel).mutex);
+    allow_indirect_access(handle, id_of(device));
+    return facts_of(handle, device);
   }
 
   NativeHandle native() const override { return program_.get(); }

@@ -3,6 +3,7 @@
 #include <CL/cl_ext.h>
 
 #include "base/text.hpp"
+#include "driver/opencl/device.hpp"
 
 namespace hetra::driver::opencl {
 
@@ -92,6 +93,17 @@ void Usm::fill(cl_command_queue queue, void* target, std::size_t bytes,
 void Usm::prefetch(cl_command_queue queue, const void* shared, std::size_t bytes) const {
   // A CPU driver has nowhere to move memory to, and answers with an error.
   if (migrate_ != nullptr) migrate_(queue, shared, bytes, 0, 0, nullptr, nullptr);
+}
+
+void allow_indirect_access(cl_kernel kernel, cl_device_id device) {
+  if (!has_extension(device, kUsmExtension)) return;
+  const cl_bool allowed = CL_TRUE;
+  for (const cl_kernel_exec_info kind : {CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+                                         CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL,
+                                         CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL}) {
+    check(api().clSetKernelExecInfo(kernel, kind, sizeof allowed, &allowed),
+          "let a kernel follow pointers");
+  }
 }
 
 }  // namespace hetra::driver::opencl

@@ -2,11 +2,14 @@
 
 #include <cstddef>
 #include <span>
+#include <string_view>
 
 #include "driver/driver.hpp"
 #include "driver/opencl/api.hpp"
 
 namespace hetra::driver::opencl {
+
+inline constexpr std::string_view kUsmExtension = "cl_intel_unified_shared_memory";
 
 /// A platform's pointer-based memory: Intel's USM extension where its devices have it, else SVM.
 /// Coarse-grained SVM gives device memory only; fine-grained SVM gives all three kinds.
@@ -45,5 +48,9 @@ class Usm {
   decltype(&clEnqueueSVMMemFill) fill_ = api().clEnqueueSVMMemFill;
   decltype(&clSetKernelArgSVMPointer) set_argument_ = api().clSetKernelArgSVMPointer;
 };
+
+/// Lets a kernel follow pointers that it reads from memory or from a structure, as in SYCL. SVM has
+/// no such switch, so this does nothing for a device without the extension.
+void allow_indirect_access(cl_kernel kernel, cl_device_id device);
 
 }  // namespace hetra::driver::opencl
