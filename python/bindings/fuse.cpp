@@ -95,8 +95,10 @@ Scalar item_of(const Array& x) {
 }
 
 void bind_fuse(nb::module_& module) {
-  module.def("call_fused", call);
-  module.def("transcript_of", [](const nb::callable& work) {
+  module.def("call_fused", call,
+             nb::sig("def call_fused(function: object, arguments: object, keywords: object, "
+                     "own_folder: str, /) -> object"));
+  module.def("transcript_of", [](const nb::typed<nb::callable, nb::object()>& work) {
     const Transcript transcript;
     work();
     return decoded(transcript.text());

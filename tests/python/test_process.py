@@ -153,13 +153,14 @@ def test_a_driver_started_before_a_fork_names_spawn(device):
         pytest.skip("the host has no driver")
     code = """
 import os, signal, pytest, hetra, hetra.tensor as ht
-queue = hetra.SyclQueue(hetra.SyclContext(hetra.SyclDevice()), hetra.SyclDevice())
+device = hetra.SyclDevice()
+queue = hetra.SyclQueue(hetra.SyclContext([device]), device)
 x = ht.ones(100, dtype="i4", sycl_queue=queue)
 event = queue.submit_barrier()
 if os.fork() == 0:
     signal.alarm(60)
     attempts = [lambda: ht.ones(1), lambda: x.__iadd__(1), lambda: ht.asnumpy(x), lambda: int(x[0]),
-                queue.wait, event.wait, hetra.SyclQueue, lambda: hetra.SyclContext(x.sycl_device)]
+                queue.wait, event.wait, hetra.SyclQueue, lambda: hetra.SyclContext([device])]
     for attempt in attempts:
         with pytest.raises(Exception, match="'spawn'"):
             attempt()
