@@ -41,7 +41,9 @@ Scalar integer_scalar(nb::handle object) {
 }
 
 bool is_host_data(nb::handle object) {
-  return PyObject_CheckBuffer(object.ptr()) != 0 && !nb::isinstance<nb::bytes>(object);
+  // CuPy's arrays have the buffer protocol, and refuse it.
+  return PyObject_CheckBuffer(object.ptr()) != 0 && !nb::isinstance<nb::bytes>(object) &&
+         !nb::hasattr(object.type(), "__cuda_array_interface__");
 }
 
 Array borrow(nb::handle view, DType dtype) {

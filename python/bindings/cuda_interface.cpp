@@ -18,7 +18,8 @@ void check_on_cuda(const Queue& queue, const char* attribute) {
 
 Interface describe(const Array& x) {
   check_on_cuda(x.queue(), "__cuda_array_interface__");
-  // PyTorch does not read the stream, and CuPy and Numba wait for it on the host in any case.
+  // So no stream is named: PyTorch would not read it, JAX would refuse it, and CuPy and Numba would
+  // wait for it on the host in any case.
   x.to_device(x.queue()).queue().wait();
   Dims strides = x.strides();
   for (std::int64_t& stride : strides) stride *= size_of(x.dtype());
@@ -27,7 +28,7 @@ Interface describe(const Array& x) {
   fields["typestr"] = to_python(x.dtype()).attr("str");
   fields["data"] = nb::make_tuple(x.size() == 0 ? 0 : address_of(x.data()), !x.writable());
   fields["strides"] = x.is_c_contiguous() ? nb::none() : nb::object(to_python(strides));
-  fields["stream"] = address_of(x.queue().native());
+  fields["stream"] = nb::none();
   fields["version"] = 3;
   return fields;
 }

@@ -157,6 +157,16 @@ DType type_of(const Tensor& tensor) {
          std::to_string(tensor.type.bits) + " bits; convert the array first");
 }
 
+/// CuPy divides a negative stride in bytes as if it had no sign, which this undoes.
+Dims strides_of(const Tensor& tensor, DType type) {
+  Dims strides(std::span<const std::int64_t>(tensor.strides, tensor.rank));
+  const std::int64_t size = size_of(type);
+  for (std::int64_t& stride : strides) {
+    stride = static_cast<std::int64_t>(static_cast<std::uint64_t>(stride) * size) / size;
+  }
+  return strides;
+}
+
 /// Takes the tensor over, and views it on `queue`.
 template <class Managed>
 Array adopt(nb::handle capsule, const Queue& queue, Copy copy) {
@@ -175,9 +185,8 @@ Array adopt(nb::handle capsule, const Queue& queue, Copy copy) {
     refuse("an array has at most " + std::to_string(kMaxRank) + " axes");
   }
   const Dims shape(std::span<const std::int64_t>(tensor.shape, tensor.rank));
-  const Dims strides = tensor.strides == nullptr
-                           ? contiguous_strides(shape)
-                           : Dims(std::span<const std::int64_t>(tensor.strides, tensor.rank));
+  const Dims strides =
+      tensor.strides == nullptr ? contiguous_strides(shape) : strides_of(tensor, type);
   PyCapsule_SetName(capsule.ptr(), Managed::kUsedName);
   const std::shared_ptr<Managed> owner(managed, [](Managed* self) {
     if (self->deleter == nullptr || !nb::is_alive()) return;

@@ -126,6 +126,9 @@ def assert_same_outcome(name, arrays, hosts, **keywords):
             function(*arrays, **keywords)
         return
     actual = function(*arrays, **keywords)
+    if (expected.dtype, actual.dtype) == ("f8", "f4") and name in TRANSCENDENTAL_ULPS:
+        # A device without float64 rounds integers first, and a sine shows it.
+        expected = reference(name, *(np.float64(np.float32(host)) for host in hosts))
     dtypes = [np.asarray(host).dtype for host in hosts]
     ulps = tolerance(name, actual.sycl_device, dtypes)
     if rounds_complex(name, dtypes):  # A complex overflow may be infinite or NaN.

@@ -110,7 +110,7 @@ def test_slices_take_any_integers():
         ((0, 0, 0), IndexError, "too many"),
         ((..., ...), IndexError, "one ellipsis"),
         (1.0, IndexError, "not float"),
-        (True, IndexError, "not bool"),
+        ("a", IndexError, "not str"),
         ((None,) * 63, IndexError, "the most is 64"),
         (slice(None, None, 0), ValueError, "zero"),
         (slice("a", None), TypeError, "integer"),

@@ -128,6 +128,7 @@ class Numba:
 
     def __init__(self):
         self.cuda = pytest.importorskip("numba.cuda")
+        vars(np).setdefault("row_stack", np.vstack)  # numba-cuda 0.30 asks for it.
         self.stream = self.make_stream()
         self.from_interface = self.cuda.as_cuda_array
 
@@ -280,7 +281,7 @@ def test_the_interface_keeps_its_flag_kind_and_owner():
     x = full(1, usm_type="shared")
     x.flags.writable = False
     described = Only(x)
-    assert described.__cuda_array_interface__["stream"] == x.sycl_queue.native()
+    assert described.__cuda_array_interface__["stream"] is None
     view, alive = ht.asarray(described), weakref.ref(described)
     del described
     assert (view._pointer, view.usm_type, view.flags.writable) == (x._pointer, "host", False)
@@ -352,7 +353,7 @@ print(*{line.split()[-1] for line in open("/proc/self/maps") if ".so" in line})
     for name in ("libnvrtc", "libcublas", "libcusolver", "libcufft"):
         paths = [path for path in libraries.split() if name in path]
         assert paths
-        assert all("/nvidia/cu13/" in path for path in paths)
+        assert [path for path in paths if "/nvidia/cu13/" not in path] == []
 
 
 def test_the_code_in_the_manual_runs():

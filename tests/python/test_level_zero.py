@@ -1,6 +1,6 @@
 """What is particular to Level Zero. Most of it needs the test driver, in tests/level_zero."""
 
-import ctypes
+import ctypes.util
 import itertools
 import json
 import os
@@ -63,6 +63,8 @@ def test_with_no_loader_the_doctor_names_its_package(tmp_path):
 
 
 def test_with_no_driver_the_doctor_names_its_package(tmp_path):
+    if not ctypes.util.find_library("ze_loader"):
+        pytest.skip("there is no loader")
     text = assert_all_else_works("intel-opencl-icd", ZE_ENABLE_ALT_DRIVERS=str(tmp_path / "no.so"))
     assert "ok      Level Zero loader" in text
 

@@ -66,10 +66,6 @@ Nvrtc::Nvrtc(int driver_major, int architecture) {
   for (int major = newest; major >= kOldestMajor; --major) {
     names.push_back(cat("libnvrtc.so.", major));
   }
-  if (names.empty()) {
-    fail(Errc::driver, "this NVIDIA driver is for CUDA ", driver_major, "; update it to one for ",
-         kOldestMajor, " or later");
-  }
   const SharedLibrary library(names, toolkit_folders(),
                               cat("computing on CUDA needs NVRTC: pip install '",
                                   newest == 12 ? "nvidia-cuda-nvrtc-cu12" : "hetra[cuda]",

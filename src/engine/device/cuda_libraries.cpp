@@ -14,18 +14,31 @@ struct Description {
   /// How far the number in its file's name lags CUDA's major version.
   int lag;
   int out_of_memory;
+  /// Libraries that it needs of its own release, and whose numbers do not lag.
+  std::string_view needs;
 };
 
 constexpr std::array<Description, 3> kLibraries{
-    {{"cuBLAS", "cublas", 0, 3}, {"cuSOLVER", "cusolver", 1, 2}, {"cuFFT", "cufft", 1, 2}}};
+    {{"cuBLAS", "cublas", 0, 3, "cublasLt"},
+     {"cuSOLVER", "cusolver", 1, 2, "cublasLt cublas nvJitLink"},
+     {"cuFFT", "cufft", 1, 2, "nvJitLink"}}};
+
+std::vector<std::string> file_names(std::string_view stem, int newest, int lag) {
+  std::vector<std::string> names;
+  for (int major = newest; major >= 12; --major) {
+    names.push_back(cat("lib", stem, ".so.", major - lag));
+  }
+  return names;
+}
 
 SharedLibrary open_newest(const Description& library) {
   const int newest = driver::cuda::driver_version() / 1000;
-  std::vector<std::string> names;
-  for (int major = std::max(newest, 12); major >= 12; --major) {
-    names.push_back(cat("lib", library.stem, ".so.", major - library.lag));
+  // Left to itself, a library from pip takes these from any toolkit on LD_LIBRARY_PATH.
+  for (const std::string_view stem : split(library.needs, ' ')) {
+    driver::try_opening("",
+                        [&] { return SharedLibrary(file_names(stem, newest, 0), {}, "").path(); });
   }
-  return {names, driver::cuda::toolkit_folders(),
+  return {file_names(library.stem, newest, library.lag), driver::cuda::toolkit_folders(),
           cat("this function needs ", library.title, ": pip install '",
               newest <= 12 ? cat("nvidia-", library.stem, "-cu12") : "hetra[cuda]", "'")};
 }
