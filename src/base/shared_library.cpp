@@ -27,6 +27,10 @@ std::vector<std::string> search_path(const std::vector<std::string>& last) {
   return folders;
 }
 
+std::string path_in(const std::string& folder, const std::string& name) {
+  return folder.empty() ? name : cat(folder, "/", name);
+}
+
 }  // namespace
 
 void add_library_folder(std::string folder) {
@@ -40,7 +44,7 @@ SharedLibrary::SharedLibrary(const std::vector<std::string>& names,
   std::string reason;
   for (const std::string& name : names) {
     for (const std::string& folder : search_path(folders)) {
-      const std::string path = folder.empty() ? name : cat(folder, "/", name);
+      const std::string path = path_in(folder, name);
       handle_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
       if (handle_ != nullptr) return;
       const char* error = dlerror();  // NOLINT(concurrency-mt-unsafe): it is per thread in glibc.
@@ -54,6 +58,14 @@ SharedLibrary::SharedLibrary(const std::vector<std::string>& names,
          "library's own libstdc++.so.6 on LD_LIBRARY_PATH");
   }
   fail(Errc::driver, reason, "; ", remedy);
+}
+
+void SharedLibrary::preload(const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    for (const std::string& folder : search_path({})) {
+      if (dlopen(path_in(folder, name).c_str(), RTLD_NOW | RTLD_LOCAL) != nullptr) return;
+    }
+  }
 }
 
 std::string SharedLibrary::path() const {

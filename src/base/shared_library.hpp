@@ -15,6 +15,10 @@ class SharedLibrary {
   SharedLibrary(const std::vector<std::string>& names, const std::vector<std::string>& folders,
                 const std::string& remedy);
 
+  /// Opens one of `names` likewise, if there is one, before a library that needs it. Left to
+  /// itself, a library from pip would take it from any toolkit on LD_LIBRARY_PATH.
+  static void preload(const std::vector<std::string>& names);
+
   /// Sets `function`, to null if the library lacks it.
   template <class Function>
   void find(const char* name, Function*& function) const {

@@ -31,13 +31,11 @@ CHOSEN = {
     "test_selection.py::test_inputs_may_be_dropped_while_take_runs",
     "test_sorting.py::test_sort_matches_numpy",
 }
-# Given SPIR-V, Intel's CPU driver has a coarser native_exp than this test allows.
-LEFT_OUT = {"test_kernels.py::test_scalar_math"}
 
 
 def is_chosen(item):
     file, test = item.path.name, f"{item.path.name}::{item.originalname}"
-    return "level_zero" in item.nodeid and test not in LEFT_OUT and bool({file, test} & CHOSEN)
+    return "level_zero" in item.nodeid and bool({file, test} & CHOSEN)
 
 
 def pytest_collection_modifyitems(config, items):

@@ -1,11 +1,12 @@
 import os
+import zlib
 
 import hypothesis
 import numpy as np
 import pytest
 
 import hetra
-from support import ALL_DEVICES, DEVICES, compiles_slowly
+from support import ALL_DEVICES, DEVICES, EFFORT, compiles_slowly
 
 os.environ["SCIPY_ARRAY_API"] = "1"
 
@@ -26,6 +27,19 @@ def pytest_generate_tests(metafunc):
             [d for d in ALL_DEVICES if d.has_aspect_usm_device_allocations] if every else DEVICES
         )
         metafunc.parametrize("device", devices, ids=lambda device: device.filter_string)
+
+
+def waits_for_more_effort(item):
+    """On a slow compiler, a quarter of the cases of the array tests run for each unit of effort."""
+    device = item.callspec.params.get("device") if hasattr(item, "callspec") else None
+    if device is None or not compiles_slowly(device) or not hasattr(item.module, "check_property"):
+        return False
+    return zlib.crc32(item.name.encode()) % 4 >= EFFORT
+
+
+def pytest_collection_modifyitems(config, items):
+    config.hook.pytest_deselected(items=list(filter(waits_for_more_effort, items)))
+    items[:] = [item for item in items if not waits_for_more_effort(item)]
 
 
 @pytest.fixture

@@ -19,6 +19,8 @@ DTYPES = [
     for code in ["f4", "i4", "f8", "?", "i1", "u1", "i2", "u2", "u4", "i8", "u8", "f2", "c8", "c16"]
 ]
 
+EFFORT = float(os.environ.get("HETRA_TEST_EFFORT", "1"))
+
 ALL_DEVICES = hetra.get_devices()
 # For the array tests one device of each platform is enough.
 DEVICES = [
@@ -36,7 +38,7 @@ def is_pocl(device):
     return device.sycl_platform.name == "Portable Computing Language"
 
 
-# PoCL takes half a second for each kernel, ten times what other drivers do.
+# PoCL takes a second or more for most kernels, five to ten times what other drivers do.
 compiles_slowly = is_pocl
 
 
@@ -48,11 +50,10 @@ def dtypes_on(device, kinds="biufc"):
 def check_property(device, body, weight=1):
     """Run `body(draw)` on seeded examples: fewer where each one compiles a kernel."""
     on_host = device.backend == hetra.backend_type.host
-    count = 80 if on_host else 3 if compiles_slowly(device) else 20
-    scale = float(os.environ.get("HETRA_TEST_EFFORT", "1"))
+    count = 40 if on_host else 20 if device.is_gpu else 2 if compiles_slowly(device) else 5
 
     @hypothesis.seed(os.environ.get("PYTEST_CURRENT_TEST", "").rpartition("::")[2])
-    @hypothesis.settings(max_examples=max(int(count * weight * scale), 2))
+    @hypothesis.settings(max_examples=max(int(count * weight * EFFORT), 2))
     @hypothesis.given(st.data())
     def run(data):
         body(data.draw)

@@ -200,6 +200,7 @@ def test_descriptors_agree_with_clinfo():
         if ours["backend"] != "opencl":
             continue
         theirs = next(d for d in listed if d["CL_DEVICE_VERSION"].strip() == ours["version"])
+        listed.remove(theirs)  # PoCL's devices share a version, but not a vendor_id.
         compared = 0
         for name, value in ours.items():
             key = "CL_DEVICE_" + name.upper().replace("_2D", "2D").replace("_3D", "3D")

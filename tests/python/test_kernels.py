@@ -221,9 +221,10 @@ def test_scalar_math(run):
         *(np.sign(x), np.maximum(x, 0), np.floor(x), np.arctan2(x, np.pi), np.degrees(x), x > 0),
         *(0 * x, np.exp(x), 2 * np.sign(x)),
     ]
-    np.testing.assert_allclose(
-        run("reals", [x, np.zeros((4, 16), "f4")], [4])[1].T, expected, rtol=1e-4
-    )
+    actual = run("reals", [x, np.zeros((4, 16), "f4")], [4])[1].T
+    for row, values in enumerate(expected):
+        # OpenCL promises no accuracy for native_exp. This is what it asks of half_exp.
+        np.testing.assert_allclose(actual[row], values, rtol=2**-10 if row == 14 else 1e-4)
 
     def functions_of(x):
         bits = x % 2**32

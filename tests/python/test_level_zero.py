@@ -71,7 +71,7 @@ def test_with_no_driver_the_doctor_names_its_package(tmp_path):
 
 def test_the_cross_section_names_tests_that_exist():
     plugin = runpy.run_path(TESTS / "level_zero" / "cross_section.py")
-    for entry in plugin["CHOSEN"] | plugin["LEFT_OUT"]:
+    for entry in plugin["CHOSEN"]:
         file, _, name = entry.partition("::")
         assert f"def {name}(" in (TESTS / "python" / file).read_text() or not name, entry
 

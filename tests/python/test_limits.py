@@ -19,7 +19,8 @@ def need(queue, gibibytes):
 
 
 @pytest.mark.unsanitized
-def test_more_than_two_to_the_31_elements_are_mapped_reduced_and_indexed(queue):
+def test_more_than_two_to_the_31_elements_are_mapped_reduced_and_indexed(quick_queue):
+    queue = quick_queue
     need(queue, 12)
     x = ht.zeros(LONG, dtype="i1", sycl_queue=queue)
     x[-1] = 1

@@ -83,6 +83,7 @@ bool Nvrtc::adopt(const SharedLibrary& library, int architecture) {
   int minor = 0;
   check(nvrtcVersion(&major, &minor));
   version_ = cat(major, ".", minor);
+  SharedLibrary::preload({cat("libnvrtc-builtins.so.", version_)});
 
   int count = 0;
   check(nvrtcGetNumSupportedArchs(&count));

@@ -33,10 +33,8 @@ std::vector<std::string> file_names(std::string_view stem, int newest, int lag) 
 
 SharedLibrary open_newest(const Description& library) {
   const int newest = driver::cuda::driver_version() / 1000;
-  // Left to itself, a library from pip takes these from any toolkit on LD_LIBRARY_PATH.
   for (const std::string_view stem : split(library.needs, ' ')) {
-    driver::try_opening("",
-                        [&] { return SharedLibrary(file_names(stem, newest, 0), {}, "").path(); });
+    SharedLibrary::preload(file_names(stem, newest, 0));
   }
   return {file_names(library.stem, newest, library.lag), driver::cuda::toolkit_folders(),
           cat("this function needs ", library.title, ": pip install '",
