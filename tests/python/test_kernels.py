@@ -256,9 +256,10 @@ def test_a_struct_is_an_argument(run, device):
             run("norm", [np.float32([1, 2]), hetra.RawKernelArg(bytes(24))], [2])
 
 
-def test_a_kernel_follows_a_pointer_that_it_reads(queue):
+def test_a_kernel_follows_a_pointer_that_it_reads(queue, usm_types):
     source = "kernel void follow(global const ulong* table) { *(global int*)table[0] += 2; }"
-    target = ht.full(1, 40, dtype="i4", sycl_queue=queue)
+    # The addresses of device memory on Level Zero's test driver are not real ones.
+    target = ht.full(1, 40, dtype="i4", usm_type=usm_types[-1], sycl_queue=queue)
     table = ht.asarray([target.usm_data._pointer], dtype="u8", sycl_queue=queue)
     queue.submit(build(queue, source).get_sycl_kernel("follow"), [table], [1])
     assert target.tolist() == [42]

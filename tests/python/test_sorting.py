@@ -50,6 +50,16 @@ def test_long_and_many_rows(shape, dtype, queue):
     assert_matches(ht.argsort(x), np.argsort(host, stable=True))
 
 
+@pytest.mark.parametrize("dtype", ["u4", "f8"])
+def test_many_short_rows_of_every_length(dtype):
+    rng = np.random.default_rng(0)
+    for length in range(1, 515):
+        host = rng.integers(0, 2**32, (53, length)).astype(dtype)
+        x = ht.asarray(host, device="host")
+        assert_matches(ht.sort(x), np.sort(host))
+        assert_matches(ht.argsort(x), np.argsort(host, stable=True))
+
+
 @pytest.mark.parametrize("shape", [(300, 200), (2, 5000), (2, 50_000)])
 @pytest.mark.parametrize("descending", [False, True])
 def test_zeros_keep_their_order(shape, descending, queue):

@@ -9,6 +9,7 @@
 
 #include "engine/engine.hpp"
 #include "engine/host/loops.hpp"
+#include "engine/host/network_loops.hpp"
 #include "engine/host/tasks.hpp"
 #include "hetra/memory.hpp"
 #include "runtime/block.hpp"
@@ -25,6 +26,8 @@ constexpr int64_t kSortCost = 64;
 constexpr int64_t kLeastPiece = 1 << 15;
 constexpr int64_t kShortRow = 8;
 constexpr int64_t kPiece = 2048;
+/// For fewer rows a network is not worth making.
+constexpr int64_t kLeastNetworkRows = 32;
 
 template <class T>
 bool is_less(T a, T b) {
@@ -88,6 +91,18 @@ void sort_in_pieces(const Queue& queue, T* row, int64_t length, int64_t pieces) 
   }
 }
 
+/// Sorts the first of many short rows with a network, and returns how many.
+template <class Key>
+int64_t sort_by_network(const Queue& queue, Key* keys, int64_t rows, int64_t length) {
+  const NetworkLoop& loop = network_loops()[sizeof(Key) / 8];
+  if (length > kNetworkLengthPerRow * loop.rows || rows < kLeastNetworkRows) return 0;
+  const std::vector<Comparator> network = sorting_network(length);
+  const int64_t size = loop.rows * length;
+  for_each_item(queue, rows / loop.rows, size * kSortCost / 4,
+                [&](int64_t block) { loop.sort(keys + block * size, length, network); });
+  return rows - rows % loop.rows;
+}
+
 template <class T>
 void sort_rows(const Queue& queue, T* keys, int64_t rows, int64_t length) {
   const int64_t threads = driver::host::threads_of(queue.device().impl()).size();
@@ -99,8 +114,10 @@ void sort_rows(const Queue& queue, T* keys, int64_t rows, int64_t length) {
     }
     return;
   }
-  for_each_item(queue, rows, length * kSortCost,
-                [&](int64_t row) { sort_run(keys + row * length, length); });
+  int64_t done = 0;
+  if constexpr (std::is_integral_v<T>) done = sort_by_network(queue, keys, rows, length);
+  for_each_item(queue, rows - done, length * kSortCost,
+                [&](int64_t row) { sort_run(keys + (done + row) * length, length); });
 }
 
 /// Calls `work(begin, end)` for pieces of the plan's elements that fit the first-level cache.
