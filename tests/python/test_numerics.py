@@ -161,8 +161,9 @@ def test_adding_its_own_transpose_in_place(on):
 def test_lesser_instruction_sets_pass_the_host_tests(isa):
     """Only the best instruction set runs otherwise."""
     folder = __file__.rpartition("/")[0]
-    chosen = "host and not (lesser or scalars or in_place or overlap)"
-    files = [f"{folder}/test_{name}.py" for name in ("elementwise", "reductions", "numerics")]
+    chosen = "(host or every_length) and not (lesser or scalars or in_place or overlap)"
+    names = "elementwise reductions numerics scans sorting selection"
+    files = [f"{folder}/test_{name}.py" for name in names.split()]
     code = "import sys, pytest; sys.exit(pytest.main(sys.argv[1:]))"
     output = run_python(
         code, "-qx", "-k", chosen, *files, HETRA_HOST_ISA=isa, HETRA_TEST_EFFORT="0.2"

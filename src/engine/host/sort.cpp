@@ -2,6 +2,7 @@
 // versions mishandle floats, and pairs of keys and values.
 
 #include <hwy/contrib/sort/vqsort.h>
+#include <hwy/targets.h>
 
 #include <algorithm>
 #include <atomic>
@@ -38,9 +39,15 @@ bool is_less(T a, T b) {
   }
 }
 
+/// Without vector instructions, vqsort ends the process when given 128-bit keys.
+bool has_vectors() {
+  static const bool has = (hwy::SupportedTargets() & ~(HWY_SCALAR | HWY_EMU128)) != 0;
+  return has;
+}
+
 template <class T>
 void sort_run(T* run, int64_t count) {
-  if (count <= kShortRow) return std::sort(run, run + count, is_less<T>);
+  if (count <= kShortRow || !has_vectors()) return std::sort(run, run + count, is_less<T>);
   thread_local const hwy::Sorter sorter;
   sorter(run, count, hwy::SortAscending());
 }
