@@ -41,6 +41,7 @@ def test_a_bad_setting_is_one_line():
     assert hetra_says(status=1, HETRA_DEVICE="tpu").startswith("hetra: HETRA_DEVICE='tpu'")
 
 
+@pytest.mark.unsanitized
 def test_the_doctor_tries_each_device():
     text = hetra_says("doctor")
     assert all(f"ok      {device.filter_string}" in text for device in ALL_DEVICES)

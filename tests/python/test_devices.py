@@ -111,6 +111,7 @@ def test_selecting_by_aspects():
         ("level_zero:*;native_cpu:*", lambda backend, kind, index: backend == "level_zero"),
     ],
 )
+@pytest.mark.unsanitized
 def test_the_oneapi_selector_hides_all_but_the_host(selector, shows):
     def is_shown(device):
         index = hetra.get_devices(device.backend).index(device)

@@ -69,6 +69,7 @@ def test_each_worker_gets_its_device(dask):
     assert len({default for _, default in pairs}) == len(devices)
 
 
+@pytest.mark.unsanitized
 def test_kmeans_outgrows_a_worker_and_outlives_one(dask):
     options = ["--device", "host", "--memory", "512", "--chunks", "72"]
     output = run_python(EXAMPLES / "dask_kmeans.py", "--kill", *options)

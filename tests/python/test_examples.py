@@ -39,6 +39,7 @@ PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if page == "README.md" or code_in(page)])
+@pytest.mark.unsanitized
 def test_the_code_in_the_manual_runs(page, monkeypatch, tmp_path):
     program = code_in(page)
     assert program

@@ -27,6 +27,7 @@ print("libOpenCL" in maps, "libcuda" in maps, "libze" in maps)
     assert run_python(code).split() == ["0", "False", "False", "False"]
 
 
+@pytest.mark.unsanitized
 def test_the_opencl_cpu_extra_is_found_with_no_variable_set():
     if not Path(sys.prefix, "lib/libintelocl.so").exists():
         pytest.skip("the extra is not installed")
@@ -40,6 +41,7 @@ print(ht.sum(ht.ones(3, device=device)))
     assert run_python(code) == "3."
 
 
+@pytest.mark.unsanitized
 def test_missing_drivers_leave_the_host_and_say_why(tmp_path):
     code = """
 import hetra, hetra.tensor as ht
