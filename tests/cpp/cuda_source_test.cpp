@@ -43,6 +43,21 @@ class CudaSource : public ::testing::Test {
   std::unique_ptr<driver::cuda::Nvrtc> nvrtc_;
 };
 
+TEST(Ptx, AKernelThatIsCutBeforeItsBodyIsNotListed) {
+  const std::string_view whole =
+      ".entry scale(.param .u64 .ptr p, .param .b8 q[8]) .reqntid 4, 2 {}";
+  for (std::size_t length = 0; length <= whole.size(); ++length) {
+    EXPECT_EQ(driver::cuda::read_entries(whole.substr(0, length)).size(),
+              length > whole.find('{') ? 1U : 0U);
+  }
+}
+
+TEST(Ptx, ABracketForANameDoesNotEndTheParameters) {
+  const auto entries = driver::cuda::read_entries(".entry ) (.param .u32 n) {}");
+  ASSERT_EQ(entries.size(), 1U);
+  EXPECT_EQ(entries[0].signature.parameters.size(), 1U);
+}
+
 TEST_F(CudaSource, OpenClCKeepsItsSignatures) {
   using enum KernelArgument::Kind;
   const std::string source = read_file("tests/data/builtins.cl").value_or("not found");

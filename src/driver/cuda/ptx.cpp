@@ -110,11 +110,13 @@ void demangle(PtxEntry& entry) {
 /// `tokens` run from a kernel's symbol to the next kernel. Nothing if it is only declared.
 std::optional<PtxEntry> read_entry(Tokens tokens) {
   const Tokens head = tokens.first(index_of(tokens, "{"));
-  if (head.empty() || index_of(head, ";") != head.size()) return std::nullopt;
+  const bool has_body = head.size() != tokens.size() && index_of(head, ";") == head.size();
+  if (head.empty() || !has_body) return std::nullopt;
   PtxEntry entry{std::string(head[0].text), std::string(head[0].text), {{}, true}, std::nullopt};
 
   if (head.size() > 2 && head[1].text == "(") {
-    for (Tokens list = head.first(index_of(head, ")")).subspan(2); !list.empty();) {
+    const Tokens rest = head.subspan(2);
+    for (Tokens list = rest.first(index_of(rest, ")")); !list.empty();) {
       const std::size_t length = index_of(list, ",");
       entry.signature.parameters.push_back(read_parameter(list.first(length)));
       list = list.subspan(std::min(length + 1, list.size()));
