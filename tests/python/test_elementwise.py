@@ -97,6 +97,9 @@ def reference(name, *inputs):
         # The standard divides infinities as `/` does, where NumPy follows Python.
         x1, x2 = (np.asarray(x, dtype) for x in inputs)
         return np.where(np.isfinite(x1) & np.isfinite(x2), x1 // x2, x1 / x2)
+    if name == "nextafter":  # Before 2.5, NumPy gives the first of two equal float16 zeros.
+        x1, x2 = (np.asarray(x, dtype) for x in inputs)
+        return np.where(x1 == x2, x2, function(x1, x2))
     return np.asarray(function(*inputs)).copy()
 
 
