@@ -116,6 +116,8 @@ struct Adopted {
   bool profiling = false;
   /// Whether a program is for only some of `devices`, and the driver does not say which.
   bool is_vague = false;
+  /// Whether the handle stands for another queue on each thread.
+  bool is_per_thread = false;
 };
 
 /// Every `device` argument is one that the context was made with.

@@ -187,6 +187,10 @@ Queue::Queue(const Context& context, Device device, QueueProperties properties)
 
 Queue Queue::from_native(const Context& context, NativeHandle handle, std::shared_ptr<void> owner) {
   auto adopted = context.impl().driver().adopt_queue(handle);
+  if (adopted.is_per_thread) {
+    fail(Errc::queue_creation, "the per-thread default stream is another stream on each thread, ",
+         "but any thread may use a queue; create a stream and pass that");
+  }
   const std::vector<Device> devices = context.impl().members_among(adopted.devices);
   if (devices.empty()) {
     fail(Errc::queue_creation, "the native queue is of none of ", context.devices());

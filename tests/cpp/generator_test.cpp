@@ -50,6 +50,17 @@ TEST_F(Kernels, NewSizesAndScalarsCompileNothingNew) {
   }
 }
 
+TEST(WorkGroups, FitTheLimitAlongTheirDimension) {
+  FakePlatform platform{driver::Dialect::opencl, std::uint64_t{1} << 39};
+  platform.devices[0]->info.max_work_item_sizes.back() = 100;
+  const Array x = empty(Dims{5000, 5000}, {.queue = platform.make_queue()});
+  sort(cumulative_sum(sum(x + matrix_transpose(x), {.axes = Dims{0}})));
+  ASSERT_GE(platform.sources.size(), 4U);
+  for (const std::string& source : platform.sources) {
+    EXPECT_NE(source.find("#define GROUP_SIZE 64\n"), std::string::npos) << source;
+  }
+}
+
 TEST_F(Kernels, EveryOpCompilesForEachOfItsTypes) {
   for (std::size_t op = 0; op < expr::kOps.size(); ++op) {
     for_each_dtype([&](DType type) {

@@ -338,6 +338,11 @@ def test_we_work_on_cupys_stream(make):
             assert (x + 1).tolist() == [value + 2] * SIZE
 
 
+def test_the_per_thread_stream_makes_no_queue():
+    with pytest.raises(hetra.SyclQueueCreationError, match="another stream on each thread"):
+        hetra.SyclQueue(CuPy().xp.cuda.Stream.ptds)
+
+
 def test_the_cuda_extra_needs_no_toolkit():
     wheels = pytest.importorskip("nvidia").__path__
     if not any(list(Path(folder).glob("cu13/lib/libcusolver*")) for folder in wheels):

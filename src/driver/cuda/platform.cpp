@@ -86,6 +86,7 @@ class CudaContext final : public Context {
   }
 
   Adopted<Queue> adopt_queue(NativeHandle stream) override {
+    constexpr std::uintptr_t kStreamPerThread = 2;  // CU_STREAM_PER_THREAD
     const Current current(context_);
     CUctx_st* its_context = nullptr;
     api().check(api().cuStreamGetCtx(static_cast<CUstream_st*>(stream), &its_context),
@@ -93,7 +94,9 @@ class CudaContext final : public Context {
     if (its_context != context_) {
       fail(Errc::value, "the stream is not of this GPU's primary context; pass one that is");
     }
-    return {borrow_stream(device_, stream), {device_.native()}};
+    return {.object = borrow_stream(device_, stream),
+            .devices = {device_.native()},
+            .is_per_thread = reinterpret_cast<std::uintptr_t>(stream) == kStreamPerThread};
   }
   Adopted<Event> adopt_event(NativeHandle event) override {
     if (event == nullptr) fail(Errc::value, "the native event is null");

@@ -18,6 +18,8 @@ const char* meaning(cl_int result) {
       return "the device is out of memory";
     case CL_OUT_OF_RESOURCES:
       return "the device is out of resources, or a kernel faulted";
+    case CL_INVALID_COMMAND_QUEUE:
+      return "the queue is not valid, or a kernel faulted on it; make a new context";
     case CL_OUT_OF_HOST_MEMORY:
       return "the host is out of memory";
     case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:

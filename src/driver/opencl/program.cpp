@@ -85,10 +85,10 @@ class OpenClProgram final : public Program {
   Entry find(const std::string& name) override {
     auto kernel = std::make_unique<OpenClKernel>(program_.get(), name.c_str());
     const auto known = declared.find(name);
-    Signature signature = known != declared.end()
-                              ? known->second
-                              : signature_of(static_cast<cl_kernel>(kernel->native()));
-    return {std::move(kernel), std::move(signature)};
+    if (known != declared.end()) return {std::move(kernel), known->second};
+    // Probing sets arguments, and local ones would then count as the kernel's own local memory.
+    const OpenClKernel probed(program_.get(), name.c_str());
+    return {std::move(kernel), signature_of(static_cast<cl_kernel>(probed.native()))};
   }
 
   KernelFacts describe(Kernel& kernel, Device& device) override {

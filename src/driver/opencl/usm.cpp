@@ -91,7 +91,7 @@ void Usm::fill(cl_command_queue queue, void* target, std::size_t bytes,
 }
 
 void Usm::prefetch(cl_command_queue queue, const void* shared, std::size_t bytes) const {
-  // A CPU driver has nowhere to move memory to, and answers with an error.
+  // It is only a hint, and a driver with an extension older than 1.2 refuses it for lack of flags.
   if (migrate_ != nullptr) migrate_(queue, shared, bytes, 0, 0, nullptr, nullptr);
 }
 

@@ -14,6 +14,11 @@ constexpr std::size_t kGroupSize = 256;
 /// Leaves room for the work-items that a grid has beyond the last element.
 constexpr std::int64_t kNarrowLimit = (std::int64_t{1} << 31) - (1 << 24);
 
+std::int64_t group_size_on(const DeviceInfo& info) {
+  return static_cast<std::int64_t>(std::bit_floor(
+      std::min({kGroupSize, info.max_work_group_size, info.max_work_item_sizes.back()})));
+}
+
 bool can_pack(const plan::Space& space, std::size_t slot, std::int64_t width) {
   const plan::Stream& stream = space.streams()[slot];
   const auto strides = space.strides(slot);
@@ -33,9 +38,7 @@ std::size_t lead_of(const plan::Space& space) {
 }
 
 Variant::Variant(Device device, std::int64_t largest_index)
-    : group_size(static_cast<std::int64_t>(
-          std::bit_floor(std::min(kGroupSize, device.info().max_work_group_size)))),
-      wide(largest_index > kNarrowLimit) {}
+    : group_size(group_size_on(device.info())), wide(largest_index > kNarrowLimit) {}
 
 Variant::Variant(Device device, const expr::Graph& graph, const plan::Space& space,
                  std::size_t lead, std::int64_t max_width)
