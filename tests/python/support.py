@@ -210,10 +210,10 @@ def sample_for(queue, cases):
     return cases[::20] if compiles else cases
 
 
-def code_in(page, tag=""):
-    """The Python of a page of the manual, or with a tag the blocks that need more."""
+def code_in(page, tag="", language="python"):
+    """The code of a page of the manual, or with a tag the blocks that need more."""
     text = (Path(__file__).parents[2] / page).read_text()
-    return "".join(re.findall(rf"```{f'python {tag}'.strip()}\n(.*?)```", text, re.DOTALL))
+    return "".join(re.findall(rf"```{f'{language} {tag}'.strip()}\n(.*?)```", text, re.DOTALL))
 
 
 def memory_of(usm_type, size, queue, **options):

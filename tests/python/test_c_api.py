@@ -7,10 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import hetra
-from support import ALL_DEVICES, run_python
+from support import ALL_DEVICES, code_in, run_python
 
 ROOT = Path(__file__).parents[2]
 INCLUDE = Path(hetra.get_include())
@@ -60,6 +61,22 @@ def test_cmake_finds_the_package(tmp_path):
     for device in ALL_DEVICES:
         expected = "arrays: 3.14159\n" + "kernel: 3.14159\n" * device.can_compile("opencl")
         assert output_of(tmp_path / "integrate", device.filter_string) == expected
+
+
+@pytest.mark.skipif(not shutil.which("c++"), reason="there is no C++ compiler")
+def test_the_cpp_in_the_manual_runs(tmp_path):
+    blocks = code_in("docs/c-and-cpp.md", language="cpp") + code_in("docs/fusion.md", language="cpp")
+    program = f"""
+        #include <hetra/hetra.hpp>
+        #include <iostream>
+        int main() {{ {blocks} std::cout << ' ' << hetra::sum(shares).item().real(); }}
+    """
+    build = ["c++", "-std=c++20", "-xc++", "-", "-o", tmp_path / "manual", f"-I{INCLUDE}"]
+    folder = LIBRARY.parent
+    output_of(*build, f"-L{folder}", f"-Wl,-rpath,{folder}", "-lhetra", input=program)
+    mean = np.mean(2 * np.sin(np.linspace(0, 1, 1000)[500:]) + 1)
+    printed = [float(word) for word in output_of(tmp_path / "manual").split()]
+    assert printed == pytest.approx([mean, 1], rel=1e-5)
 
 
 CALL_WITH_NULLS = """
