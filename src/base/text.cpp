@@ -17,6 +17,16 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kBlank) - first + 1);
 }
 
+std::string plain_text(std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  std::string plain;
+  for (; !text.empty(); text.remove_prefix(text.starts_with("\r\n") ? 2 : 1)) {
+    plain += text[0] == '\r' ? '\n' : text[0];
+  }
+  return plain;
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) {

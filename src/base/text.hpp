@@ -44,6 +44,8 @@ template <class... Parts>
 
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
+/// Without a byte order mark, and with "\n" for each "\r\n" or "\r".
+std::string plain_text(std::string_view text);
 /// The trimmed pieces between separators, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);

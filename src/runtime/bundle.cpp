@@ -90,11 +90,12 @@ KernelBundle make(const Context& context, KernelSource source, std::span<const D
   const std::vector<Device> devices = members(context, wanted);
   for (const Device device : devices) check_language(device, source.language);
   check_text(source.options, "the options");
+  std::string text;
   if (source.language == Language::spirv) {
     check_spirv(source);
   } else {
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-    if (source.code.starts_with(kByteOrderMark)) source.code.remove_prefix(kByteOrderMark.size());
+    text = plain_text(source.code);
+    source.code = text;
     check_text(source.code, "the source");
     if (trim(source.code).empty()) fail(Errc::compilation, "the source is empty");
     if (!source.specializations.empty()) {
@@ -124,7 +125,8 @@ void check_linkable(const KernelBundle& first, const KernelBundle& object, std::
 
 Language guess_language(std::string_view code) {
   if (code.starts_with("\x03\x02\x23\x07")) return Language::spirv;
-  for (const std::string_view line : split(code, '\n')) {
+  const std::string text = plain_text(code);
+  for (const std::string_view line : split(text, '\n')) {
     if (line.starts_with(".version")) return Language::ptx;
     const std::string_view statement = line.substr(0, line.find("//"));
     for (const char* word : {"__global__", "__device__"}) {

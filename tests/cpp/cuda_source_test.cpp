@@ -1,6 +1,7 @@
 // Users' source through NVRTC, which needs no GPU, and what is read from the PTX.
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "driver/cuda/nvrtc.hpp"
 #include "driver/cuda/ptx.hpp"
 #include "support.hpp"
@@ -58,6 +59,13 @@ TEST(Ptx, ABracketForANameDoesNotEndTheParameters) {
   EXPECT_EQ(entries[0].signature.parameters.size(), 1U);
 }
 
+TEST(Source, ItsLanguageIsToldHoweverItWasSaved) {
+  EXPECT_EQ(plain_text("\xEF\xBB\xBFx\r\r\ny\n\r"), "x\n\ny\n\n");
+  EXPECT_EQ(guess_language("\xEF\xBB\xBF.version 8.0\r\n"), Language::ptx);
+  EXPECT_EQ(guess_language("// Made by hand.\r.version 8.0\r"), Language::ptx);
+  EXPECT_EQ(guess_language("// Does nothing.\r__global__ void f() {}"), Language::cuda);
+}
+
 TEST_F(CudaSource, OpenClCKeepsItsSignatures) {
   using enum KernelArgument::Kind;
   const std::string source = read_file("tests/data/builtins.cl").value_or("not found");
@@ -78,6 +86,16 @@ TEST_F(CudaSource, MacrosCanMakeKernels) {
   EXPECT_EQ(parameters_of(kernels["copy_long"]).at(2).first, ArgumentKind::integer);
   EXPECT_EQ(parameters_of(kernels["copy_double"]).at(1).first, ArgumentKind::local);
   EXPECT_TRUE(kernels.contains("new"));
+}
+
+TEST_F(CudaSource, AnyLineEndWillDo) {
+  for (const char* end : {"\n", "\r\n", "\r", " \n"}) {
+    const std::string source =
+        plain_text(cat("// One kernel.", end, "#define F kernel void f(local int* y) \\", end,
+                       "{ *y = 1; }", end, "F"));
+    EXPECT_EQ(parameters_of(kernels_of({Language::opencl, source})["f"]),
+              (Parameters{{ArgumentKind::local, 0}}));
+  }
 }
 
 TEST_F(CudaSource, WhatWouldBeMisreadDoesNotCompile) {

@@ -65,7 +65,9 @@ def test_cmake_finds_the_package(tmp_path):
 
 @pytest.mark.skipif(not shutil.which("c++"), reason="there is no C++ compiler")
 def test_the_cpp_in_the_manual_runs(tmp_path):
-    blocks = code_in("docs/c-and-cpp.md", language="cpp") + code_in("docs/fusion.md", language="cpp")
+    blocks = code_in("docs/c-and-cpp.md", language="cpp") + code_in(
+        "docs/fusion.md", language="cpp"
+    )
     program = f"""
         #include <hetra/hetra.hpp>
         #include <iostream>

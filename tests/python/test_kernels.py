@@ -83,9 +83,10 @@ def test_a_failed_build_carries_the_log(queue):
             build(queue, source, options)
 
 
-def test_source_as_windows_saves_it_builds(queue):
-    text = "\ufeff#define EXTRA \\\n 1\n".replace("\n", "\r\n") + AXPY.replace("\n", "\r\n")
-    assert build(queue, text + "// é").kernel_names == ["axpy"]
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_source_as_other_systems_save_it_builds(queue, line_end):
+    text = f"\ufeff// é\n#define EXTRA \\\n 1\n{AXPY}// é"
+    assert build(queue, text.replace("\n", line_end)).kernel_names == ["axpy"]
 
 
 def test_an_unknown_name_lists_the_kernels(queue, axpy):

@@ -49,8 +49,8 @@ class Usm {
   decltype(&clSetKernelArgSVMPointer) set_argument_ = api().clSetKernelArgSVMPointer;
 };
 
-/// Lets a kernel follow pointers that it reads from memory or from a structure, as in SYCL. SVM would
-/// need a list of those pointers, so this does nothing for a device without the extension.
+/// Lets a kernel follow pointers that it reads from memory or from a structure, as in SYCL. SVM
+/// would need a list of those pointers, so this does nothing for a device without the extension.
 void allow_indirect_access(cl_kernel kernel, cl_device_id device);
 
 }  // namespace hetra::driver::opencl
