@@ -24,6 +24,16 @@ bool is_one_of(std::string_view word, std::string_view words) {
   return std::ranges::count(split(words, ' '), word) != 0;
 }
 
+/// OpenCL's compilers continue a line whose last backslash has blanks after it. NVRTC does not.
+std::string without_trailing_blanks(std::string_view source) {
+  std::string text;
+  for (const char c : source) {
+    if (c == '\n') text.erase(text.find_last_not_of(" \t") + 1);
+    text += c;
+  }
+  return text;
+}
+
 class Translator {
  public:
   explicit Translator(std::string_view source) : tokens_(tokenize(source)) {
@@ -168,8 +178,9 @@ class Translator {
 }  // namespace
 
 std::string translate_opencl_c(std::string_view source) {
+  const std::string text = without_trailing_blanks(source);
   return cat(kOpenClPrelude, "namespace opencl {\n#line 1 \"kernel.cl\"\n",
-             Translator(source).result(), "\n\n}\n");
+             Translator(text).result(), "\n\n}\n");
 }
 
 std::vector<std::string> options_for_cuda(const std::vector<std::string>& options) {

@@ -14,10 +14,7 @@ bool is_word_character(char c) {
 std::size_t space_length(std::string_view text) {
   if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
   if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
-  if (text.starts_with('\\')) {
-    const std::size_t end = text.find_first_not_of(" \t", 1);
-    if (end != std::string_view::npos && text[end] == '\n') return end + 1;
-  }
+  if (text.starts_with("\\\n")) return 2;
   return !text.empty() && static_cast<unsigned char>(text[0]) <= ' ' ? 1 : 0;
 }
 
