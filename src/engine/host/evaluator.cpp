@@ -52,6 +52,7 @@ Evaluator::~Evaluator() {
 
 void Evaluator::run(std::int64_t tile_number) {
   program_.tiling.locate(tile_number, tile_);
+  ++runs_;
   for (const std::size_t i : program_.active) {
     const Node& node = nodes_[i];
     const Program::Step& step = program_.steps[i];
@@ -96,10 +97,11 @@ std::byte* Evaluator::address(const Node& node) const {
 void Evaluator::spread(std::size_t number, const void* element) {
   const Program::Step& step = program_.steps[number];
   const std::size_t size = size_class(nodes_[number].type);
-  if (std::exchange(places_[number].is_spread, true) &&
-      std::memcmp(buffers_ + step.buffer, element, std::size_t{1} << size) == 0) {
+  std::int64_t& spread_at = places_[number].spread_at;
+  if (spread_at >= 0 && std::memcmp(buffers_ + step.buffer, element, std::size_t{1} << size) == 0) {
     return;
   }
+  spread_at = runs_;
   const std::int64_t line = sizeof(CacheLine) >> size;
   moves_.copy[size]({buffers_ + step.buffer, 0, 1}, {const_cast<void*>(element), 0, 0}, 1,
                     step.is_line ? line : std::max(line, program_.tiling.capacity()));
@@ -107,6 +109,11 @@ void Evaluator::spread(std::size_t number, const void* element) {
 
 void Evaluator::compute_once(std::size_t number) {
   const Program::Step& step = program_.steps[number];
+  bool is_stale = places_[number].spread_at < 0;
+  for (std::size_t k = 0; k < step.arity; ++k) {
+    is_stale |= places_[step.inputs[k]].spread_at == runs_;
+  }
+  if (!is_stale) return;
   Element result;
   step.loop(&result, values(step.inputs[0]), values(step.inputs[1]), values(step.inputs[2]), 1);
   spread(number, &result);

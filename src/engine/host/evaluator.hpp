@@ -27,13 +27,14 @@ class Evaluator : Pinned {
     const std::byte* gathered_from = nullptr;
     std::int64_t gathered_count = 0;
     std::int64_t gathered_columns = 0;
-    /// Whether the buffer of a uniform node has been filled yet.
-    bool is_spread = false;
+    /// For a uniform node, the value of `runs_` when its buffer last changed.
+    std::int64_t spread_at = -1;
   };
 
   std::byte* address(const expr::Node& node) const;
   /// Fills the buffer of a uniform node with this element, unless it holds that already.
   void spread(std::size_t number, const void* element);
+  /// For a step on uniform values. It does nothing if they are those of the last tile.
   void compute_once(std::size_t number);
   void load(std::size_t number, std::byte* target);
   void store(std::size_t number, std::byte* values) const;
@@ -49,6 +50,7 @@ class Evaluator : Pinned {
   std::byte* const buffers_;
   SmallVector<Place, 8> places_;
   Tile tile_;
+  std::int64_t runs_ = 0;
 };
 
 }  // namespace hetra::engine::host
