@@ -119,6 +119,17 @@ def test_reductions_that_are_split(shape, queue):
         assert_matches(ht.argmax(x, axis=axis), host.argmax(axis))
 
 
+@pytest.mark.parametrize("shape", [(9, 3000), (3000, 9)])
+def test_the_first_of_equal_extremes_wins(shape, queue):
+    for value in np.uint8(0), np.uint8(255), *np.array([np.inf, -np.inf, np.nan], "f4"):
+        host = np.full(shape, value)
+        host[:4, ::2] = 1
+        x = ht.asarray(host, sycl_queue=queue)
+        for axis in 0, 1:
+            assert_matches(ht.argmin(x, axis=axis), host.argmin(axis))
+            assert_matches(ht.argmax(x, axis=axis), host.argmax(axis))
+
+
 def test_out_may_be_part_of_the_input(queue):
     host = np.arange(12.0, dtype=np.float32).reshape(3, 4)
     x = ht.asarray(host, sycl_queue=queue)

@@ -151,6 +151,19 @@ struct Reducing {
   using State = decltype(Start());
   static_assert(sizeof(State) <= kMaxStateSize);
 
+  /// `Merge`, where `next` comes after all that is in `state`, so it loses a tie.
+  static HWY_INLINE State merge_later(State state, State next) {
+    if constexpr (std::is_same_v<State, Ranked<T>>) {
+      const Bool wins = Merge == merge_argmax<T> ? op_beats_greatest<T>(next.value, state.value)
+                                                 : op_beats_least<T>(next.value, state.value);
+      // An empty state has the greatest position, and its value may be the one that comes.
+      const i64 kept = op_minimum<i64>(state.position, next.position);
+      return Lift(wins ? next.value : state.value, wins ? next.position : kept);
+    } else {
+      return Merge(state, next);
+    }
+  }
+
   /// What merging the lifted elements gives, found in passes that vectorise.
   static HWY_INLINE State fold_long(const T* row, i64 count, i64 position) {
     if constexpr (std::is_same_v<State, T>) {
@@ -225,7 +238,7 @@ struct Reducing {
     for (i64 row = 0; row < rows; ++row) {
       HETRA_INDEPENDENT
       for (i64 i = row * columns; i < (row + 1) * columns; ++i) {
-        states.set(i, Merge(states.get(i), Lift(values[i], position + row)));
+        states.set(i, merge_later(states.get(i), Lift(values[i], position + row)));
       }
     }
   }
