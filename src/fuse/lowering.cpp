@@ -18,7 +18,7 @@ using Remedy = Obstacle::Remedy;
 /// A term that costs no more than this is computed wherever it is used, however often.
 constexpr double kTrivialCost = 3;
 
-enum Tag : std::int8_t { kValue = -1, kLoad = -2, kStream = -3, kPosition = -4 };
+enum Tag : std::int8_t { kValue = -1, kLoad = -2, kStream = -3, kPosition = -4, kCast = -5 };
 
 Dims looped_extents(const Frame& frame) {
   Dims extents = frame.extents;
@@ -39,6 +39,26 @@ std::optional<std::size_t> fastest_axis(const Dims& extents, const Dims& strides
 }
 
 }  // namespace
+
+std::optional<Guest> Guest::of(const TermPointer& term, const Frame& frame) {
+  const Dims loops = looped_extents(frame);
+  const auto next_loop = [&](std::int64_t from) {
+    while (from < std::ssize(loops) && loops[from] == 1) ++from;
+    return from;
+  };
+  Guest guest{term, Dims(term->extents.size(), -1)};
+  std::int64_t loop = next_loop(0);
+  for (std::size_t axis = 0; axis < term->extents.size(); ++axis) {
+    if (term->extents[axis] == 1) continue;
+    if (loop == std::ssize(loops) || loops[loop] != term->extents[axis] ||
+        frame.reduced[loop] != (term->shape[axis] == 1)) {
+      return std::nullopt;
+    }
+    guest.axes[axis] = loop;
+    loop = next_loop(loop + 1);
+  }
+  return loop == std::ssize(loops) ? std::optional(std::move(guest)) : std::nullopt;
+}
 
 std::size_t Lowering::Hash::operator()(const Place& place) const {
   std::uint64_t hash = 0;
@@ -69,6 +89,14 @@ void Lowering::lower_roots(const Dims& at) {
     outputs.push_back(
         {root.get(), at, frame_.reduced.any() ? element_at(*root, place) : value_at(*root, place)});
   }
+}
+
+Value Lowering::lower(const Guest& guest) {
+  Place place(guest.axes.size() * pitch_, 0);
+  for (std::size_t axis = 0; axis < guest.axes.size(); ++axis) {
+    if (guest.axes[axis] >= 0) place[axis * pitch_ + guest.axes[axis] + 1] = 1;
+  }
+  return element_at(*guest.term, place);
 }
 
 template <class Make>
@@ -189,9 +217,13 @@ Value Lowering::element_at(Term& term, const Place& place) {
     } else if (node.action == Action::load || node.action == Action::position ||
                node.action == Action::gather) {
       value = source_at(term.sources[node.slot], node, place);
-    } else if (node.action != Action::cast || graph.type_of(value) != node.type) {
-      // Otherwise an inlined bool has taken the place of a stored byte.
+    } else if (node.action != Action::cast) {
       value = graph.add(node);
+    } else if (graph.type_of(value) != node.type) {
+      // Otherwise an inlined bool has taken the place of a stored byte. Each user of a value has
+      // its own conversion of it, and one serves them all.
+      value = once({value, static_cast<std::int64_t>(node.type)}, nullptr, kCast,
+                   [&] { return graph.add(node); });
     }
     if (obstacle) return 0;
     values.push_back(value);

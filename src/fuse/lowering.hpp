@@ -20,6 +20,17 @@ struct Frame {
   bool may_unroll = true;
 };
 
+/// A reduction over just the loops of a frame that also unrolls, such as a count beside the sums
+/// of a few channels. It can share that kernel, and whatever both read.
+struct Guest {
+  /// Nothing unless its axes match the loops in order, those of extent 1 aside.
+  static std::optional<Guest> of(const TermPointer& term, const Frame& frame);
+
+  TermPointer term;
+  /// The frame's axis for each of the term's, or -1 for one of extent 1.
+  Dims axes;
+};
+
 /// What must change before some terms fit one kernel.
 struct Obstacle {
   enum class Remedy : std::uint8_t {
@@ -51,6 +62,9 @@ class Lowering : Pinned {
   };
 
   Lowering(std::span<const TermPointer> roots, const Frame& frame);
+
+  /// The guest's value before its reduction. This may meet an obstacle too.
+  expr::Value lower(const Guest& guest);
 
   /// Adds a store of `value` to the part of `target` that is at these indices.
   std::size_t store(const Array& target, const Dims& at, expr::Value value);

@@ -61,7 +61,16 @@ void run_map(const Terms& roots, const Frame& frame, Lowering& kernel, const Arr
   for (std::size_t i = 0; i < roots.size(); ++i) roots[i]->keep(std::move(results[i]));
 }
 
-void run_reductions(const Terms& roots, const Frame& frame, const Lowering& kernel) {
+/// Does nothing, and says so, if a guest does not fit the kernel. That is then spoilt.
+bool run_reductions(Terms roots, const Frame& frame, Lowering& kernel,
+                    std::span<const Guest> guests) {
+  const std::size_t own = roots.size();
+  SmallVector<expr::Value, 4> guest_values;
+  for (const Guest& guest : guests) {
+    guest_values.push_back(kernel.lower(guest));
+    if (kernel.obstacle || kernel.folded_axis) return false;
+    roots.push_back(guest.term);
+  }
   const bool keeps_order = std::ranges::any_of(
       roots, [](const TermPointer& root) { return expr::gives_position(root->folding.reducer); });
   const plan::ReducePlan plan = plan::plan_reduce(kernel.space, frame.reduced, keeps_order);
@@ -76,19 +85,29 @@ void run_reductions(const Terms& roots, const Frame& frame, const Lowering& kern
   const Dims strides = dense_strides(roots[0]->shape, order);
 
   std::vector<Array> results;
-  for (const TermPointer& root : roots) results.push_back(root->allocate(strides));
   std::vector<engine::Reduction> reductions;
-  for (const auto& [root, at, value] : kernel.outputs) {
-    const std::size_t number = reductions.size();
-    const std::int64_t first = static_cast<std::int64_t>(number / roots.size()) * plan.results;
-    reductions.push_back(
-        {value, root->folding.reducer, root->folding.divisor,
-         address_of(results[number % roots.size()]) + first * size_of(root->type)});
+  const auto reduce = [&](std::size_t number, expr::Value value, std::int64_t first) {
+    const Term& root = *roots[number];
+    reductions.push_back({value, root.folding.reducer, root.folding.divisor,
+                          address_of(results[number]) + first * size_of(root.type)});
+  };
+  for (std::size_t i = 0; i < own; ++i) results.push_back(roots[i]->allocate(strides));
+  for (std::size_t i = 0; i < kernel.outputs.size(); ++i) {
+    reduce(i % own, kernel.outputs[i].value, static_cast<std::int64_t>(i / own) * plan.results);
+  }
+  for (std::size_t i = 0; i < guests.size(); ++i) {
+    Dims guest_strides;
+    for (const std::int64_t axis : guests[i].axes) {
+      guest_strides.push_back(axis >= 0 ? strides[axis] : 1);
+    }
+    results.push_back(guests[i].term->allocate(guest_strides));
+    reduce(own + i, guest_values[i], 0);
   }
   const Queue& queue = roots[0]->queue;
   run(queue, kernel,
       [&](const engine::Engine& engine) { engine.reduce(queue, kernel.graph, plan, reductions); });
   for (std::size_t i = 0; i < roots.size(); ++i) roots[i]->keep(std::move(results[i]));
+  return true;
 }
 
 class Scheduler {
@@ -118,14 +137,18 @@ class Scheduler {
 
   void store_together(Terms roots, const Array* target) {
     Frame frame = frame_of(*roots[0]);
-    for (;;) {
+    for (bool takes_guests = true;;) {
       std::erase_if(roots, [](const TermPointer& root) { return root->stored.has_value(); });
       if (roots.empty()) return;
       Lowering kernel(roots, frame);
       if (!kernel.obstacle) {
-        const bool reduces = frame.reduced.any() && !kernel.folded_axis;
-        return reduces ? run_reductions(roots, frame, kernel)
-                       : run_map(roots, frame, kernel, target);
+        if (!frame.reduced.any() || kernel.folded_axis) {
+          return run_map(roots, frame, kernel, target);
+        }
+        std::vector<Guest> guests;
+        if (std::exchange(takes_guests, false)) guests = guests_for(*roots[0], frame, kernel);
+        if (run_reductions(roots, frame, kernel, guests)) return;
+        continue;
       }
       const auto& [remedy, term, axes] = *kernel.obstacle;
       if (remedy == Remedy::split) {
@@ -144,6 +167,24 @@ class Scheduler {
   }
 
  private:
+  std::vector<Guest> guests_for(const Term& root, const Frame& frame,
+                                const Lowering& kernel) const {
+    std::vector<Guest> guests;
+    if (!frame.unrolled.any()) return guests;
+    const auto room = engine::limits_of(root.queue).reductions - std::ssize(kernel.outputs);
+    for (const TermPointer& other : wanted_) {
+      // Reductions of one level do not depend on each other.
+      if (std::ssize(guests) >= room || other->stored || other->queue != root.queue ||
+          !needs_reducing_kernel(*other) || other->level != root.level ||
+          std::ranges::count(under_way_, other) + std::ranges::count(guests, other, &Guest::term) !=
+              0) {
+        continue;
+      }
+      if (auto guest = Guest::of(other, frame)) guests.push_back(std::move(*guest));
+    }
+    return guests;
+  }
+
   /// Long reductions over one space are cheaper together.
   void note_reductions(const TermPointer& term, std::uint64_t search) {
     if (term->stored || std::exchange(term->searched, search) == search) return;

@@ -112,6 +112,11 @@ TEST_F(Kernels, FusedProgramsCompile) {
       return std::array{(x - argmax(x, rows)) / stddev(x - max(x, rows), rows),
                         sum(gaps / sum(gaps * gaps, rows), {Dims{1}}), min(x), var(x)};
     });
+    const Array channels = make({3, 1, 1000}, type);
+    call_fused([&] {
+      const Array weights = x * x / (x + 1) - x;
+      return std::array{sum(weights * channels, {Dims{2}}), argmax(weights, {Dims{1}})};
+    });
   }
   compile_all();
 }

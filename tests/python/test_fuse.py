@@ -124,6 +124,36 @@ def test_reduction_between_its_producer_and_consumer(name, queue):
     check_property(queue.sycl_device, body, weight=0.5)
 
 
+@pytest.mark.parametrize(
+    "beside",
+    [
+        lambda w, axis: ht.sum(w, axis=axis),
+        lambda w, axis: ht.argmax(w, axis=axis, keepdims=True),
+        lambda w, axis: ht.min(w[None, :, None], axis=3 if axis else 1),
+        # These have the same extents, but cannot join the kernel.
+        lambda w, axis: ht.sum(w, axis=1 - axis),
+        lambda w, axis: ht.sum(w * ht.max(w, axis=1 - axis, keepdims=True), axis=axis),
+        lambda w, axis: ht.sum((w % 7)[:1] ** 3 // 5 % 11 + ht.flip(w), axis=axis),
+    ],
+)
+def test_reduction_beside_those_of_a_few_channels(beside, queue):
+    def body(draw):
+        shape = draw(st.tuples(*[st.sampled_from([40, 7, 1100])] * 2))
+        axis, channels = draw(st.integers(0, 1)), draw(st.sampled_from([3, 2, 5]))
+        x = draw(twins(queue, np.dtype("i4"), shape))
+        values = draw(twins(queue, np.dtype("i4"), (channels, *shape)))
+
+        def program(x, values):
+            weights = x * x % 101 // 3
+            return ht.sum(weights * values, axis=axis + 1), beside(weights, axis)
+
+        inputs = x.array, values.array
+        for ours, theirs in zip(ht.fuse(program)(*inputs), program(*inputs), strict=True):
+            assert_matches(ours, ht.asnumpy(theirs))
+
+    check_property(queue.sycl_device, body, weight=0.5)
+
+
 def softmax(x):
     powers = ht.exp(x - ht.max(x, axis=-1, keepdims=True))
     return powers / ht.sum(powers, axis=-1, keepdims=True)
@@ -184,7 +214,7 @@ def many_arrays(x):
         (nearest, [(500, 3), (100, 3)], [1]),
         (nearest, [(500, 32), (32, 32)], [1]),
         (nearest, [(200, 70), (50, 70)], [2]),
-        (tally, [(5000, 3), (16, 3)], [3]),
+        (tally, [(5000, 3), (16, 3)], [2]),
         (gravity, [(700, 3), (700,)], [1, 2]),
         (lambda x: ht.mean(x) + ht.std(x) * ht.max(x), [(100_000,)], [2]),
         (lambda x: ht.exp(x @ (x.T + 1) / 99) + 1, [(40, 50)], [3]),
