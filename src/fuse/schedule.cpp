@@ -62,17 +62,17 @@ void run_map(const Terms& roots, const Frame& frame, Lowering& kernel, const Arr
 }
 
 /// Does nothing, and says so, if a guest does not fit the kernel. That is then spoilt.
-bool run_reductions(Terms roots, const Frame& frame, Lowering& kernel,
+bool run_reductions(const Terms& roots, const Frame& frame, Lowering& kernel,
                     std::span<const Guest> guests) {
-  const std::size_t own = roots.size();
+  Terms all = roots;
   SmallVector<expr::Value, 4> guest_values;
   for (const Guest& guest : guests) {
     guest_values.push_back(kernel.lower(guest));
     if (kernel.obstacle || kernel.folded_axis) return false;
-    roots.push_back(guest.term);
+    all.push_back(guest.term);
   }
   const bool keeps_order = std::ranges::any_of(
-      roots, [](const TermPointer& root) { return expr::gives_position(root->folding.reducer); });
+      all, [](const TermPointer& root) { return expr::gives_position(root->folding.reducer); });
   const plan::ReducePlan plan = plan::plan_reduce(kernel.space, frame.reduced, keeps_order);
   // The results of each unrolled index lie together.
   Dims order;
@@ -87,13 +87,14 @@ bool run_reductions(Terms roots, const Frame& frame, Lowering& kernel,
   std::vector<Array> results;
   std::vector<engine::Reduction> reductions;
   const auto reduce = [&](std::size_t number, expr::Value value, std::int64_t first) {
-    const Term& root = *roots[number];
+    const Term& root = *all[number];
     reductions.push_back({value, root.folding.reducer, root.folding.divisor,
                           address_of(results[number]) + first * size_of(root.type)});
   };
-  for (std::size_t i = 0; i < own; ++i) results.push_back(roots[i]->allocate(strides));
+  for (const TermPointer& root : roots) results.push_back(root->allocate(strides));
   for (std::size_t i = 0; i < kernel.outputs.size(); ++i) {
-    reduce(i % own, kernel.outputs[i].value, static_cast<std::int64_t>(i / own) * plan.results);
+    const std::int64_t first = static_cast<std::int64_t>(i / roots.size()) * plan.results;
+    reduce(i % roots.size(), kernel.outputs[i].value, first);
   }
   for (std::size_t i = 0; i < guests.size(); ++i) {
     Dims guest_strides;
@@ -101,12 +102,12 @@ bool run_reductions(Terms roots, const Frame& frame, Lowering& kernel,
       guest_strides.push_back(axis >= 0 ? strides[axis] : 1);
     }
     results.push_back(guests[i].term->allocate(guest_strides));
-    reduce(own + i, guest_values[i], 0);
+    reduce(roots.size() + i, guest_values[i], 0);
   }
   const Queue& queue = roots[0]->queue;
   run(queue, kernel,
       [&](const engine::Engine& engine) { engine.reduce(queue, kernel.graph, plan, reductions); });
-  for (std::size_t i = 0; i < roots.size(); ++i) roots[i]->keep(std::move(results[i]));
+  for (std::size_t i = 0; i < all.size(); ++i) all[i]->keep(std::move(results[i]));
   return true;
 }
 
