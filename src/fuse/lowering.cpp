@@ -220,8 +220,8 @@ Value Lowering::element_at(Term& term, const Place& place) {
     } else if (node.action != Action::cast) {
       value = graph.add(node);
     } else if (graph.type_of(value) != node.type) {
-      // Otherwise an inlined bool has taken the place of a stored byte. Each user of a value has
-      // its own conversion of it, and one serves them all.
+      // The types are equal where an inlined bool has taken the place of a stored byte. Each user
+      // of a value brings its own conversion of it, and one serves them all.
       value = once({value, static_cast<std::int64_t>(node.type)}, nullptr, kCast,
                    [&] { return graph.add(node); });
     }

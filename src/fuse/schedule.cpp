@@ -64,15 +64,16 @@ void run_map(const Terms& roots, const Frame& frame, Lowering& kernel, const Arr
 /// Does nothing, and says so, if a guest does not fit the kernel. That is then spoilt.
 bool run_reductions(const Terms& roots, const Frame& frame, Lowering& kernel,
                     std::span<const Guest> guests) {
-  Terms all = roots;
+  SmallVector<Term*, 8> all;
+  for (const TermPointer& root : roots) all.push_back(root.get());
   SmallVector<expr::Value, 4> guest_values;
   for (const Guest& guest : guests) {
     guest_values.push_back(kernel.lower(guest));
     if (kernel.obstacle || kernel.folded_axis) return false;
-    all.push_back(guest.term);
+    all.push_back(guest.term.get());
   }
   const bool keeps_order = std::ranges::any_of(
-      all, [](const TermPointer& root) { return expr::gives_position(root->folding.reducer); });
+      all, [](const Term* root) { return expr::gives_position(root->folding.reducer); });
   const plan::ReducePlan plan = plan::plan_reduce(kernel.space, frame.reduced, keeps_order);
   // The results of each unrolled index lie together.
   Dims order;
