@@ -254,18 +254,20 @@ def test_new_sizes_and_scalars_give_the_same_source(queue, capsys):
 @pytest.mark.parametrize("scale", [1, 10])
 def test_the_large_intermediates_are_never_stored(scale):
     code = """
-import resource, sys
+import sys
 sys.path.insert(0, sys.argv[1])
 import hetra.tensor as ht
 from test_fuse import gravity, nearest
+def peak():  # ru_maxrss would start at the parent's peak.
+    return 1024 * int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 rng, scale = ht.random.default_rng(0, device="host"), int(sys.argv[2])
 points, bodies = 65536 * scale, 1024 * scale
 for program, shapes in (nearest, [(points, 8), (16, 8)]), (gravity, [(bodies, 3), bodies]):
     inputs = [rng.random(shape) for shape in shapes]
     ht.fuse(program)(inputs[0][:500], inputs[1][:500])
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    before = peak()
     result = ht.fuse(program)(*inputs)
-    growth = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) * 1024
+    growth = peak() - before
     print(growth, sum(x.nbytes for x in (*inputs, result)))
 """
     for line in run_python(code, __file__.rpartition("/")[0], str(scale)).splitlines():
