@@ -54,7 +54,7 @@ void Computation::write(const Array& target, expr::Value value) {
     space_.replace(slot, {copy.memory().impl().data, 0, space_.streams()[slot].type},
                    broadcast_strides(copy.shape(), copy.strides(), space_.extents()));
   }
-  run_map(output);
+  run_map(plan::plan_map(std::move(space_), output));
 }
 
 std::size_t Computation::add_origin(const Array& x) {
@@ -87,13 +87,14 @@ expr::Value Computation::gather(const Array& x, expr::Value offset) {
   return graph_.gather(x.dtype(), add_origin(x), held);
 }
 
-void Computation::scatter(const Array& target, expr::Value offset, expr::Value value) {
+void Computation::scatter(const Array& target, expr::Value offset, expr::Value value,
+                          bool in_order) {
   if (element_count(space_.extents()) == 0) return;
   if (Recorder::active != nullptr) Recorder::active->prepare_to_write(target);
   const std::size_t output = add_origin(target);
   graph_.scatter(graph_.cast(value, target.dtype()), output, offset);
   settle();
-  run_map(output);
+  run_map(in_order ? plan::plan_in_order(space_) : plan::plan_map(std::move(space_), output));
 }
 
 Array Computation::collect(expr::Value value, UsmKind kind) {
@@ -103,8 +104,7 @@ Array Computation::collect(expr::Value value, UsmKind kind) {
   return result;
 }
 
-void Computation::run_map(std::size_t output) {
-  const plan::MapPlan plan = plan::plan_map(std::move(space_), output);
+void Computation::run_map(const plan::MapPlan& plan) {
   runtime::use_blocks(queue_.impl(), blocks_,
                       [&] { engine::engine_for(queue_).map(queue_, graph_, plan); });
 }

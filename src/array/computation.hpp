@@ -8,7 +8,7 @@
 #include "base/shape.hpp"
 #include "expr/graph.hpp"
 #include "expr/reducers.hpp"
-#include "plan/space.hpp"
+#include "plan/plans.hpp"
 
 namespace hetra {
 
@@ -39,8 +39,10 @@ class Computation : Pinned {
   void write(const Array& target, expr::Value value);
 
   /// Stores `value`, converted, at `offset` elements from the first of `target`, unless that is
-  /// `kNowhere`. What is read from `target` may be from before or after any of the writes.
-  void scatter(const Array& target, expr::Value offset, expr::Value value);
+  /// `kNowhere`. What is read from `target` may be from before or after any of the writes. Of
+  /// several values for one element any may win, or with `in_order` the last, if the engine
+  /// `keeps_order`.
+  void scatter(const Array& target, expr::Value offset, expr::Value value, bool in_order = false);
 
   /// A new array of `value`, in C order.
   Array collect(expr::Value value, UsmKind kind);
@@ -57,7 +59,7 @@ class Computation : Pinned {
   bool is_recorded(expr::Value value, const Folding* folding, const Array& target);
   /// Makes the streams of traced arrays those of their memory.
   void settle();
-  void run_map(std::size_t output);
+  void run_map(const plan::MapPlan& plan);
 
   const Queue& queue_;
   plan::Space space_;

@@ -6,6 +6,7 @@
 #include "array/access.hpp"
 #include "base/shape.hpp"
 #include "base/text.hpp"
+#include "expr/type_set.hpp"
 #include "hetra/hetra.hpp"
 
 namespace hetra {
@@ -227,14 +228,16 @@ Array einsum(std::string_view subscripts, std::span<const Array> operands,
   const std::vector<Operand> all(operands.begin(), operands.end());
   place(all);
   const DType type = dtype.value_or(result_type(all));
+  // Products of float16 soon overflow. One operand has none, and may give a view.
+  const DType working = operands.size() > 1 ? expr::computed_as(type) : type;
   std::vector<Term> terms;
   terms.reserve(inputs.size());
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    terms.push_back(term_of(astype(operands[i], {type}, Casting::same_kind, Copy::if_needed),
-                            inputs[i], extents));
+    const Array operand = astype(operands[i], {type}, Casting::same_kind, Copy::if_needed);
+    terms.push_back(term_of(asarray(operand, {.dtype = working}), inputs[i], extents));
   }
   while (terms.size() > 1) contract_best_pair(terms, output, extents);
-  return arranged(summed(terms[0], output), output);
+  return asarray(arranged(summed(terms[0], output), output), {.dtype = type});
 }
 
 }  // namespace hetra

@@ -56,6 +56,9 @@ class Subscript {
     }
   }
 
+  /// A mask picks each element once.
+  bool may_repeat() const { return index_arrays_ != 1 || !has_mask_; }
+
   Selection selection() const {
     const Array base = index(x_, basic_);
     Dims picked;
@@ -101,6 +104,8 @@ class Subscript {
       return;
     }
     check_same_queue(x_.queue(), "x", array->queue(), "indices");
+    ++index_arrays_;
+    has_mask_ |= is_mask(array);
     if (axis_ + axes_taken(index) > x_.ndim()) {
       fail(Errc::index, "an index can have only one ellipsis");
     }
@@ -138,6 +143,8 @@ class Subscript {
   std::optional<std::size_t> place_;
   std::size_t axis_ = 0;
   std::size_t view_axis_ = 0;
+  std::size_t index_arrays_ = 0;
+  bool has_mask_ = false;
 };
 
 }  // namespace
@@ -151,7 +158,8 @@ void scatter_at(const Array& x, std::span<const Index> indices, const Operand& v
   check_writable(x);
   const Array* mask = whole_mask(x, indices);
   if (mask == nullptr || (value.array() != nullptr && value.array()->ndim() != 0)) {
-    return Subscript(x, indices).selection().write(value);
+    const Subscript subscript(x, indices);
+    return subscript.selection().write(value, subscript.may_repeat());
   }
   const Queue& queue = place({x, *mask, value}).queue;
   Computation computation(queue, x.shape());

@@ -41,11 +41,20 @@ void roll_into(const Array& target, const Array& source, const Dims& shifts, std
 Array repeated(const Array& x, std::size_t axis, std::int64_t count, bool outside) {
   Dims shape = x.shape();
   shape[axis] = product(shape[axis], count);
-  const std::int64_t added = axis + (outside ? 0 : 1);
-  const Array source = expand_dims(x, {added});
-  Dims spread = source.shape();
-  spread[added] = count;
-  return reshape(full(spread, source), shape);
+  if (check_shape(shape, 1) == 0) return empty(shape, {x.dtype(), x.queue(), x.usm_kind()});
+  // Leaving out the axes of length one makes room for one more.
+  Layout spread{{}, {}, x.layout().offset};
+  const auto add_axis = [&](std::int64_t extent, std::int64_t stride) {
+    if (extent == 1) return;
+    spread.shape.push_back(extent);
+    spread.strides.push_back(stride);
+  };
+  for (std::size_t own = 0; own < x.ndim(); ++own) {
+    if (own == axis && outside) add_axis(count, 0);
+    add_axis(x.shape()[own], x.strides()[own]);
+    if (own == axis && !outside) add_axis(count, 0);
+  }
+  return reshape(asarray(view(x, std::move(spread)), {.order = Order::c}, Copy::always), shape);
 }
 
 }  // namespace

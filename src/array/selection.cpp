@@ -3,8 +3,10 @@
 #include "array/selection.hpp"
 
 #include "base/text.hpp"
+#include "engine/engine.hpp"
 #include "hetra/manipulation.hpp"
 #include "hetra/placement.hpp"
+#include "hetra/sorting.hpp"
 
 namespace hetra {
 
@@ -22,10 +24,11 @@ void Selection::add(const Array& indices, std::size_t axis) {
   pickers_.push_back({indices, axis});
 }
 
-expr::Value Selection::offsets(Computation& computation, std::span<const Picker> pickers) const {
+expr::Value Selection::offsets(Computation& computation, std::span<const Picker> pickers,
+                               const Dims& steps, const Dims& strides) const {
   expr::Graph& graph = computation.graph();
   std::optional<expr::Value> sum;
-  if (pickers.empty() || steps_ != Dims(steps_.size(), 0)) sum = computation.count(0, steps_);
+  if (pickers.empty() || steps != Dims(steps.size(), 0)) sum = computation.count(0, steps);
   for (const auto& [indices, axis] : pickers) {
     const std::int64_t extent = x_.shape()[axis];
     const DType wide = indices.dtype() == DType::uint64 ? DType::uint64 : DType::int64;
@@ -35,7 +38,7 @@ expr::Value Selection::offsets(Computation& computation, std::span<const Picker>
       at = graph.select(graph.apply(Op::less, at, 0), DType::int64,
                         graph.apply(Op::add, at, extent), at);
     }
-    at = graph.apply(Op::multiply, graph.apply(Op::maximum, at, 0), x_.strides()[axis]);
+    at = graph.apply(Op::multiply, graph.apply(Op::maximum, at, 0), strides[axis]);
     sum = sum ? graph.apply(Op::add, DType::int64, {*sum, at}) : at;
   }
   return sum.value_or(0);
@@ -44,10 +47,60 @@ expr::Value Selection::offsets(Computation& computation, std::span<const Picker>
 Array Selection::read() const {
   if (element_count(shape_) == 0) return empty(shape_, {x_.dtype(), x_.queue(), kind_});
   Computation computation(x_.queue(), shape_);
-  return computation.collect(computation.gather(x_, offsets(computation, pickers_)), kind_);
+  return computation.collect(
+      computation.gather(x_, offsets(computation, pickers_, steps_, x_.strides())), kind_);
 }
 
-void Selection::write(const Operand& value) const {
+bool Selection::can_clash(const Array& values) const {
+  const Dims strides = broadcast_strides(values.shape(), values.strides(), shape_);
+  for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
+    if (shape_[axis] > 1 && steps_[axis] == 0 && strides[axis] != 0) return true;
+  }
+  return false;
+}
+
+Dims Selection::index_shape() const {
+  Dims shape = shape_;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (steps_[axis] != 0) shape[axis] = 1;
+  }
+  for (const Picker& picker : pickers_) broadcast_with(shape, picker.indices.shape());
+  return shape;
+}
+
+Array Selection::superseded() const {
+  // The elements that can be picked are numbered without gaps, which makes the keys short.
+  const Dims shape = index_shape();
+  Dims steps(shape.size(), 0);
+  Dims strides(x_.ndim(), 0);
+  std::int64_t places = 1;
+  for (const Picker& picker : pickers_) {
+    strides[picker.axis] = std::exchange(places, places * x_.shape()[picker.axis]);
+  }
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (steps_[axis] != 0) steps[axis] = std::exchange(places, places * shape[axis]);
+  }
+  const DType type = Scalar(places).fits(DType::int32) ? DType::int32 : DType::int64;
+  Computation numbering(x_.queue(), shape);
+  const Array keys = flattened(numbering.collect(
+      numbering.graph().cast(offsets(numbering, pickers_, steps, strides), type), UsmKind::device));
+
+  // A stable sort puts each index just before the next that picks the same element.
+  const Array order = argsort(keys);
+  const Array earlier = slice_of(order, 0, 0, order.size() - 1);
+  const Array later = slice_of(order, 0, 1, order.size());
+  const Array mask = zeros(shape, {DType::boolean, x_.queue()});
+  Computation marking(x_.queue(), earlier.shape());
+  expr::Graph& graph = marking.graph();
+  const expr::Value position = marking.read(earlier);
+  const expr::Value is_repeated = graph.apply(
+      Op::equal, type, {marking.gather(keys, position), marking.gather(keys, marking.read(later))});
+  const expr::Value nowhere = graph.constant(expr::kNowhere, DType::int64);
+  marking.scatter(mask, graph.select(is_repeated, DType::int64, position, nowhere), is_repeated);
+  return mask;
+}
+
+void Selection::write(const Operand& value, bool may_repeat) const {
   check_writable(x_);
   std::optional<Array> source;
   if (value.array() != nullptr) {
@@ -59,7 +112,21 @@ void Selection::write(const Operand& value) const {
   if (element_count(shape_) == 0) return;
   std::vector<Picker> pickers = pickers_;
   for (Picker& picker : pickers) picker.indices = apart_from(picker.indices, x_);
-  computation.scatter(x_, offsets(computation, pickers), values);
+  const expr::Value offset = offsets(computation, pickers, steps_, x_.strides());
+  if (!may_repeat || !source || !can_clash(*source)) return computation.scatter(x_, offset, values);
+
+  // Sorting the indices pays only where each stands for a long row, which threads can then share.
+  constexpr std::int64_t kLongRow = 256;
+  const std::int64_t size = element_count(shape_);
+  if (engine::limits_of(x_.queue()).keeps_order &&
+      (size < kLongRow * kLongRow || size < kLongRow * element_count(index_shape()))) {
+    return computation.scatter(x_, offset, values, true);
+  }
+  const Array skipped = superseded();
+  expr::Graph& graph = computation.graph();
+  const expr::Value nowhere = graph.constant(expr::kNowhere, DType::int64);
+  computation.scatter(x_, graph.select(computation.read(skipped), DType::int64, nowhere, offset),
+                      values);
 }
 
 namespace {

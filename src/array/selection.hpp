@@ -22,7 +22,9 @@ class Selection {
   void add(const Array& indices, std::size_t axis);
 
   Array read() const;
-  void write(const Operand& value) const;
+  /// Of several values for one element, the last in C order wins. That is quicker if the caller
+  /// knows that no element is picked twice.
+  void write(const Operand& value, bool may_repeat = true) const;
 
  private:
   struct Picker {
@@ -30,7 +32,16 @@ class Selection {
     std::size_t axis;
   };
 
-  expr::Value offsets(Computation& computation, std::span<const Picker> pickers) const;
+  /// For each element of the shape, its indices times `steps`, plus where it lies along the picked
+  /// axes of `x` times `strides`.
+  expr::Value offsets(Computation& computation, std::span<const Picker> pickers, const Dims& steps,
+                      const Dims& strides) const;
+  /// Whether two elements of `values` may be bound for one place.
+  bool can_clash(const Array& values) const;
+  /// The shape, with 1 for each axis along which the same indices only serve another part of `x`.
+  Dims index_shape() const;
+  /// A mask of that shape: where a later index picks the same element.
+  Array superseded() const;
 
   Array x_;
   Dims shape_;

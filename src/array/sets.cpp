@@ -1,6 +1,7 @@
 #include "hetra/sets.hpp"
 
 #include "array/computation.hpp"
+#include "array/selection.hpp"
 #include "hetra/hetra.hpp"
 
 namespace hetra {
@@ -55,7 +56,9 @@ Unique unique(const Array& x, const UniqueOptions& options) {
   if (order && options.indices) result.indices = take(*order, starts);
   if (order && options.inverse) {
     const Array inverse = empty_like(*order);
-    put(inverse, *order, cumulative_sum(is_first) - 1);
+    Selection places(inverse, inverse.shape(), {0});
+    places.add(*order, 0);
+    places.write(cumulative_sum(is_first) - 1, false);
     result.inverse = reshape(inverse, x.shape());
   }
   return result;

@@ -33,7 +33,8 @@ engine::Limits engine::limits_of(const Queue& queue) {
             .parameter_bytes = 16 << 10,
             .stores = 64,
             .reductions = 64,
-            .row_length = 1 << 15};
+            .row_length = 1 << 15,
+            .keeps_order = true};
   }
   // Some parameters are the kernel's own, and the states of four reductions fit local memory.
   const std::size_t bytes = std::min<std::size_t>(queue.device().info().max_parameter_size, 4096);

@@ -164,6 +164,8 @@ struct Limits {
   std::int64_t reductions;
   /// The longest axis that a graph can fold along.
   std::int64_t row_length;
+  /// Whether it runs a plan that is `in_order`.
+  bool keeps_order = false;
 };
 Limits limits_of(const Queue& queue);
 

@@ -114,6 +114,8 @@ Term::Term(const Pass& pass, const Folding* given, const Array& target, std::vec
   }
   if (!reduces) return;
   length = element_count(extents) / element_count(shape);
+  // Written out as plain multiplications, a product could overflow on the way.
+  keeps_loop = length > 1 && folding.reducer == expr::Reducer::prod && is_inexact(type);
   cost = (cost + 1) * static_cast<double>(std::min(length, kShortAxis));
   for (const std::int64_t axis : pass.space.memory_order()) {
     if (extents[axis] == 1) continue;

@@ -79,7 +79,7 @@ struct Term : std::enable_shared_from_this<Term> {
   std::int64_t length = 1;
   /// The only reduced axis, if there is just one and it is the fastest in memory.
   std::optional<std::size_t> row_axis;
-  /// Set once unrolling its reduction has made a kernel too large.
+  /// Whether its reduction must not be unrolled, as when that has made a kernel too large.
   bool keeps_loop = false;
 
   // These take in the terms beneath it.

@@ -44,6 +44,12 @@ MapPlan plan_map(Space space, std::size_t output) {
   return {space.rearranged(run), crossing != last};
 }
 
+MapPlan plan_in_order(const Space& space) {
+  return {.space = space.rearranged(space.collapse(natural_axes(space.rank()))),
+          .transposed = false,
+          .in_order = true};
+}
+
 MapPlan plan_rows(const Space& space, std::size_t output, std::size_t row_axis) {
   Dims others;
   for (const std::int64_t axis : space.memory_order(output)) {

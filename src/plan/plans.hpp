@@ -18,9 +18,12 @@ struct MapPlan {
   bool transposed;
   /// The last axis is one that the graph folds along. A store with no stride there writes once.
   bool by_rows = false;
+  /// The elements must be taken one after another, in C order.
+  bool in_order = false;
 };
 
 MapPlan plan_map(Space space, std::size_t output);
+MapPlan plan_in_order(const Space& space);
 MapPlan plan_rows(const Space& space, std::size_t output, std::size_t row_axis);
 
 /// A space of two groups of axes, kept and reduced, with the one that is faster in memory last.

@@ -102,6 +102,29 @@ TEST_F(Kernels, ScansSortsGathersAndProductsCompile) {
   compile_all();
 }
 
+TEST_F(Kernels, WorkGroupsThatWaitForOthersTakeTickets) {
+  const Array x = make({1 << 20});
+  sort(cumulative_sum(x));
+  int waiting = 0;
+  for (const std::string& source : platform.sources) {
+    if (source.find("posts") == std::string::npos) continue;
+    ++waiting;
+    const std::string body = source.substr(source.rfind("KERNEL(GROUP_SIZE)"));
+    EXPECT_NE(body.find("atomicAdd(tickets, 1)"), std::string::npos) << body;
+    EXPECT_EQ(body.find("GROUP_ID"), std::string::npos) << body;
+  }
+  EXPECT_EQ(waiting, 2);
+}
+
+TEST_F(Kernels, WorkForSeveralLaunchesCompiles) {
+  const Array stack = make({17'000'000, 2, 2}, DType::int32);
+  matmul(stack, stack);
+  const Array x = make({std::int64_t{5} << 31}, DType::float64);
+  -x;
+  prod(reshape(x, {-1, 2}), {Dims{1}});
+  compile_all();
+}
+
 TEST_F(Kernels, FusedProgramsCompile) {
   for (const DType type : {DType::float32, DType::float64, DType::int8}) {
     const Array x = make({500, 1000}, type);

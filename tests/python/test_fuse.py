@@ -10,93 +10,52 @@ from hypothesis import strategies as st
 
 import hetra
 import hetra.tensor as ht
+import random_programs
 from support import (
+    EFFORT,
     any_twin,
     assert_matches,
     axes_of,
-    broadcastable,
     check_property,
     is_close,
+    is_pocl,
     run_python,
     shapes,
     twins,
 )
 
-# A step of a random program takes two arrays and a number that settles its choices. These are exact
-# for any type, and so are the reductions for integers.
-EXACT_STEPS = [
-    lambda x, y, n: x + y,
-    lambda x, y, n: x * y,
-    lambda x, y, n: (x - y) ** 2 + x,
-    lambda x, y, n: n - x * 3,
-    lambda x, y, n: ht.where(x > y, x, n),
-    lambda x, y, n: ht.astype(x < y, x.dtype) + ht.abs(y),
-    lambda x, y, n: ht.flip(x, axis=n % x.ndim) - y,
-    lambda x, y, n: x[..., 1:] + x[..., :-1],
-    lambda x, y, n: x[n % 2 :: 2],
-    lambda x, y, n: x[n % len(x)],
-    lambda x, y, n: ht.moveaxis(x, 0, -1),
-    lambda x, y, n: x[..., None] * ht.arange(1 + n % 5, dtype=x.dtype, device=x.device),
-    lambda x, y, n: ht.reshape(x, -1),
-    lambda x, y, n: x - ht.max(x, axis=-1, keepdims=True),
-    lambda x, y, n: y + ht.min(x, axis=n % x.ndim, keepdims=True),
-    lambda x, y, n: ht.argmin(x, axis=n % x.ndim),
-    lambda x, y, n: ht.argmax(x, axis=-1, keepdims=True) + x,
-    lambda x, y, n: ht.max(x),
-    lambda x, y, n: ht.count_nonzero(x > y, axis=n % x.ndim),
-    lambda x, y, n: ht.sort(x),
-    lambda x, y, n: x[x > y],
-    lambda x, y, n: ht.take(x, ht.arange(3, device=x.device), axis=0),
-    lambda x, y, n: ht.concat([x, x + 1]),
-    lambda x, y, n: x.copy().__iadd__(y),
-    lambda x, y, n: (x.__setitem__(0, y[-1] + 1), x)[1],
-    lambda x, y, n: x.__imul__(2),
-]
-INTEGER_STEPS = [
-    lambda x, y, n: ht.sum(x * y, axis=n % x.ndim),
-    lambda x, y, n: x * ht.sum(x, axis=-1, keepdims=True),
-    lambda x, y, n: ht.prod(x, axis=(0, -1)),
-    lambda x, y, n: ht.cumulative_sum(x, axis=0),
-]
+
+@pytest.mark.parametrize("batch", range(4))
+def test_random_programs_match_numpy(batch, queue):
+    """Off the host, each program compiles about ten kernels."""
+    device = queue.sycl_device
+    count = 150 if device.has_aspect_host else 8 if device.is_gpu else 1 + 3 * (not is_pocl(device))
+    for seed in range(max(int(count * EFFORT), 1)):
+        random_programs.check(4 * seed + batch, queue)
 
 
-def run_steps(steps, inputs):
-    """A step that the shapes or types refuse is left out, in both runs alike."""
-    values = list(inputs)
-    for step, first, second, number in steps:
-        x, y = values[~(first % len(values))], values[~(second % len(values))]
-        if x.ndim and 0 < x.size <= 200_000 and x.size * y.size <= max(x.size, y.size, 500) ** 2:
-            try:
-                if np.prod(np.broadcast_shapes(x.shape, y.shape)) > 400_000:
-                    y = x
-            except ValueError:
-                y = x
-            try:
-                values.append(step(x, y, number))
-            except (ValueError, TypeError, IndexError) as error:
-                if isinstance(error, ht.TracingError):
-                    raise
-    return values[-1], values[-2], values[len(values) // 2]
+SINGLE_STEPS = {
+    "copy": lambda x, y: x.copy(),
+    "square": lambda x, y: x * x,
+    "sum": lambda x, y: x + y,
+    "negation": lambda x, y: -y,
+    "cast": lambda x, y: x.astype("f4"),
+    "comparison": lambda x, y: x < x,
+    "choice": lambda x, y: np.where(x, x, x),
+    "constant": lambda x, y: np.full_like(x, 7),
+}
 
 
-@pytest.mark.parametrize("kinds", ["f", "i"])
-def test_random_program_matches_eager_code(kinds, queue):
-    choices = st.sampled_from(EXACT_STEPS + 2 * INTEGER_STEPS * (kinds == "i"))
-    near = st.sampled_from([0, 0, 0, 1, 1, 2, 5])
+@pytest.mark.parametrize("second", SINGLE_STEPS)
+@pytest.mark.parametrize("first", SINGLE_STEPS)
+def test_each_of_two_tiny_outputs_is_stored(first, second):
+    def program(x, y):
+        return SINGLE_STEPS[first](x, y), SINGLE_STEPS[second](x, y)
 
-    def body(draw):
-        x = draw(any_twin(queue, kinds, min_rank=1, max_rank=3, max_size=30_000))
-        y = draw(twins(queue, x.host.dtype, draw(broadcastable(x.host.shape))))
-        steps = draw(
-            st.lists(st.tuples(choices, near, near, st.integers(0, 9)), min_size=3, max_size=12)
-        )
-        copies = [ht.asarray(twin.host, sycl_queue=queue) for twin in (y, x)]
-        expected = run_steps(steps, copies)
-        actual = ht.fuse(lambda *inputs: run_steps(steps, inputs))(y.array, x.array)
-        for ours, theirs in zip((*actual, y.array, x.array), (*expected, *copies), strict=True):
-            assert_matches(ours, ht.asnumpy(theirs))
-
-    check_property(queue.sycl_device, body, weight=2)
+    inputs = np.array([[1, 2, 3], [40, 50, 60]])
+    results = ht.fuse(program)(*(ht.asarray(row, device="host") for row in inputs))
+    for ours, theirs in zip(results, program(*inputs), strict=True):
+        assert_matches(ours, theirs)
 
 
 @pytest.mark.parametrize(

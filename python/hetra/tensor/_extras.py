@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from numpy.lib.array_utils import normalize_axis_tuple
 
 from hetra import _core
 from hetra._core import usm_ndarray
@@ -76,8 +77,12 @@ def quantiles(
 ) -> usm_ndarray:
     """Call one of the core's functions, which take a list, for a `q` of any shape."""
     fractions = asnumpy(q) if isinstance(q, usm_ndarray) else np.asarray(q)
-    result = function(x, fractions.ravel().tolist(), axis, keepdims, method)
-    return result.reshape(fractions.shape + result.shape[1:])
+    result = function(x, fractions.ravel().tolist(), axis, False, method)
+    shape = result.shape[1:]
+    if keepdims:
+        reduced = normalize_axis_tuple(range(x.ndim) if axis is None else axis, x.ndim)
+        shape = tuple(1 if i in reduced else extent for i, extent in enumerate(x.shape))
+    return result.reshape(fractions.shape + shape)
 
 
 def quantile(

@@ -44,7 +44,7 @@ def put(
     axis: int | None = None,
     mode: Mode = "wrap",
 ) -> None:
-    """Write `vals` to the elements that `take` reads. Of several values for one, any may win."""
+    """Write `vals` to the elements that `take` reads. Of several for one, the last wins."""
     _core.put(x, indices, _values_for(x, vals), axis, mode)
 
 

@@ -12,6 +12,16 @@ inline bool speaks_cuda(const Queue& queue) {
   return queue.device().impl().dialect == driver::Dialect::cuda;
 }
 
+/// Declares `group`, the number of work-groups that started before this one, from a count at
+/// `tickets`. CUDA may start them in any order, and one that waited for a lower index could keep
+/// that from ever starting.
+inline constexpr std::string_view kTakeTicket = R"(
+LOCAL u32 ticket;
+if (LOCAL_ID == 0) ticket = atomicAdd(tickets, 1);
+BARRIER();
+const idx group = ticket;
+)";
+
 /// For contiguous lines of a real type.
 Scan running_sum;
 

@@ -13,7 +13,7 @@ typedef unsigned long long u64;
 #define LOCAL_POINTER
 #define ALIGNED(bytes) __align__(bytes)
 #define UNROLL _Pragma("unroll")
-#define GROUP_ID blockIdx.x
+#define GROUP_IN_LAUNCH blockIdx.x
 #define LOCAL_ID threadIdx.x
 #define BARRIER() __syncthreads()
 #define GLOBAL_BARRIER() __syncthreads()
@@ -48,7 +48,7 @@ typedef ulong u64;
 #define LOCAL_POINTER __local
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define UNROLL _Pragma("unroll")
-#define GROUP_ID get_group_id(0)
+#define GROUP_IN_LAUNCH get_group_id(0)
 #define LOCAL_ID get_local_id(0)
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define GLOBAL_BARRIER() barrier(CLK_GLOBAL_MEM_FENCE)

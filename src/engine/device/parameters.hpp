@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -58,25 +59,41 @@ class Parameters {
   std::vector<std::string> declarations_;
 };
 
+/// AMD's driver refuses a launch of 2 ** 32 work-items, so larger work goes in several of these.
+inline constexpr std::int64_t kMostItemsAtOnce = std::int64_t{1} << 31;
+
 /// Launches the kernel of this key. `list(Parameters&)` lists its parameters, and `write(Source&)`
 /// gives its statements, if it has yet to be compiled.
 template <class List, class Write>
-void launch(const Queue& queue, const runtime::KernelKey& key, const Variant& variant,
-            std::int64_t groups, const List& list, const Write& write) {
+void launch(const Queue& queue, runtime::KernelKey key, const Variant& variant, std::int64_t groups,
+            const List& list, const Write& write) {
+  const bool is_split = groups * variant.group_size > kMostItemsAtOnce;
+  const std::int64_t at_once = is_split ? kMostItemsAtOnce / variant.group_size : groups;
+  const auto list_from = [&](Parameters& parameters, std::int64_t first_group) {
+    list(parameters);
+    if (is_split) parameters.index({"first_group"}, first_group);
+  };
   const auto generate = [&] {
     Source source(queue.device().impl().dialect);
+    source.define(is_split ? "#define GROUP_ID (first_group + (idx)GROUP_IN_LAUNCH)\n"
+                           : "#define GROUP_ID GROUP_IN_LAUNCH\n");
     Parameters declared(variant.wide, &source);
-    list(declared);
+    list_from(declared, 0);
     const std::string statements = write(source);
     return source.finish(declared.heading(variant.group_size) + statements + "}\n");
   };
   if (Log::active != nullptr) Log::active->text += generate();
+  key.push_back(is_split ? 1 : 0);
   driver::Kernel& kernel = queue.impl().kernels.get(key, generate);
-  Parameters given(variant.wide, nullptr);
-  list(given);
+
   const auto group = static_cast<std::size_t>(variant.group_size);
-  const driver::Grid grid{1, {groups * group, 1, 1}, driver::Extents{group, 1, 1}};
-  queue.impl().driver().launch(kernel, grid, given.arguments(), nullptr);
+  for (std::int64_t first = 0; first < groups; first += at_once) {
+    Parameters given(variant.wide, nullptr);
+    list_from(given, first);
+    const driver::Grid grid{
+        1, {std::min(at_once, groups - first) * group, 1, 1}, driver::Extents{group, 1, 1}};
+    queue.impl().driver().launch(kernel, grid, given.arguments(), nullptr);
+  }
 }
 
 }  // namespace hetra::engine::device

@@ -15,7 +15,7 @@ constexpr std::string_view kLocate = R"(
 #define ITEMS ${items}
 #define TILE (GROUP_SIZE * ITEMS)
 const int id = LOCAL_ID;
-idx row = GROUP_ID;
+idx row = group;
 TAKE(tile, row, tiles);
 from += row * length + tile * TILE;
 const int count = min((idx)TILE, length - tile * TILE);
@@ -65,7 +65,7 @@ UNROLL for (int i = 0; i < ITEMS; ++i) {
 }
 BARRIER();
 
-volatile u32* const mine = posts + (u64)GROUP_ID * 256 + id;
+volatile u32* const mine = posts + (u64)group * 256 + id;
 u32 own = 0;
 u64 before = 0;
 if (id < 256) {
@@ -163,7 +163,7 @@ void radix_sort(const Queue& queue, const SortPlan& plan) {
 
   const std::int64_t total_words = plan.rows * passes * kDigits;
   const std::int64_t post_words = plan.rows * tiles * kDigits;
-  const Memory counts = zeroed(queue, (total_words + passes * post_words) * 4);
+  const Memory counts = zeroed(queue, (total_words + passes * post_words + passes) * 4);
   const auto run = [&](bool counts_digits, const std::byte* from, const auto& list_more) {
     const std::int64_t each = counts_digits ? kCountedItems : items;
     const std::int64_t groups = ceil_div(plan.length, variant.group_size * each);
@@ -175,8 +175,9 @@ void radix_sort(const Queue& queue, const SortPlan& plan) {
       list_more(parameters);
     };
     const auto write = [&](Source& source) {
-      return cat(define_keys(source, plan), substitute(kLocate, {{"items", cat(each)}}),
-                 counts_digits ? kCount : kPass);
+      return cat(define_keys(source, plan),
+                 counts_digits ? "const idx group = GROUP_ID;" : kTakeTicket,
+                 substitute(kLocate, {{"items", cat(each)}}), counts_digits ? kCount : kPass);
     };
     launch(queue, variant.key(KernelKind::radix_sort, {counts_digits, code_of(plan)}), variant,
            plan.rows * groups, list, write);
@@ -197,6 +198,8 @@ void radix_sort(const Queue& queue, const SortPlan& plan) {
       parameters.pointer({"to_positions"}, DType::uint32, positions[pass % 2]);
       parameters.pointer({"posts"}, DType::uint32,
                          counts.impl().data + (total_words + pass * post_words) * 4);
+      parameters.pointer({"tickets"}, DType::uint32,
+                         counts.impl().data + (total_words + passes * post_words + pass) * 4);
       parameters.index({"shift"}, 8 * pass);
       parameters.index({"is_last"}, pass + 1 == passes ? 1 : 0);
     });

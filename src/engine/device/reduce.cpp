@@ -191,7 +191,7 @@ class Reducer {
     for (const Reduction& reduction : reductions_) {
       key.push_back(code_of(reduction) | reduction.value << 16U);
     }
-    launch(queue_, key, variant_, geometry.groups, list,
+    launch(queue_, std::move(key), variant_, geometry.groups, list,
            [&](Source& source) { return write(source, element_pieces(source)); });
   }
 
@@ -199,7 +199,7 @@ class Reducer {
     auto key = variant_.key(KernelKind::reduce_states, {});
     for (const Reduction& reduction : reductions_) key.push_back(code_of(reduction));
     launch(
-        queue_, key, variant_, geometry.groups,
+        queue_, std::move(key), variant_, geometry.groups,
         [&](Parameters& parameters) { list_common(parameters, geometry, partials); },
         [&](Source& source) {
           return write(source, {cat(sizes(1, kDepth), kOneTotal), "", cat(kGatherStates)});

@@ -163,7 +163,8 @@ void map_rows(const Queue& queue, const expr::Graph& graph, const plan::Space& s
   for (const Node& node : graph.nodes()) {
     if (node.action == Action::store) key.push_back(space.strides(node.slot).back() == 0 ? 1 : 0);
   }
-  launch(queue, key, variant, ceil_div(lines, variant.group_size >> lane_shift), list, write);
+  launch(queue, std::move(key), variant, ceil_div(lines, variant.group_size >> lane_shift), list,
+         write);
 }
 
 }  // namespace hetra::engine::device

@@ -23,7 +23,7 @@ enum { OWN = 1, SO_FAR = 2 };
 LOCAL T warp_totals[GROUP_SIZE / 32];
 LOCAL Carry carried;
 const int id = LOCAL_ID, lane = id & 31, warp = id >> 5;
-idx line = GROUP_ID;
+idx line = group;
 TAKE(tile, line, tiles);
 const idx column = tile * (GROUP_SIZE * DEPTH * WIDTH) + (warp * 32 * DEPTH + lane) * WIDTH;
 const bool is_whole = is_aligned && column + (DEPTH - 1) * 32 * WIDTH + WIDTH <= length;
@@ -61,7 +61,7 @@ UNROLL for (int w = 0; w < GROUP_SIZE / 32; ++w) {
 }
 
 if (warp == 0) {
-  u64* const mine = posts + 2 * (u64)GROUP_ID;
+  u64* const mine = posts + 2 * (u64)group;
   const auto post = [&](u64 flag, Carry value) {
     u64 bits;
     memcpy(&bits, &value, 8);
@@ -112,23 +112,26 @@ void running_sum(const Queue& queue, const ScanPlan& plan) {
   const std::int64_t tiles = ceil_div(plan.length, variant.group_size * kDepth * width);
   const bool aligned = is_aligned(plan.input, kPackBytes) && is_aligned(plan.output, kPackBytes) &&
                        (plan.outer == 1 || plan.length % width == 0);
-  const Memory posts = zeroed(queue, plan.outer * tiles * 16);
+  const std::int64_t post_bytes = plan.outer * tiles * 16;
+  const Memory posts = zeroed(queue, post_bytes + 4);
 
   const auto list = [&](Parameters& parameters) {
     parameters.pointer({"input"}, type, plan.input);
     parameters.pointer({"output"}, type, plan.output);
     parameters.pointer({"posts"}, DType::uint64, posts.impl().data);
+    parameters.pointer({"tickets"}, DType::uint32, posts.impl().data + post_bytes);
     parameters.index({"length"}, plan.length);
     parameters.index({"is_aligned"}, aligned ? 1 : 0);
     parameters.divisor({"tiles"}, tiles);
   };
   const auto write = [&](Source& source) {
-    return substitute(kKernel, {{"type", source.type(type)},
-                                {"pack", source.pack(type, width)},
-                                {"carry", is_inexact(type) ? "double" : "u64"},
-                                {"nothing", is_inexact(type) ? "(T)-0.0" : "(T)0"},
-                                {"width", cat(width)},
-                                {"depth", cat(kDepth)}});
+    return substitute(cat(kTakeTicket, kKernel),
+                      {{"type", source.type(type)},
+                       {"pack", source.pack(type, width)},
+                       {"carry", is_inexact(type) ? "double" : "u64"},
+                       {"nothing", is_inexact(type) ? "(T)-0.0" : "(T)0"},
+                       {"width", cat(width)},
+                       {"depth", cat(kDepth)}});
   };
   launch(queue, variant.key(KernelKind::running_sum, {index_of(type)}), variant, plan.outer * tiles,
          list, write);

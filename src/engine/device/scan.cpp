@@ -13,10 +13,19 @@
 namespace hetra::engine::device {
 namespace {
 
+// The input and the output hold elements or, when the totals are scanned, states.
 constexpr std::string_view kLocate = R"(
-typedef ${type} T;
+typedef ${state} T;
 #define START ${start}
 #define MERGE ${merge}
+#if ${of_states}
+#define READ(at) ((GLOBAL T*)input)[at]
+#define WRITE(at, state) ((GLOBAL T*)output)[at] = state
+#else
+#define READ(at) ${lift}(input[at], 0)
+#define WRITE(at, state) output[at] = ${finish}(state, 0)
+#endif
+GLOBAL T* const totals = (GLOBAL T*)total_bytes;
 const idx item = ${item};
 if (item >= items) return;
 idx rest = item;
@@ -36,9 +45,9 @@ for (idx run = 0; run < count; run += 32) {
   const T offset = has_carry ? MERGE(carry, before) : before;
   T running;
   for (idx i = run; i < min(run + 32, count); ++i) {
-    const T value = input[first + i * inner];
+    const T value = READ(first + i * inner);
     running = i == run ? value : MERGE(running, value);
-    if (!totals_only) output[first + i * inner] = has_carry || run > 0 ? MERGE(offset, running) : running;
+    if (!totals_only) WRITE(first + i * inner, has_carry || run > 0 ? MERGE(offset, running) : running);
   }
   before = run > 0 ? MERGE(before, running) : running;
 }
@@ -51,7 +60,7 @@ constexpr std::string_view kByGroup = R"(
 LOCAL T posted[2][GROUP_SIZE];
 const idx id = (idx)LOCAL_ID;
 T values[RUN];
-UNROLL for (int i = 0; i < RUN; ++i) values[i] = id * RUN + i < count ? input[first + id * RUN + i] : START();
+UNROLL for (int i = 0; i < RUN; ++i) values[i] = id * RUN + i < count ? READ(first + id * RUN + i) : START();
 UNROLL for (int i = 1; i < RUN; ++i) values[i] = MERGE(values[i - 1], values[i]);
 T total = values[RUN - 1];
 int side = 0;
@@ -68,7 +77,7 @@ if (totals_only) {
   UNROLL for (int i = 0; i < RUN; ++i) {
     if (id > 0) values[i] = MERGE(posted[side][id - 1], values[i]);
     if (has_carry) values[i] = MERGE(totals[item - 1], values[i]);
-    if (id * RUN + i < count) output[first + id * RUN + i] = values[i];
+    if (id * RUN + i < count) WRITE(first + id * RUN + i, values[i]);
   }
 }
 )";
@@ -81,13 +90,7 @@ constexpr std::int64_t kLeastSpan = 64;
 constexpr std::int64_t kMostSpan = 4096;
 constexpr std::int64_t kItemsPerUnit = 2048;
 
-}  // namespace
-
-void scan(const Queue& queue, const ScanPlan& plan) {
-  if (speaks_cuda(queue) && plan.reducer == expr::Reducer::sum && !is_complex(plan.type) &&
-      plan.inner == 1 && plan.length >= kLeastOnePassLine) {
-    return running_sum(queue, plan);
-  }
+void scan_in_chunks(const Queue& queue, const ScanPlan& plan, bool of_states) {
   const std::int64_t lines = plan.outer * plan.inner;
   const Variant variant(queue.device(), lines * plan.length);
   const bool by_group = plan.inner == 1 && plan.length >= kLeastGroupLine;
@@ -102,7 +105,7 @@ void scan(const Queue& queue, const ScanPlan& plan) {
     const auto list = [&](Parameters& parameters) {
       parameters.pointer({"input"}, plan.type, plan.input);
       parameters.pointer({"output"}, plan.type, plan.output);
-      parameters.pointer({"totals"}, plan.type, totals);
+      parameters.pointer({"total_bytes"}, DType::uint8, totals);
       parameters.index({"totals_only"}, totals_only ? 1 : 0);
       parameters.index({"items"}, items);
       parameters.index({"length"}, plan.length);
@@ -114,24 +117,38 @@ void scan(const Queue& queue, const ScanPlan& plan) {
       const expr::ReducerInfo& bodies = expr::info(plan.reducer);
       return substitute(
           cat(kLocate, by_group ? kByGroup : kByItem),
-          {{"type", source.type(plan.type)},
+          {{"state", source.result_type_of(bodies.start, plan.type)},
+           {"of_states", of_states ? "1" : "0"},
+           {"lift", source.body(bodies.lift, plan.type)},
+           {"finish", source.body(bodies.finish, plan.type)},
            {"start", source.body(bodies.start, plan.type)},
            {"merge", source.body(bodies.merge, plan.type)},
            {"item", by_group ? "(idx)GROUP_ID" : "(idx)GROUP_ID * GROUP_SIZE + (idx)LOCAL_ID"},
            {"run", cat(kRun)}});
     };
     launch(queue,
-           variant.key(KernelKind::scan,
-                       {static_cast<std::uint64_t>(plan.reducer), index_of(plan.type), by_group}),
+           variant.key(KernelKind::scan, {static_cast<std::uint64_t>(plan.reducer),
+                                          index_of(plan.type), by_group, of_states}),
            variant, by_group ? items : ceil_div(items, variant.group_size), list, write);
   };
 
   if (chunks == 1) return run(plan.output, false);
-  const Memory memory(queue, UsmKind::device, items * size_of(plan.type));
+  const Memory memory(queue, UsmKind::device, items * expr::kMaxStateSize);
   std::byte* totals = memory.impl().data;
   run(totals, true);
-  scan(queue, {plan.reducer, plan.type, totals, totals, plan.outer, chunks, plan.inner});
+  scan_in_chunks(queue, {plan.reducer, plan.type, totals, totals, plan.outer, chunks, plan.inner},
+                 true);
   run(totals, false);
+}
+
+}  // namespace
+
+void scan(const Queue& queue, const ScanPlan& plan) {
+  if (speaks_cuda(queue) && plan.reducer == expr::Reducer::sum && !is_complex(plan.type) &&
+      plan.inner == 1 && plan.length >= kLeastOnePassLine) {
+    return running_sum(queue, plan);
+  }
+  scan_in_chunks(queue, plan, false);
 }
 
 }  // namespace hetra::engine::device

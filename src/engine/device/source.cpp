@@ -20,6 +20,7 @@ typedef unsigned short u16;
 typedef int i32;
 typedef unsigned int u32;
 typedef unsigned short f16;
+#define ROUNDED
 #define EXCHANGE(other, mine, gap, board) if (gap < WARP) { other = shuffled(mine, gap); } else { \
   BARRIER(); (board)[LOCAL_ID] = mine; BARRIER(); other = (board)[LOCAL_ID ^ gap]; }
 

@@ -122,8 +122,8 @@ bool try_map_tiles(const Queue& queue, const expr::Graph& graph, const plan::Spa
          {"stores", emit.stores()}});
   };
   const std::int64_t matrices = element_count(std::span(space.extents()).first(last - 1));
-  launch(queue, key, variant, matrices * ceil_div(lines, kSide) * ceil_div(columns, kSide), list,
-         write);
+  launch(queue, std::move(key), variant,
+         matrices * ceil_div(lines, kSide) * ceil_div(columns, kSide), list, write);
   return true;
 }
 

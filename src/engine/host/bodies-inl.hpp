@@ -43,12 +43,18 @@ using WrapsIn = std::conditional_t<(sizeof(T) > 4), std::uint64_t, std::uint32_t
   template <class T, class R = PartOf<T>, class U = WrapsIn<T>> \
     requires(contains(types, dtype_of<T>()))                    \
   inline
-#define RECORD       \
-  template <class T> \
+#define RECORD                            \
+  template <class T, class R = PartOf<T>> \
   struct
 #define EXP_OVERFLOWS_EARLY true
+#if __has_builtin(__builtin_assoc_barrier)
+#define ROUNDED __builtin_assoc_barrier
+#else
+#define ROUNDED
+#endif
 #include "expr/bodies/all.inc"
 #undef EXP_OVERFLOWS_EARLY
+#undef ROUNDED
 #undef FOR
 #undef RECORD
 

@@ -106,7 +106,7 @@ struct States {
   States operator+(std::int64_t count) const { return {data, capacity, first + count}; }
 };
 
-/// The most that `scan_columns` takes of each row.
+/// `scan_columns` takes as many elements of each row as have states of this many bytes, at most.
 inline constexpr std::int64_t kScanStripBytes = 4 << 10;
 
 /// A reducer for one type. `values` is a matrix in C order, and `position` that of its first
@@ -128,7 +128,8 @@ struct ReduceLoop {
 
   /// `carry`, unless it is null, is the state before the first value.
   void (*scan_row)(void* output, const void* values, std::int64_t count,
-                   const void* carry) = nullptr;
+                   const States* carry) = nullptr;
+  void (*scan_states)(States states, std::int64_t count) = nullptr;
   void (*scan_columns)(void* output, const void* values, std::int64_t rows, std::int64_t columns,
                        std::int64_t row_stride) = nullptr;
 };

@@ -46,7 +46,9 @@ bool try_directly(const Queue& queue, const expr::Graph& graph, const plan::Spac
   if (space.rank() != 1 || store.action != expr::Action::store) return false;
   const expr::Node& work = nodes[store.inputs[0]];
   const Loop loop = loop_for(graph, work);
-  if (loop == nullptr || nodes.size() > work.arity + 2U) return false;
+  // Any other node, such as a second store, would be left undone.
+  const auto loads = std::ranges::count(nodes, expr::Action::load, &expr::Node::action);
+  if (loop == nullptr || loads + 2 != std::ssize(nodes)) return false;
 
   // The inputs, and last the output.
   std::array<std::byte*, 4> starts{};
@@ -89,11 +91,12 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
       plan.transposed ? Tiling::blocks(plan.space, kBlockDepthBytes / widest, kBlockWidth)
                       : Tiling::runs(plan.space, std::max(capacity, plan.by_rows ? columns : 1));
   const Program program(graph, tiling, {}, streaming);
-  for_ranges(queue, tiling.size(), tiling.capacity() * cost,
-             [&](std::int64_t begin, std::int64_t end) {
-               Evaluator evaluator(program);
-               for (std::int64_t tile = begin; tile < end; ++tile) evaluator.run(tile);
-             });
+  const auto run = [&](std::int64_t begin, std::int64_t end) {
+    Evaluator evaluator(program);
+    for (std::int64_t tile = begin; tile < end; ++tile) evaluator.run(tile);
+  };
+  if (plan.in_order) return run(0, tiling.size());
+  for_ranges(queue, tiling.size(), tiling.capacity() * cost, run);
 }
 
 }  // namespace hetra::engine::host

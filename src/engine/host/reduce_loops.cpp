@@ -1,6 +1,7 @@
 // The loops for each row of the reducer table and each of its types.
 
 #include <algorithm>
+#include <bit>
 
 #include "engine/host/loops.hpp"
 #include "engine/host/targets.hpp"
@@ -145,6 +146,20 @@ struct Fields<Moments<T>> {
   Fields<T> squares;
 };
 
+template <class T>
+struct Fields<Scaled<T>> {
+  HWY_INLINE explicit Fields(States at)
+      : values(at), exponents({at.data + at.capacity * sizeof(T), at.capacity, at.first}) {}
+  HWY_INLINE Scaled<T> get(i64 i) const { return {values.get(i), exponents.get(i)}; }
+  HWY_INLINE void set(i64 i, Scaled<T> state) const {
+    values.set(i, state.value);
+    exponents.set(i, state.exponent);
+  }
+
+  Fields<T> values;
+  Fields<PartOf<T>> exponents;
+};
+
 /// The loops of a reducer. Reducers that differ only in how they finish share them.
 template <class T, auto Start, auto Lift, auto Merge>
 struct Reducing {
@@ -172,13 +187,29 @@ struct Reducing {
       const T best = Merge == merge_argmax<T> ? fold_values<lowest<T>, op_maximum<T>>(row, count)
                                               : fold_values<highest<T>, op_minimum<T>>(row, count);
       return Lift(best, position + find(row, count, best));
-    } else {
+    } else if constexpr (std::is_same_v<State, Moments<T>>) {
       const auto size = static_cast<T>(count);
       const T mean =
           row[0] + fold_lanes<zero<T>, op_add<T>>(Deviations<T, false>{row, row[0]}, count) / size;
       return moments<T>(size, mean,
                         fold_lanes<zero<T>, op_add<T>>(Deviations<T, true>{row, mean}, count));
+    } else {
+      return fold_side_by_side(row, count);
     }
+  }
+
+  /// For a reducer to which positions do not matter: keeps a few vectors of states.
+  static HWY_INLINE State fold_side_by_side(const T* row, i64 count) {
+    constexpr i64 kMostLanes = 512 / sizeof(T);
+    State room[kMostLanes];
+    const i64 width = std::min<i64>(kMostLanes, std::bit_floor<std::uint64_t>(count / 2));
+    const States lanes{reinterpret_cast<std::byte*>(room), width};
+    start(lanes, width);
+    for (i64 at = 0; at < count; at += width) {
+      accumulate(lanes, row + at, 1, std::min(width, count - at), 0);
+    }
+    for (i64 half = width / 2; half > 0; half /= 2) merge(lanes, lanes + half, half);
+    return Fields<State>(lanes).get(0);
   }
 
   /// `Columns` is zero unless it is known at compile time, in which case rows share vectors.
@@ -257,61 +288,91 @@ struct Reducing {
   }
 };
 
-/// Short runs are scanned from their own start, which keeps a sum's rounding error down.
-template <class T, auto Merge>
-void scan_row(void* output, const void* input, i64 count, const void* carry) {
-  constexpr i64 kRun = 64;
-  auto* results = static_cast<T*>(output);
-  const auto* values = static_cast<const T*>(input);
-  T before{};
-  for (i64 first = 0; first < count; first += kRun) {
-    const i64 end = std::min(first + kRun, count);
-    T running = results[first] = values[first];
-    for (i64 i = first + 1; i < end; ++i) results[i] = running = Merge(running, values[i]);
-    if (first != 0 || carry != nullptr) {
-      const T offset = first == 0         ? *static_cast<const T*>(carry)
-                       : carry == nullptr ? before
-                                          : Merge(*static_cast<const T*>(carry), before);
-      for (i64 i = first; i < end; ++i) results[i] = Merge(offset, results[i]);
-    }
-    before = first == 0 ? running : Merge(before, running);
-  }
-}
+/// The loops of a reducer that has a scan. Short runs are scanned from their own start, which keeps
+/// a sum's rounding error down.
+template <class T, auto Start, auto Lift, auto Merge, auto Finish>
+struct Scanning {
+  using State = decltype(Start());
 
-/// Likewise. The totals of the runs so far are kept in levels, like the digits of their count.
-template <class T, auto Start, auto Merge>
-void scan_columns(void* output, const void* input, i64 rows, i64 columns, i64 row_stride) {
-  constexpr i64 kRun = 32;
-  constexpr i64 kLevels = 5;
-  T levels[kLevels][kScanStripBytes / sizeof(T)];
-  T before[kScanStripBytes / sizeof(T)];
-  T* const running = levels[0];
-  for (i64 level = 1; level < kLevels && rows > kRun; ++level) {
-    std::fill_n(levels[level], columns, Start());
+  /// Reads elements as states, and writes states as results.
+  struct Line {
+    HWY_INLINE State get(i64 i) const { return Lift(values[i], 0); }
+    HWY_INLINE void set(i64 i, State state) const { results[i] = Finish(state, 0); }
+
+    T* results;
+    const T* values;
+  };
+
+  template <class Items>
+  static HWY_INLINE void scan(Items items, i64 count, const State* carry) {
+    constexpr i64 kRun = 64;
+    State run[kRun];
+    State before{};
+    for (i64 first = 0; first < count; first += kRun) {
+      const i64 length = std::min(kRun, count - first);
+      State running = run[0] = items.get(first);
+      for (i64 i = 1; i < length; ++i) run[i] = running = Merge(running, items.get(first + i));
+      if (first == 0 && carry == nullptr) {
+        for (i64 i = 0; i < length; ++i) items.set(i, run[i]);
+      } else {
+        const State offset = first == 0         ? *carry
+                             : carry == nullptr ? before
+                                                : Merge(*carry, before);
+        HETRA_INDEPENDENT
+        for (i64 i = 0; i < length; ++i) items.set(first + i, Merge(offset, run[i]));
+      }
+      before = first == 0 ? running : Merge(before, running);
+    }
   }
-  for (i64 row = 0; row < rows; ++row) {
-    T* const results = static_cast<T*>(output) + row * row_stride;
-    const T* const values = static_cast<const T*>(input) + row * row_stride;
-    const bool starts_run = row % kRun == 0;
-    if (starts_run && row != 0) {
-      for (i64 level = 1, count = row; level < kLevels && count % kRun == 0;
-           ++level, count /= kRun) {
-        for (i64 i = 0; i < columns; ++i) {
-          levels[level][i] = Merge(levels[level][i], std::exchange(levels[level - 1][i], Start()));
+
+  static void scan_row(void* output, const void* input, i64 count, const States* carry) {
+    const State carried = carry != nullptr ? Fields<State>(*carry).get(0) : State{};
+    scan(Line{static_cast<T*>(output), static_cast<const T*>(input)}, count,
+         carry != nullptr ? &carried : nullptr);
+  }
+
+  static void scan_states(States states, i64 count) { scan(Fields<State>(states), count, nullptr); }
+
+  /// The totals of the runs so far are kept in levels, like the digits of their count.
+  static void scan_columns(void* output, const void* input, i64 rows, i64 columns, i64 row_stride) {
+    constexpr i64 kRun = 32;
+    constexpr i64 kLevels = 5;
+    State levels[kLevels][kScanStripBytes / sizeof(State)];
+    State before[kScanStripBytes / sizeof(State)];
+    State* const running = levels[0];
+    for (i64 level = 1; level < kLevels && rows > kRun; ++level) {
+      std::fill_n(levels[level], columns, Start());
+    }
+    for (i64 row = 0; row < rows; ++row) {
+      const Line line{static_cast<T*>(output) + row * row_stride,
+                      static_cast<const T*>(input) + row * row_stride};
+      const bool starts_run = row % kRun == 0;
+      if (starts_run && row != 0) {
+        for (i64 level = 1, count = row; level < kLevels && count % kRun == 0;
+             ++level, count /= kRun) {
+          for (i64 i = 0; i < columns; ++i) {
+            levels[level][i] =
+                Merge(levels[level][i], std::exchange(levels[level - 1][i], Start()));
+          }
+        }
+        std::copy_n(levels[1], columns, before);
+        for (i64 level = 2, count = row / kRun; level < kLevels && (count /= kRun) != 0; ++level) {
+          for (i64 i = 0; i < columns; ++i) before[i] = Merge(levels[level][i], before[i]);
         }
       }
-      std::copy_n(levels[1], columns, before);
-      for (i64 level = 2, count = row / kRun; level < kLevels && (count /= kRun) != 0; ++level) {
-        for (i64 i = 0; i < columns; ++i) before[i] = Merge(levels[level][i], before[i]);
+      if (starts_run) {
+        for (i64 i = 0; i < columns; ++i) running[i] = line.get(i);
+      } else {
+        for (i64 i = 0; i < columns; ++i) running[i] = Merge(running[i], line.get(i));
+      }
+      if (row < kRun) {
+        for (i64 i = 0; i < columns; ++i) line.set(i, running[i]);
+      } else {
+        for (i64 i = 0; i < columns; ++i) line.set(i, Merge(before[i], running[i]));
       }
     }
-    HETRA_INDEPENDENT
-    for (i64 i = 0; i < columns; ++i) {
-      running[i] = starts_run ? values[i] : Merge(running[i], values[i]);
-      results[i] = row < kRun ? running[i] : Merge(before[i], running[i]);
-    }
   }
-}
+};
 
 template <class State, class R, auto Finish>
 void finish_loop(void* results, States input, i64 count, const void* divisor) {
@@ -333,8 +394,10 @@ constexpr void add_loops(ReduceLoops& loops) {
         Loops::accumulate, Loops::merge, finish_loop<State, PartOf<T>, last<T>>};                 \
     if constexpr (has_scan(Reducer::name)) {                                                      \
       ReduceLoop& loop = loops[static_cast<std::size_t>(Reducer::name)][index_of(dtype_of<T>())]; \
-      loop.scan_row = scan_row<T, combine<T>>;                                                    \
-      loop.scan_columns = scan_columns<T, first<T>, combine<T>>;                                  \
+      using Scans = Scanning<T, first<T>, lift<T>, combine<T>, last<T>>;                          \
+      loop.scan_row = Scans::scan_row;                                                            \
+      loop.scan_states = Scans::scan_states;                                                      \
+      loop.scan_columns = Scans::scan_columns;                                                    \
     }                                                                                             \
   }
 #include "expr/reducers.def"

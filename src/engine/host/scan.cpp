@@ -23,7 +23,7 @@ void scan(const Queue& queue, const ScanPlan& plan) {
   const auto [outer, length, inner] = std::array{plan.outer, plan.length, plan.inner};
 
   if (inner > 1) {
-    const std::int64_t width = kScanStripBytes / size;
+    const std::int64_t width = kScanStripBytes / loop.state_size;
     const std::int64_t strips = ceil_div(inner, width);
     for_each_item(queue, outer * strips, length * std::min(width, inner) * size,
                   [&](std::int64_t item) {
@@ -44,17 +44,18 @@ void scan(const Queue& queue, const ScanPlan& plan) {
         });
   };
   std::optional<Memory> memory;
-  std::byte* totals = nullptr;
+  States totals{nullptr, outer * chunks};
   if (chunks > 1) {
-    totals = memory.emplace(queue, UsmKind::device, outer * chunks * size).impl().data;
+    totals.data =
+        memory.emplace(queue, UsmKind::device, totals.capacity * loop.state_size).impl().data;
     each_chunk([&](std::int64_t item, std::int64_t at, std::int64_t count) {
-      loop.fold({totals, outer * chunks, item}, plan.input + at, 1, count, 0);
+      loop.fold(totals + item, plan.input + at, 1, count, 0);
     });
-    scan(queue, {plan.reducer, plan.type, totals, totals, outer, chunks, 1});
+    for (std::int64_t row = 0; row < outer; ++row) loop.scan_states(totals + row * chunks, chunks);
   }
   each_chunk([&](std::int64_t item, std::int64_t at, std::int64_t count) {
-    const std::byte* carry = item % chunks != 0 ? totals + (item - 1) * size : nullptr;
-    loop.scan_row(plan.output + at, plan.input + at, count, carry);
+    const States carry = totals + (item - 1);
+    loop.scan_row(plan.output + at, plan.input + at, count, item % chunks != 0 ? &carry : nullptr);
   });
 }
 

@@ -14,21 +14,22 @@
 #include "engine/host/bodies-inl.hpp"
 #include "engine/host/loops.hpp"
 
-// SLEEF's names hold the lane count and the instruction set.
+// SLEEF's names hold the lane count and the instruction set. These are its deterministic routines:
+// the others choose a method by all lanes together, so a result would depend on its neighbours.
 #undef HETRA_SLEEF_F32
 #undef HETRA_SLEEF_F64
 #if HWY_TARGET == HWY_AVX3
-#define HETRA_SLEEF_F32(name) Sleef_##name##f16_u10avx512f
-#define HETRA_SLEEF_F64(name) Sleef_##name##d8_u10avx512f
+#define HETRA_SLEEF_F32(name) Sleef_finz_##name##f16_u10avx512f
+#define HETRA_SLEEF_F64(name) Sleef_finz_##name##d8_u10avx512f
 #elif HWY_TARGET == HWY_AVX2
-#define HETRA_SLEEF_F32(name) Sleef_##name##f8_u10avx2
-#define HETRA_SLEEF_F64(name) Sleef_##name##d4_u10avx2
+#define HETRA_SLEEF_F32(name) Sleef_finz_##name##f8_u10avx2
+#define HETRA_SLEEF_F64(name) Sleef_finz_##name##d4_u10avx2
 #elif HWY_TARGET == HWY_SSE4
-#define HETRA_SLEEF_F32(name) Sleef_##name##f4_u10sse4
-#define HETRA_SLEEF_F64(name) Sleef_##name##d2_u10sse4
+#define HETRA_SLEEF_F32(name) Sleef_cinz_##name##f4_u10sse4
+#define HETRA_SLEEF_F64(name) Sleef_cinz_##name##d2_u10sse4
 #elif HWY_ARCH_ARM_A64 && !HWY_HAVE_SCALABLE && HWY_TARGET < HWY_EMU128
-#define HETRA_SLEEF_F32(name) Sleef_##name##f4_u10advsimd
-#define HETRA_SLEEF_F64(name) Sleef_##name##d2_u10advsimd
+#define HETRA_SLEEF_F32(name) Sleef_finz_##name##f4_u10advsimd
+#define HETRA_SLEEF_F64(name) Sleef_finz_##name##d2_u10advsimd
 #endif
 
 HWY_BEFORE_NAMESPACE();

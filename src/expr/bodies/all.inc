@@ -5,7 +5,8 @@
 // to one. `R` is the type of a complex T's parts, or T itself. `U` is the unsigned type, of at
 // least 32 bits, in which an integer T wraps. `Bool` is a byte that is 0 or 1, and `i64` is int64.
 // `EXP_OVERFLOWS_EARLY` is false where the maths library's `exp` is known to be right near its
-// limit.
+// limit. `ROUNDED` marks the products of a sum that stands beside a difference, which GCC would
+// otherwise contract into one instruction, whatever its flags say.
 //
 // The host compiles these files as templates, so a name must be defined before it is used. The
 // kernel generator gets them as text, and copies only what a kernel needs.

@@ -23,7 +23,10 @@ T op_multiply(T a, T b) { return (T)((U)a * (U)b); }
 FOR(kReal)
 T op_multiply(T a, T b) { return a * b; }
 FOR(kComplex)
-T op_multiply(T a, T b) { return compose<T>(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re); }
+T op_multiply(T a, T b) {
+  return compose<T>(ROUNDED(a.re * b.re) - ROUNDED(a.im * b.im),
+                    ROUNDED(a.re * b.im) + ROUNDED(a.im * b.re));
+}
 
 FOR(kInteger)
 T op_negative(T x) { return (T)((U)0 - (U)x); }
@@ -71,11 +74,13 @@ T op_divide(T a, T b) {
   if (fabs(b.re) >= fabs(b.im)) {
     const R ratio = b.im / b.re;
     const R divisor = b.re + b.im * ratio;
-    return compose<T>((a.re + a.im * ratio) / divisor, (a.im - a.re * ratio) / divisor);
+    return compose<T>((a.re + ROUNDED(a.im * ratio)) / divisor,
+                      (a.im - ROUNDED(a.re * ratio)) / divisor);
   }
   const R ratio = b.re / b.im;
   const R divisor = b.im + b.re * ratio;
-  return compose<T>((a.re * ratio + a.im) / divisor, (a.im * ratio - a.re) / divisor);
+  return compose<T>((ROUNDED(a.re * ratio) + a.im) / divisor,
+                    (ROUNDED(a.im * ratio) - a.re) / divisor);
 }
 
 FOR(kInexact)

@@ -13,6 +13,76 @@ T finish_mean(T total, R divisor) { return total / divisor; }
 FOR(kComplex)
 T finish_mean(T total, R divisor) { return compose<T>(total.re / divisor, total.im / divisor); }
 
+// A product, as `value` times a power of `product_radix`. Elements are multiplied in any grouping,
+// and a group's product may lie far outside the type's range though the whole does not. Each state
+// is kept within `product_bound` and its reciprocal, so that two multiply safely. Scaling is exact.
+
+RECORD Scaled {
+  T value;
+  R exponent;
+};
+
+FOR(kFloat32)
+T product_bound() { return 0x1p60f; }
+FOR(kFloat64)
+T product_bound() { return 0x1p500; }
+FOR(kFloat32)
+T product_radix() { return 0x1p90f; }
+FOR(kFloat64)
+T product_radix() { return 0x1p750; }
+
+FOR(kReal)
+R largest_part(T x) { return fabs(x); }
+FOR(kComplex)
+R largest_part(T z) { return op_maximum<R>(fabs(z.re), fabs(z.im)); }
+
+// `x` times the radix, over it, or as it is.
+FOR(kReal)
+T shifted(T x, Bool up, Bool down) {
+  return x * (up ? product_radix<T>() : down ? (T)1 / product_radix<T>() : (T)1);
+}
+FOR(kComplex)
+T shifted(T z, Bool up, Bool down) {
+  return compose<T>(shifted<R>(z.re, up, down), shifted<R>(z.im, up, down));
+}
+
+FOR(kInexact)
+Scaled<T> rescaled(T value, R exponent) {
+  const Bool is_small = largest_part<T>(value) < (R)1 / product_bound<R>();
+  const Bool is_large = largest_part<T>(value) > product_bound<R>();
+  Scaled<T> state;
+  state.value = shifted<T>(value, is_small, is_large);
+  state.exponent = exponent + (is_small ? (R)-1 : is_large ? (R)1 : (R)0);
+  return state;
+}
+
+FOR(kInteger64)
+T lift_product(T x, i64 position) { return x; }
+FOR(kInexact)
+Scaled<T> lift_product(T x, i64 position) { return rescaled<T>(x, (R)0); }
+
+FOR(kInteger64)
+T start_product() { return one<T>(); }
+FOR(kInexact)
+Scaled<T> start_product() { return lift_product<T>(one<T>(), 0); }
+
+FOR(kInteger64)
+T merge_product(T a, T b) { return op_multiply<T>(a, b); }
+FOR(kInexact)
+Scaled<T> merge_product(Scaled<T> a, Scaled<T> b) {
+  return rescaled<T>(op_multiply<T>(a.value, b.value), a.exponent + b.exponent);
+}
+
+FOR(kInteger64)
+T finish_product(T state, R divisor) { return state; }
+// Three steps take any value out of range.
+FOR(kInexact)
+T finish_product(Scaled<T> state, R divisor) {
+  const T once = shifted<T>(state.value, state.exponent > 0, state.exponent < 0);
+  const T twice = shifted<T>(once, state.exponent > 1, state.exponent < -1);
+  return shifted<T>(twice, state.exponent > 2, state.exponent < -2);
+}
+
 // The best value so far and its position. NaN beats every number, and of equals the first wins.
 
 RECORD Ranked {
