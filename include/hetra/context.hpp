@@ -25,7 +25,7 @@ class HETRA_API Context {
   static Context from_native(Backend backend, NativeHandle handle);
 
   /// The context that the queues of `device` share unless given another: its platform's, or for a
-  /// sub-device one of its own.
+  /// sub-device or an AMD GPU one of its own.
   static Context default_for(Device device);
 
   std::span<const Device> devices() const;

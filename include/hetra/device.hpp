@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "hetra/device_info.hpp"
@@ -23,7 +24,7 @@ class Platform;
 class HETRA_API Device {
  public:
   /// The default device: the one chosen by `set_default_device` or `HETRA_DEVICE`, else the first
-  /// of a CUDA GPU, an OpenCL GPU and the host.
+  /// of a GPU and the host that `ONEAPI_DEVICE_SELECTOR` asks for.
   Device();
   /// The best device that matches a filter such as "gpu", "opencl:cpu:0" or "cuda,host".
   explicit Device(std::string_view filter);
@@ -31,7 +32,29 @@ class HETRA_API Device {
   /// A device that `get_devices` lists, or a sub-device that hetra made of one.
   static Device from_native(Backend backend, NativeHandle handle);
 
+  /// For the host, the limits of kernels in this are those of a plain loop; see `descriptor`.
   const DeviceInfo& info() const;
+  /// The device whose driver builds and runs this one's kernel bundles: itself, or for the host an
+  /// OpenCL CPU device if there is one. Asking starts that driver.
+  Device kernel_device() const;
+  /// A field of `info`, or of the `kernel_device`'s if it limits a kernel's launch.
+  template <class T>
+  const T& descriptor(T DeviceInfo::* field) const {
+    const auto is = [&]<class Other>(Other DeviceInfo::* other) {
+      if constexpr (std::is_same_v<T, Other>) {
+        return field == other;
+      } else {
+        return false;
+      }
+    };
+    using Info = DeviceInfo;
+    const bool limits_launches =
+        is(&Info::max_work_item_dims) || is(&Info::max_work_item_sizes) ||
+        is(&Info::max_work_group_size) || is(&Info::max_num_sub_groups) ||
+        is(&Info::sub_group_sizes) || is(&Info::sub_group_independent_forward_progress) ||
+        is(&Info::max_parameter_size) || is(&Info::local_mem_type) || is(&Info::local_mem_size);
+    return (limits_launches ? kernel_device() : *this).info().*field;
+  }
   Platform platform() const;
   /// How much the default choice prefers this device; higher is better.
   int default_selector_score() const;

@@ -33,12 +33,13 @@ struct HETRA_API DeviceInfo {
   /// The largest work-group along each dimension, the fastest last. A range of fewer dimensions
   /// has the last ones.
   std::array<std::size_t, 3> max_work_item_sizes{};
-  /// What it builds kernel bundles from.
+  /// What its own driver builds kernel bundles from.
   std::vector<Language> languages;
   /// What Intel's drivers tell of the architecture, such as "gpu_eu_count".
   std::map<std::string, std::uint64_t> intel_details;
 
   bool has(Aspect aspect) const;
+  /// For the host, whether its `Device::kernel_device` can.
   bool can_compile(Language language) const;
   /// The `preferred_vector_width_...` of a type. A complex number takes two lanes.
   std::uint32_t preferred_vector_width(DType dtype) const;

@@ -34,11 +34,22 @@ class HETRA_API Interruptible {
   Check outer_;
 };
 
+/// Replaces the printing of warnings on the standard error stream. The handler may throw, and
+/// returns false to have the warning printed after all.
+HETRA_API void set_warning_handler(bool (*handler)(const char* message));
+
+/// False in a forked child, for a device whose driver the parent had started.
+HETRA_API bool works_in_this_process(Device device);
+
 /// A place in each queue for a binding to note its own object. The binding guards it.
 HETRA_API void*& binding_slot(const Queue& queue);
 
 /// Adds a folder in which to look for libraries that are opened on first use, such as NVRTC.
 HETRA_API void add_library_folder(std::string folder);
+
+/// Adds a folder of Python packages, in whose wheels to look for those libraries and for an OpenCL
+/// driver. The one that holds hetra's own package needs no adding.
+HETRA_API void add_package_folder(std::string folder);
 
 /// Adds an OpenCL driver that the system's loader has not been told of, unless `OCL_ICD_VENDORS`
 /// says which there are. Call it before anything lists devices.

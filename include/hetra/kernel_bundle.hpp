@@ -53,7 +53,8 @@ class HETRA_API KernelBundle {
   static KernelBundle link(std::span<const KernelBundle> objects, std::string_view options = {});
   /// A compiled or built `cl_program` of the context, for those of its devices that it has code
   /// for. PoCL does not tell which those are once a program is built for only some of its devices;
-  /// this then throws, unless `devices` names them.
+  /// this then throws, unless `devices` names them. For the host, the program is of the default
+  /// context of its `kernel_device`.
   static KernelBundle from_native(const Context& context, NativeHandle handle,
                                   std::span<const Device> devices = {});
 

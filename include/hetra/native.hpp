@@ -14,7 +14,8 @@ namespace hetra {
 /// | KernelBundle | cl_program       | CUmodule, once executable | its first device's module   |
 /// | Kernel       | cl_kernel        | CUfunction                | its first device's kernel   |
 ///
-/// On the host all are null. `native()` lends a handle for as long as its object lives.
+/// On the host all are null, but a bundle's and a kernel's, which are OpenCL's.
+/// `native()` lends a handle for as long as its object lives.
 /// `from_native` retains an OpenCL handle. It borrows any other, which must outlive its object and
 /// the work that uses that.
 using NativeHandle = void*;

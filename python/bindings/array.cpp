@@ -146,7 +146,7 @@ void bind_views(ArrayClass& array) {
             }
             return moved;
           },
-          "device"_a, nb::kw_only(), "stream"_a = nb::none(),
+          "device"_a, nb::kw_only(), "stream"_a = nb::none(), kInterruptible,
           nb::sig("def to_device(self, device: Device | SyclQueue | SyclDevice | str | None, /, *, "
                   "stream: SyclQueue | None = None) -> usm_ndarray"),
           R"(The array on another queue: a view within one context, otherwise a copy.

@@ -67,19 +67,35 @@ inline bool holds_gil() {
   return running != nullptr && running == PyGILState_GetThisThreadState();
 }
 
-/// Calls `wait`, and lets Ctrl-C end a long wait within it.
-template <class Wait>
-auto interruptibly(const Wait& wait) {
-  const Interruptible scope([] {
-    if (holds_gil() && PyErr_CheckSignals() != 0) throw nb::python_error();
-  });
-  return wait();
-}
+/// While it lives, Ctrl-C ends a long wait.
+struct Interruption : Interruptible {
+  Interruption()
+      : Interruptible([] {
+          if (holds_gil() && PyErr_CheckSignals() != 0) throw nb::python_error();
+        }) {}
+};
+
+/// For the `def` of a function that may wait.
+inline constexpr nb::call_guard<Interruption> kInterruptible;
 
 /// For a queue or an event.
 template <class Waitable>
 void wait_on(const Waitable& waitable) {
-  interruptibly([&] { waitable.wait(); });
+  const Interruption interruption;
+  waitable.wait();
+}
+
+/// Calls `make`, which allocates through Python, and if memory runs out once more after the pools
+/// have given way.
+template <class Make>
+auto with_room(const Make& make) {
+  try {
+    return make();
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_MemoryError) || pool_usage().cached == 0) throw;
+  }
+  release_cached();
+  return make();
 }
 
 /// Like `Array::item`, for Python code that could branch on it: a traced array is refused.

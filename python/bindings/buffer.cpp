@@ -19,6 +19,22 @@ const char* format_of(DType type) {
                [std::countr_zero(static_cast<unsigned>(size_of(type)))];
 }
 
+/// The exception with which a signal handler last ended a wait for a buffer. NumPy drops it and
+/// tries another way in. Had it reached Python code, its traceback would have grown.
+struct Interrupt {
+  nb::object exception;
+  nb::object traceback = exception.attr("__traceback__");
+};
+thread_local Interrupt* last_interrupt = nullptr;
+
+/// Returns -1, as Python's pending calls do, if it has raised that exception again.
+int raise_dropped_interrupt(void* = nullptr) {
+  const std::unique_ptr<Interrupt> last(std::exchange(last_interrupt, nullptr));
+  if (last == nullptr || !last->traceback.is(last->exception.attr("__traceback__"))) return 0;
+  PyErr_SetObject(last->exception.type().ptr(), last->exception.ptr());
+  return -1;
+}
+
 /// What a `Py_buffer` points to. The array's own shape can be set while it is lent.
 struct Lent {
   Array array;
@@ -51,7 +67,7 @@ int get_buffer(PyObject* object, Py_buffer* view, int flags) noexcept {
     const Array& x = lent->array;
     check_readable(x);
     check_request(x, flags);
-    x.memory().queue().wait();  // NumPy would drop a KeyboardInterrupt from here.
+    if (!wait_for_buffer(x.memory().queue())) return -1;
     const std::int64_t size = size_of(x.dtype());
     for (const std::int64_t stride : x.strides()) lent->strides.push_back(stride * size);
     const bool has_shape = (flags & PyBUF_ND) != 0;
@@ -110,6 +126,19 @@ Array array_of_bytes(Any data, const Dims& shape, const ArrayOptions& options) {
 }
 
 }  // namespace
+
+bool wait_for_buffer(const Queue& queue) {
+  if (raise_dropped_interrupt() != 0) return false;
+  try {
+    wait_on(queue);
+    return true;
+  } catch (nb::python_error& interrupt) {
+    last_interrupt = new Interrupt{nb::borrow(interrupt.value())};
+    Py_AddPendingCall(raise_dropped_interrupt, nullptr);
+    interrupt.restore();
+    return false;
+  }
+}
 
 const PyType_Slot* array_buffer_slots() {
   static const std::array<PyType_Slot, 3> kSlots{

@@ -88,11 +88,12 @@ struct Transfer {
 
 void copy_now(Self self, nb::handle dest, nb::handle src, std::size_t bytes) {
   const Transfer sides(dest, src);
-  interruptibly(
-      [&] { self.queue.copy_and_wait(sides.target.region, sides.source.region.first(bytes)); });
+  const Interruption interruption;
+  self.queue.copy_and_wait(sides.target.region, sides.source.region.first(bytes));
 }
 
 Event copy_later(Self self, nb::handle dest, nb::handle src, std::size_t bytes, nb::handle events) {
+  const Interruption interruption;
   const auto sides = shared_with_core<Transfer>(dest, src);
   Event event =
       self.queue.copy(sides->target.region, sides->source.region.first(bytes), events_from(events));
@@ -122,7 +123,7 @@ void bind_submission(nb::class_<QueueObject>& queue) {
         "gS: collections.abc.Sequence[int], lS: collections.abc.Sequence[int] | None = None, "
         "dEvents: collections.abc.Iterable[SyclEvent] | None = None) -> SyclEvent";
     queue.def(name.c_str(), function, "kernel"_a, "args"_a, "gS"_a, "lS"_a = nb::none(),
-              "dEvents"_a = nb::none(), nb::sig(signature.c_str()), doc);
+              "dEvents"_a = nb::none(), nb::sig(signature.c_str()), doc, kInterruptible);
   };
   define("submit_async", submit, R"(Start a kernel over the range `gS`, in work-groups of `lS`.
 
@@ -142,7 +143,7 @@ dropped at once.)");
       .def(
           "submit_barrier",
           [](Self self, Any events) { return self.queue.submit_barrier(events_from(events)); },
-          "dependent_events"_a = nb::none(),
+          "dependent_events"_a = nb::none(), kInterruptible,
           nb::sig("def submit_barrier(self, dependent_events: "
                   "collections.abc.Iterable[SyclEvent] | None = None) -> SyclEvent"),
           "Make later work wait for these events, and return an event that follows all work so "
@@ -200,7 +201,7 @@ void bind_commands(nb::class_<QueueObject>& queue) {
       .def(
           "memset",
           [](Self self, Any mem, Any value, Any count) {
-            memset_later(self, mem, value, count, {Py_None}).wait();
+            wait_on(memset_later(self, mem, value, count, {Py_None}));
           },
           "mem"_a, "val"_a, "count"_a = 0, "Like memset_async, but wait.")
       .def(

@@ -194,6 +194,7 @@ std::optional<Scalar> try_scalar(nb::handle object) {
 }
 
 Scalar scalar_from(nb::handle object, const char* name) {
+  const Interruption interruption;
   if (const Array* array = instance<Array>(object)) return array->item();
   if (const auto scalar = try_scalar(object)) return *scalar;
   wrong_type(name, "a number", object);

@@ -53,14 +53,20 @@ void bind_creation(nb::module_& module) {
 
   module.def("is_plain_data", [](Any object) { return is_plain_data(object); });
   module.def("array_from_interface", [](Any object) { return array_from_interface(object); });
-  module.def("upload", upload);
-  module.def("download", [](Any target, const Array& x) {
-    const HostBuffer buffer(target);
-    interruptibly([&] { transfer(buffer.array(), x); });
-  });
-  module.def("asarray", [](Any x, Options options, Any copy) {
-    return same_or_new(x, asarray(array_from(x), options, copy_from(copy)));
-  });
+  module.def("upload", upload, kInterruptible);
+  module.def(
+      "download",
+      [](Any target, const Array& x) {
+        const HostBuffer buffer(target);
+        transfer(buffer.array(), x);
+      },
+      kInterruptible);
+  module.def(
+      "asarray",
+      [](Any x, Options options, Any copy) {
+        return same_or_new(x, asarray(array_from(x), options, copy_from(copy)));
+      },
+      kInterruptible);
 
   def_function(module, "empty", empty, {"shape", "options"});
   def_function(module, "zeros", zeros, {"shape", "options"});

@@ -20,7 +20,7 @@ Interface describe(const Array& x) {
   check_on_cuda(x.queue(), "__cuda_array_interface__");
   // So no stream is named: PyTorch would not read it, JAX would refuse it, and CuPy and Numba would
   // wait for it on the host in any case.
-  x.to_device(x.queue()).queue().wait();
+  wait_on(x.to_device(x.queue()).queue());
   Dims strides = x.strides();
   for (std::int64_t& stride : strides) stride *= size_of(x.dtype());
   nb::dict fields;

@@ -29,6 +29,7 @@ void bind_data_types(nb::module_& module) {
              nb::sig("def result_type(objects: tuple[object, ...], /) -> numpy.dtype[typing.Any]"));
   def_function(module, "can_cast", is_castable, {"from_", "to", "casting"});
   module.def("astype", [](Any x, const ArrayOptions& options, Any casting, Any copy) {
+    const Interruption interruption;
     return same_or_new(x, astype(array_from(x), options, enum_from<Casting>(casting, "casting"),
                                  nb::bool_(copy) ? Copy::always : Copy::if_needed));
   });

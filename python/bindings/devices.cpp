@@ -48,13 +48,14 @@ std::vector<Aspect> aspects_from(nb::handle object) {
 
 template <std::size_t... Axes>
 auto item_sizes(Self self) {
-  return std::tuple(self.info().max_work_item_sizes[Axes]...);
+  return std::tuple(self.descriptor(&DeviceInfo::max_work_item_sizes)[Axes]...);
 }
 
 void bind_descriptors(DeviceClass& device) {
-#define HETRA_DESCRIPTOR(type, name, c_name, description) \
-  device.def_prop_ro(                                     \
-      #name, [](Self self) { return descriptor_to_python(self.info().name); }, description);
+#define HETRA_DESCRIPTOR(type, name, c_name, description)                                        \
+  device.def_prop_ro(                                                                            \
+      #name, [](Self self) { return descriptor_to_python(self.descriptor(&DeviceInfo::name)); }, \
+      description);
 #define HETRA_DESCRIPTOR_LIST HETRA_DESCRIPTOR
 #include "hetra/device_info.def"
 
@@ -92,6 +93,10 @@ void bind_descriptors(DeviceClass& device) {
           [](Self self, Any language) { return self.info().can_compile(language_from(language)); },
           "language"_a, nb::sig("def can_compile(self, language: str) -> bool"),
           "Whether it builds kernel bundles from 'opencl', 'spirv', 'cuda', 'ptx' or 'sycl'.")
+      .def_prop_ro("kernel_device", &Device::kernel_device,
+                   "The device whose driver runs this one's kernel bundles: itself, or for the "
+                   "host an OpenCL CPU.")
+      .def_prop_ro("_works_in_this_process", works_in_this_process)
       .def_prop_ro("_intel_details", [](Self self) { return self.info().intel_details; });
 }
 

@@ -47,8 +47,9 @@ Device device_at(Place place) {
   for (const Device device : get_devices()) {
     if (place_of(device) == place) return device;
   }
-  throw Error(Errc::value, "hetra has no device for DLPack's (" + std::to_string(place.kind) +
-                               ", " + std::to_string(place.number) + ")");
+  const nb::object absent = nb::module_::import_("hetra._errors").attr("AbsentDeviceError");
+  PyErr_Format(absent.ptr(), "hetra has no device for DLPack's (%d, %d)", place.kind, place.number);
+  throw nb::python_error();
 }
 
 Dims pair_from(nb::handle object, const char* name) {
@@ -259,7 +260,7 @@ void bind_dlpack(nb::module_& module, ArrayClass& array) {
           "__dlpack_device__", [](In x) { return as_tuple(place_of(x)); },
           "DLPack's kind and number of the device that holds the memory.")
       .def("__dlpack__", lend, nb::kw_only(), "stream"_a = nb::none(), "max_version"_a = nb::none(),
-           "dl_device"_a = nb::none(), "copy"_a = nb::none(),
+           "dl_device"_a = nb::none(), "copy"_a = nb::none(), kInterruptible,
            nb::sig("def __dlpack__(self, *, stream: int | SyclQueue | None = None, max_version: "
                    "tuple[int, int] | None = None, dl_device: tuple[int, int] | None = None, copy: "
                    "bool | None = None) -> typing.Any"),

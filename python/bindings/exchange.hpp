@@ -29,6 +29,10 @@ inline std::uintptr_t address_of(const void* pointer) {
   return std::bit_cast<std::uintptr_t>(pointer);
 }
 
+/// Waits on behalf of the buffer protocol. If Ctrl-C ends the wait, returns false with the
+/// exception set, and sees to it that a consumer who drops that does not lose it.
+bool wait_for_buffer(const Queue& queue);
+
 /// The buffer protocol, for the class of arrays.
 const PyType_Slot* array_buffer_slots();
 

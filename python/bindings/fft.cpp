@@ -11,9 +11,11 @@ void transform_on_host(FftKind kind, const Array& input, const Array& output, st
   const nb::object view = numpy.attr("from_dlpack");
   const nb::object transform = numpy.attr("fft").attr(kFunctions[static_cast<std::size_t>(kind)]);
   // Like every other function, this gives infinities and NaN without a warning.
-  numpy.attr("errstate")("all"_a = "ignore")(
-      transform)(view(input), n, "norm"_a = is_forward ? "backward" : "forward",
-                 "out"_a = view(output));
+  const nb::object quietly = numpy.attr("errstate")("all"_a = "ignore")(transform);
+  with_room([&] {
+    return quietly(view(input), n, "norm"_a = is_forward ? "backward" : "forward",
+                   "out"_a = view(output));
+  });
 }
 
 template <auto kTransform>

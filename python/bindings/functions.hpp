@@ -73,6 +73,7 @@ void def_function(nb::module_& module, const char* name, Result (*function)(Para
                   const std::array<const char*, sizeof...(Parameters)>& names) {
   const std::size_t out = std::ranges::find(names, std::string_view("out")) - names.begin();
   module.def(name, [=](AnyFor<Parameters>... objects) {
+    const Interruption interruption;
     const std::array<nb::handle, sizeof...(Parameters) + 1> given{objects..., Py_None};
     const auto call = [&]<std::size_t... kAt>(std::index_sequence<kAt...>) {
       return function(argument<std::remove_cvref_t<Parameters>>(given[kAt], names[kAt])...);

@@ -86,7 +86,8 @@ nb::object call(const nb::callable& function, const nb::tuple& arguments, const 
 }  // namespace
 
 Scalar item_of(const Array& x) {
-  if (!Trace::is_traced(x)) return interruptibly([&] { return x.item(); });
+  const Interruption interruption;
+  if (!Trace::is_traced(x)) return x.item();
   Lines lines(nb::module_::import_("hetra.tensor._fuse").attr("OWN_FOLDER").ptr());
   throw Error(Errc::trace,
               lines.describe(lines.here()) +

@@ -103,8 +103,8 @@ void bind_indexing(nb::module_& module, ArrayClass& array) {
   def_function(module, "take_along_axis", take_along_axis, {"x", "indices", "axis", "mode"});
   def_function(module, "put_along_axis", put_along_axis,
                {"x", "indices", "values", "axis", "mode"});
-  array.def("__getitem__", get_item)
-      .def("__setitem__", set_item)
+  array.def("__getitem__", get_item, kInterruptible)
+      .def("__setitem__", set_item, kInterruptible)
       .def("__len__", length)
       .def("__iter__", [](nb::pointer_and_handle<Array> x) -> nb::typed<nb::iterator, Array> {
         length(*x.p);

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "convert.hpp"
+#include "exchange.hpp"
 #include "runtime.hpp"
 
 namespace hetra::python {
@@ -40,6 +41,7 @@ MemoryObject construct(UsmKind kind, Any other, Any alignment, Any queue, bool c
   const UsmKind its_kind = view.region().memory().kind();
   if (copy) {
     MemoryObject copied = allocate(given.value_or(view.queue), view.region().size());
+    const Interruption interruption;
     copied.queue.copy_and_wait(copied.region(), view.region());
     return copied;
   }
@@ -57,17 +59,22 @@ std::optional<UsmKind> kind_in(Self self, nb::handle syclobj) {
 }
 
 nb::object copy_to_host(Self self, Any given) {
-  const nb::object target =
-      given.is_none() ? nb::module_::import_("numpy").attr("empty")(self.region().size(), "u1")
-                      : nb::borrow(given);
+  const auto make = [&] {
+    return nb::module_::import_("numpy").attr("empty")(self.region().size(), "u1");
+  };
+  const nb::object target = given.is_none() ? with_room(make) : nb::borrow(given);
   self.queue.copy_and_wait(Bytes(target, true).region(), self.region());
   return target;
 }
 
 nb::bytes to_bytes(Self self) {
   const Region region = self.region();
-  auto result = nb::steal<nb::bytes>(PyBytes_FromStringAndSize(nullptr, region.size()));
-  if (!result.is_valid()) throw nb::python_error();
+  nb::bytes result = with_room([&] {
+    auto made = nb::steal<nb::bytes>(PyBytes_FromStringAndSize(nullptr, region.size()));
+    if (!made.is_valid()) throw nb::python_error();
+    return made;
+  });
+  const Interruption interruption;
   self.queue.copy_and_wait(Memory::borrow_host(PyBytes_AS_STRING(result.ptr()), region.size()),
                            region);
   return result;
@@ -86,7 +93,7 @@ int get_buffer(PyObject* object, Py_buffer* view, int flags) noexcept {
   view->obj = nullptr;
   try {
     const Region region = required<MemoryObject>(object, "the buffer").region();
-    region.memory().queue().wait();
+    if (!wait_for_buffer(region.memory().queue())) return -1;
     return PyBuffer_FillInfo(view, object, region.data(), region.size(), 0, flags);
   } catch (const std::exception& error) {
     PyErr_Format(PyExc_BufferError, "%s", error.what());
@@ -135,26 +142,26 @@ void bind_base(nb::module_& module) {
             return kind ? 1 + static_cast<int>(*kind) : 0;
           },
           "syclobj"_a = nb::none(), "The same as a number: 1, 2 or 3, or 0 for unknown.")
-      .def("copy_to_host", copy_to_host, "obj"_a = nb::none(),
+      .def("copy_to_host", copy_to_host, "obj"_a = nb::none(), kInterruptible,
            "Copy the bytes to the start of a buffer, or to a new NumPy array, and return that.")
       .def(
           "copy_from_host",
           [](Self self, Any source) {
             self.queue.copy_and_wait(self.region(), Bytes(source, false).region());
           },
-          "obj"_a, "Copy all of a buffer to the start of this memory.")
+          "obj"_a, kInterruptible, "Copy all of a buffer to the start of this memory.")
       .def(
           "copy_from_device",
           [](Self self, Any source) {
             self.queue.copy_and_wait(self.region(), view_of(source).region());
           },
-          "sycl_usm_ary"_a,
+          "sycl_usm_ary"_a, kInterruptible,
           "Copy all of some USM memory, of any device, to the start of this memory.")
       .def(
           "memset",
           [](Self self, Any value) {
             const std::array pattern{static_cast<std::byte>(integer_from(value, "val"))};
-            self.queue.fill(self.region(), pattern).wait();
+            wait_on(self.queue.fill(self.region(), pattern));
           },
           "val"_a = 0, "Set every byte.")
       .def("tobytes", to_bytes, "A copy of the bytes.")

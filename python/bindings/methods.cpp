@@ -112,7 +112,8 @@ void bind_methods(ArrayClass& array) {
       .def(
           "tolist",
           [](Self x) {
-            return nb::module_::import_("hetra.tensor").attr("asnumpy")(x.h).attr("tolist")();
+            const nb::object copy = nb::module_::import_("hetra.tensor").attr("asnumpy")(x.h);
+            return with_room([&] { return copy.attr("tolist")(); });
           },
           nb::sig("def tolist(self) -> typing.Any"), "The elements, as nested lists of numbers.");
 }

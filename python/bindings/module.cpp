@@ -26,6 +26,12 @@ void acquire_gil(void* state) noexcept {
   if (state != nullptr) restore_thread(state);
 }
 
+bool warn(const char* message) {
+  if (!holds_gil()) return false;
+  if (PyErr_WarnEx(PyExc_RuntimeWarning, message, 1) != 0) throw nb::python_error();
+  return true;
+}
+
 }  // namespace
 }  // namespace hetra::python
 
@@ -33,10 +39,14 @@ NB_MODULE(_core, module) {
   using namespace hetra::python;  // NOLINT(google-build-using-namespace)
   nb::set_leak_warnings(false);   // Other libraries' caches may hold arrays until after exit.
   hetra::set_blocking_hooks({release_gil, acquire_gil});
+  hetra::set_warning_handler(warn);
 
   module.attr("__version__") = HETRA_VERSION;
-  module.def("add_library_folder", hetra::add_library_folder);
-  module.def("add_opencl_driver", hetra::add_opencl_driver);
+  module.def("add_package_folder",
+             [](const nb::bytes& folder) { hetra::add_package_folder(folder.c_str()); });
+  module.def(
+      "with_room", [](Any make) { return with_room(make); },
+      nb::sig("def with_room(make: collections.abc.Callable[[], typing.Any], /) -> typing.Any"));
   module.def("wait_for_all_queues", hetra::wait_for_all_queues);
   bind_errors(module);
   bind_enums(module);

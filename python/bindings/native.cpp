@@ -25,6 +25,12 @@ T of_backend(Any backend, Any handle) {
   return T::from_native(enum_from<Backend>(backend, "backend"), handle_from(handle));
 }
 
+KernelBundle adopt_program(Any context, Any handle, Any devices) {
+  return KernelBundle::from_native(
+      required<Context>(context, "context"), handle_from(handle),
+      devices.is_none() ? std::vector<Device>() : each_required<Device>(devices, "each device"));
+}
+
 AnyMemory adopt_memory(Any queue, Any address, Any nbytes, Any usm_type, Any owner) {
   const Queue& on = required<QueueObject>(queue, "queue").queue;
   const Memory memory = Memory::from_native(on, usm_kind_from(usm_type), handle_from(address),
@@ -62,6 +68,14 @@ void bind_native(nb::module_& module) {
           },
           "context"_a, "handle"_a,
           "An event around a cl_event, which it retains, or a CUevent, which must outlive it.");
+  def_native<KernelBundle>("Its cl_program or module, as an integer, valid while the bundle lives.")
+      .def_static(
+          "from_native", adopt_program, "context"_a, "handle"_a, "devices"_a = nb::none(),
+          R"(A bundle around a compiled or built cl_program of the context, which it retains.
+
+It is for those of the context's devices that the program has code for. PoCL does not tell which
+those are if they are only some; then name them in `devices`. For the host, the program is of the
+default context of its `kernel_device`.)");
   module.def("memory_from_native", adopt_memory);
 }
 

@@ -25,6 +25,10 @@ class DTypeError(TypeError, ValueError):
     """An operation is not defined for a type: a TypeError to NumPy, a ValueError to dpctl."""
 
 
+class AbsentDeviceError(BufferError, ValueError):
+    """DLPack names a device that is not here: the standard's BufferError, dpctl's ValueError."""
+
+
 class TracingError(TypeError):
     """A fused function branched on an array's value, or an array was kept past the call."""
 

@@ -30,6 +30,12 @@ def _device_for(version: int, filter_string: str) -> SyclDevice:
         return default
 
 
+def _usable_device_for(version: int, filter_string: str) -> SyclDevice:
+    """A forked worker that raised or warned here could die, and leave its pool waiting for ever."""
+    device = _device_for(version, filter_string)
+    return device if device._works_in_this_process else SyclDevice("host")
+
+
 def _kind_on(device: SyclDevice, usm_type: str) -> str:
     _core.validate_usm_type(usm_type)
     if getattr(device, f"has_aspect_usm_{usm_type}_allocations"):
@@ -62,7 +68,7 @@ def reduce_queue(queue: SyclQueue) -> Recipe:
 
 def restore_queue(version: int, device: SyclDevice, properties: list[str]) -> SyclQueue:
     """Return the cached queue, on which arrays are restored too, unless it needs properties."""
-    device = _device_for(version, device.filter_string)
+    device = _usable_device_for(version, device.filter_string)
     return SyclQueue(device, property=properties) if properties else get_device_cached_queue(device)
 
 
@@ -73,7 +79,7 @@ def reduce_array_device(device: Device) -> Recipe:
 
 def restore_array_device(version: int, filter_string: str) -> Device:
     """Return the Device of the cached queue."""
-    return Device.create_device(_device_for(version, filter_string))
+    return Device.create_device(_usable_device_for(version, filter_string))
 
 
 def reduce_memory(memory: _core._Memory) -> Recipe:
@@ -84,7 +90,7 @@ def reduce_memory(memory: _core._Memory) -> Recipe:
 
 def restore_memory(version: int, data: bytes, filter_string: str, usm_type: str) -> _core._Memory:
     """Return new memory of this kind that holds `data`."""
-    device = _device_for(version, filter_string)
+    device = _usable_device_for(version, filter_string)
     queue = get_device_cached_queue(device)
     memory = _core.allocate_memory(queue, _kind_on(device, usm_type), len(data))
     memory.copy_from_host(data)
@@ -102,7 +108,7 @@ def elements_of(x: usm_ndarray) -> tuple[memoryview, str]:
 def reduce_array(x: usm_ndarray, protocol: int) -> Recipe:
     """Return how to restore the array. From protocol 5 its elements may go out of band."""
     elements, order = elements_of(x)
-    data = pickle.PickleBuffer(elements) if protocol >= 5 else elements.tobytes()
+    data = pickle.PickleBuffer(elements) if protocol >= 5 else _core.with_room(elements.tobytes)
     place = _root_of(x.sycl_device), x.usm_type
     return restore_array, (FORMAT, data, x.dtype.str, x.shape, order, *place)
 
@@ -117,7 +123,7 @@ def restore_array(
     usm_type: str,
 ) -> usm_ndarray:
     """Return an array of the elements in `data`, which on the host it views if it can write it."""
-    device = _device_for(version, filter_string)
+    device = _usable_device_for(version, filter_string)
     if dtype[1:] in ("f8", "c16") and not device.has_aspect_fp64:
         warnings.warn(f"{device!r} has no float64; unpickling on the host", stacklevel=2)
         device = SyclDevice("host")

@@ -1,116 +1,15 @@
 // The functions that a solver does the work of.
 
-#include <limits>
-
-#include "array/access.hpp"
-#include "array/matrices.hpp"
-#include "base/blocking.hpp"
-#include "base/shape.hpp"
-#include "base/text.hpp"
-#include "engine/solver.hpp"
-#include "expr/type_set.hpp"
+#include "array/qr.hpp"
+#include "array/workshop.hpp"
 #include "hetra/hetra.hpp"
-#include "runtime/queue.hpp"
-#include "runtime/span.hpp"
 
 namespace hetra::linalg {
 namespace {
 
 using engine::Matrix;
 using engine::Solver;
-
-/// Stacks of column-major matrices on the device that solves for an array: its own if that is the
-/// host or of CUDA, and otherwise the host.
-class Workshop {
- public:
-  Workshop(const Array& x, const char* function, bool on_host = false)
-      : home_(x.queue()),
-        kind_(x.usm_kind()),
-        on_cuda_(!on_host && home_.context().backend() == Backend::cuda),
-        queue_(on_cuda_ || home_.context().backend() == Backend::host ? home_
-                                                                      : runtime::host_queue()),
-        given_type_(x.dtype()),
-        type(expr::computed_as(x.dtype())),
-        rows(sides_of(x)[0]),
-        columns(sides_of(x)[1]),
-        batch_(batch_of(x)) {
-    if (!is_inexact(type)) {
-      fail(Errc::dtype, function, " takes floating-point types, not ", type,
-           "; convert with astype");
-    }
-    if (std::max(rows, columns) > std::numeric_limits<int>::max()) {
-      fail(Errc::value, function, " takes matrices with sides below 2 ** 31, not shape ",
-           x.shape());
-    }
-  }
-
-  /// A stack of arrays of this shape, each with its first axis fastest.
-  Array make(const Dims& each, DType dtype) const {
-    Dims shape = batch_;
-    shape.append(each);
-    Dims axes = natural_axes(shape.size());
-    std::reverse(axes.begin() + batch_.size(), axes.end());
-    return allocate(queue_, UsmKind::device, dtype, shape, axes);
-  }
-  Array make(const Dims& each) const { return make(each, type); }
-
-  Array copy_of(const Array& x) const {
-    Array copy = make({sides_of(x)[0], sides_of(x)[1]});
-    transfer(copy, x);
-    return copy;
-  }
-
-  /// Calls `work(solver, index, status)` for each matrix, and returns whether all succeeded. The
-  /// arrays from `make` are fresh from this queue, and so need no claim.
-  template <class Work>
-  bool for_each(const Work& work) const {
-    const std::int64_t count = element_count(batch_);
-    if (count == 0 || rows == 0 || columns == 0) return true;
-    const Array statuses = make({}, DType::int32);
-    {
-      const BlockingScope blocking;
-      const runtime::Span span(Activity::kernel, queue_.impl(), "decomposition");
-      const auto solver =
-          on_cuda_ ? engine::device::make_solver(queue_, type) : engine::host::make_solver(type);
-      for (std::int64_t i = 0; i < count; ++i) {
-        work(*solver, i, reinterpret_cast<int*>(address_of(statuses)) + i);
-      }
-    }
-    return any(statuses).item().real() == 0;
-  }
-
-  /// Where item `index` of a stack from `make` starts.
-  template <class T = std::byte>
-  T* at(const Array& stack, std::int64_t index) const {
-    const std::int64_t each = element_count(std::span(stack.shape()).subspan(batch_.size()));
-    return reinterpret_cast<T*>(address_of(stack) + index * each * size_of(stack.dtype()));
-  }
-  Matrix matrix(const Array& stack, std::int64_t index) const {
-    return {at(stack, index), static_cast<int>(sides_of(stack)[0]),
-            static_cast<int>(sides_of(stack)[1])};
-  }
-
-  /// On the input's queue, and in its precision.
-  Array result(const Array& x) const {
-    const DType dtype = x.dtype() == DType::float32 ? real_type(given_type_) : x.dtype();
-    return asarray(x, {dtype, home_, kind_});
-  }
-
- private:
-  Queue home_;
-  UsmKind kind_;
-  bool on_cuda_;
-  Queue queue_;
-  DType given_type_;
-
- public:
-  const DType type;
-  const std::int64_t rows;
-  const std::int64_t columns;
-
- private:
-  Dims batch_;
-};
+using engine::SolverLimits;
 
 /// An iteration may never end on NaN.
 void check_finite(const Array& x, const char* function) {
@@ -120,14 +19,15 @@ void check_finite(const Array& x, const char* function) {
   }
 }
 
-void check_converged(bool succeeded, const char* function) {
-  if (!succeeded) fail(Errc::linear_algebra, function, " did not converge");
-}
+/// The right-hand sides that one call takes.
+constexpr std::int64_t kSidesAtOnce = 1 << 30;
+
+constexpr const char* kDiverged = "it did not converge";
 
 struct Lu {
   Lu(const Workshop& shop, const Array& x)
       : factors(shop.copy_of(x)), pivots(shop.make({shop.rows}, DType::int32)) {
-    is_regular = shop.for_each([&](Solver& solver, std::int64_t i, int* status) {
+    is_regular = shop.try_each([&](Solver& solver, std::int64_t i, int* status) {
       solver.getrf(shop.matrix(factors, i), shop.at<int>(pivots, i), status);
     });
   }
@@ -147,13 +47,13 @@ struct Lu {
 Eigen hermitian_eigen(const Array& x, bool with_vectors) {
   check_square(x, "eigh");
   const Workshop shop(x, "eigh");
+  shop.check_side(with_vectors ? shop.limits().eigh : shop.limits().eigvalsh);
   check_finite(tril(x), "eigh");
   const Array a = shop.copy_of(x);
   const Array values = shop.make({shop.rows}, real_type(shop.type));
-  check_converged(shop.for_each([&](Solver& solver, std::int64_t i, int* status) {
+  shop.for_each(kDiverged, [&](Solver& solver, std::int64_t i, int* status) {
     solver.syevd(shop.matrix(a, i), shop.at(values, i), with_vectors, status);
-  }),
-                  "eigh");
+  });
   return {shop.result(values), with_vectors ? shop.result(a) : a};
 }
 
@@ -167,24 +67,41 @@ Eigen general_eigen(const Array& x, bool with_vectors) {
   const Array a = shop.copy_of(x);
   const Array values = shop.make({shop.rows});
   const Array vectors = shop.make({shop.rows, with_vectors ? shop.rows : 0});
-  check_converged(shop.for_each([&](Solver&, std::int64_t i, int* status) {
+  shop.for_each(kDiverged, [&](Solver&, std::int64_t i, int* status) {
     engine::host::geev(shop.type, shop.matrix(a, i), shop.at(values, i),
                        with_vectors ? shop.at(vectors, i) : nullptr, status);
-  }),
-                  "eig");
+  });
   return {shop.result(values), shop.result(vectors)};
 }
 
-enum class Factors : std::uint8_t { none, reduced, full };
+Svd singular(const Array& x, Factors factors);
+
+/// From the decomposition of the triangular factor, which is square.
+Svd singular_by_qr(const Array& x, Factors factors) {
+  const std::int64_t columns = sides_of(x)[1];
+  const auto [q, r] = factorize(x, factors);
+  const auto [u, s, vh] = singular(slice_of(r, x.ndim() - 2, 0, columns), factors);
+  if (factors == Factors::none) return {u, s, vh};
+  if (factors == Factors::reduced) return {matmul(q, u), s, vh};
+  const Array leading = slice_of(q, x.ndim() - 1, 0, columns);
+  assign(leading, matmul(leading, u));
+  return {q, s, vh};
+}
 
 Svd singular(const Array& x, Factors factors) {
   const Workshop shop(x, "svd");
+  const bool wanted = factors != Factors::none;
+  shop.check_side(wanted ? shop.limits().svd : shop.limits().svdvals);
   if (shop.rows < shop.columns) {
     const Svd other = singular(matrix_transpose(x), factors);
     return {matrix_transpose(other.vh), other.s, matrix_transpose(other.u)};
   }
   check_finite(x, "svd");
-  const bool wanted = factors != Factors::none;
+  if (shop.rows > shop.columns && (shop.rows > SolverLimits::kSvdRows ||
+                                   shop.rows * shop.columns > SolverLimits::kSvdElements)) {
+    const auto [u, s, vh] = singular_by_qr(shop.prepared(x), factors);
+    return {shop.result(u), shop.result(s), shop.result(vh)};
+  }
   const Array a = shop.copy_of(x);
   const Array s = shop.make({shop.columns}, real_type(shop.type));
   const Array u = shop.make({shop.rows, !wanted                    ? 0
@@ -192,11 +109,10 @@ Svd singular(const Array& x, Factors factors) {
                                                                    : shop.columns});
   const Array vh = shop.make({shop.columns, wanted ? shop.columns : 0});
   if (shop.columns == 0) assign(u, eye(shop.rows, sides_of(u)[1], 0, {shop.type, u.queue()}));
-  check_converged(shop.for_each([&](Solver& solver, std::int64_t i, int* status) {
+  shop.for_each(kDiverged, [&](Solver& solver, std::int64_t i, int* status) {
     solver.gesvd(shop.matrix(a, i), shop.at(s, i), wanted ? shop.matrix(u, i) : Matrix{},
                  wanted ? shop.matrix(vh, i) : Matrix{}, status);
-  }),
-                  "svd");
+  });
   return {shop.result(u), shop.result(s), shop.result(vh)};
 }
 
@@ -207,32 +123,11 @@ Array cholesky(const Array& x, bool upper) {
   const Workshop shop(x, "cholesky");
   // The upper factor of a matrix is the transposed lower factor of its transpose.
   const Array a = shop.copy_of(upper ? matrix_transpose(x) : x);
-  if (!shop.for_each([&](Solver& solver, std::int64_t i, int* status) {
-        solver.potrf(shop.matrix(a, i), status);
-      })) {
-    fail(Errc::linear_algebra, "the matrix is not positive definite");
-  }
+  shop.for_each("the matrix is not positive definite",
+                [&](Solver& solver, std::int64_t i, int* status) {
+                  solver.potrf(shop.matrix(a, i), status);
+                });
   return shop.result(upper ? matrix_transpose(tril(a)) : tril(a));
-}
-
-Qr qr(const Array& x, bool complete) {
-  const Workshop shop(x, "qr");
-  const std::int64_t rank = std::min(shop.rows, shop.columns);
-  const std::int64_t inner = complete ? shop.rows : rank;
-  const std::size_t last = x.ndim() - 1;
-  const Array a = shop.copy_of(x);
-  const Array tau = shop.make({rank});
-  shop.for_each([&](Solver& solver, std::int64_t i, int* status) {
-    solver.geqrf(shop.matrix(a, i), shop.at(tau, i), status);
-  });
-
-  const Array q = shop.make({shop.rows, inner});
-  assign(q, eye(shop.rows, inner, 0, {shop.type, q.queue()}));
-  assign(slice_of(q, last, 0, rank), slice_of(a, last, 0, rank));
-  shop.for_each([&](Solver& solver, std::int64_t i, int* status) {
-    solver.orgqr(shop.matrix(q, i), static_cast<int>(rank), shop.at(tau, i), status);
-  });
-  return {shop.result(q), shop.result(triu(slice_of(a, last - 1, 0, inner)))};
 }
 
 Svd svd(const Array& x, bool full_matrices) {
@@ -279,10 +174,13 @@ Array solve(const Array& a, const Array& b) {
     fail(Errc::linear_algebra, "the matrix is singular; pinv gives a least-squares answer");
   }
   const Array solution = shop.copy_of(b);
-  if (solution.size() != 0) {
-    shop.for_each([&](Solver& solver, std::int64_t i, int* status) {
-      solver.getrs(shop.matrix(lu.factors, i), shop.at<int>(lu.pivots, i), shop.matrix(solution, i),
-                   status);
+  const std::int64_t sides = sides_of(b)[1];
+  for (std::int64_t first = 0; first < sides; first += kSidesAtOnce) {
+    const auto count = static_cast<int>(std::min(kSidesAtOnce, sides - first));
+    shop.for_each("the matrix is singular", [&](Solver& solver, std::int64_t i, int* status) {
+      const Matrix part{shop.at(solution, i) + first * shop.rows * size_of(shop.type),
+                        static_cast<int>(shop.rows), count};
+      solver.getrs(shop.matrix(lu.factors, i), shop.at<int>(lu.pivots, i), part, status);
     });
   }
   return shop.result(solution);

@@ -1,7 +1,5 @@
 #include "hetra/device_info.hpp"
 
-#include <algorithm>
-
 namespace hetra {
 
 bool DeviceInfo::has(Aspect aspect) const {
@@ -13,10 +11,6 @@ bool DeviceInfo::has(Aspect aspect) const {
 #undef HETRA_ASPECT
   }
   return false;
-}
-
-bool DeviceInfo::can_compile(Language language) const {
-  return std::ranges::count(languages, language) != 0;
 }
 
 std::uint32_t DeviceInfo::preferred_vector_width(DType dtype) const {

@@ -3,15 +3,22 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <unistd.h>
+#include <array>
 
 #include <mutex>
 
 #include "base/immortal.hpp"
+#include "base/packages.hpp"
 #include "base/text.hpp"
 #include "hetra/embedding.hpp"
 
 namespace hetra {
 namespace {
+
+/// Where the wheels of OpenBLAS, of CUDA 13 and of CUDA 12 put their libraries.
+constexpr std::array kWheelFolders{
+    "scipy_openblas32/lib", "nvidia/cu13/lib",     "nvidia/cuda_nvrtc/lib", "nvidia/nvjitlink/lib",
+    "nvidia/cublas/lib",    "nvidia/cusolver/lib", "nvidia/cufft/lib"};
 
 struct AddedFolders {
   std::mutex mutex;
@@ -19,9 +26,15 @@ struct AddedFolders {
 };
 
 std::vector<std::string> search_path(const std::vector<std::string>& last) {
+  std::vector<std::string> folders;
+  for (const std::filesystem::path& packages : package_folders()) {
+    for (const char* wheel : kWheelFolders) {
+      if (access((packages / wheel).c_str(), F_OK) == 0) folders.push_back(packages / wheel);
+    }
+  }
   auto& added = immortal<AddedFolders>();
   const std::scoped_lock lock(added.mutex);
-  std::vector<std::string> folders = added.folders;
+  folders.insert(folders.end(), added.folders.begin(), added.folders.end());
   folders.emplace_back();
   folders.insert(folders.end(), last.begin(), last.end());
   return folders;

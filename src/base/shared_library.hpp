@@ -9,7 +9,7 @@ namespace hetra {
 /// behind.
 class SharedLibrary {
  public:
-  /// Opens the first of `names` that loads, trying for each the folders given to
+  /// Opens the first of `names` that loads, trying for each pip's wheels, the folders given to
   /// `add_library_folder`, the system's search path, and `folders`. If none does, throws with the
   /// loader's reason, followed by `remedy`.
   SharedLibrary(const std::vector<std::string>& names, const std::vector<std::string>& folders,

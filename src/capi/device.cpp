@@ -32,7 +32,8 @@ Enum known(int value) {
 }
 
 std::size_t* item_sizes(Device device, std::size_t rank) {
-  return new_array<std::size_t>(std::span(device.info().max_work_item_sizes).last(rank));
+  return new_array<std::size_t>(
+      std::span(device.descriptor(&DeviceInfo::max_work_item_sizes)).last(rank));
 }
 
 }  // namespace
@@ -152,11 +153,11 @@ size_t* DPCTLDevice_GetMaxWorkItemSizes3d(DPCTLSyclDeviceRef DRef) {
 // A result's type is taken from the header, so a row without a declaration does not compile.
 #define HETRA_DESCRIPTOR(type, name, c_name, description)                                 \
   decltype(DPCTLDevice_##c_name(nullptr)) DPCTLDevice_##c_name(DPCTLSyclDeviceRef DRef) { \
-    return GUARDED(OBJECT(DRef).info().name);                                             \
+    return GUARDED(OBJECT(DRef).descriptor(&DeviceInfo::name));                           \
   }
-#define HETRA_DESCRIPTOR_LIST(type, name, c_name, description)                                   \
-  decltype(DPCTLDevice_##c_name(nullptr, nullptr)) DPCTLDevice_##c_name(DPCTLSyclDeviceRef DRef, \
-                                                                        size_t* res_len) {       \
-    return GUARDED(new_list(res_len, [&] { return OBJECT(DRef).info().name; }));                 \
+#define HETRA_DESCRIPTOR_LIST(type, name, c_name, description)                                     \
+  decltype(DPCTLDevice_##c_name(nullptr, nullptr)) DPCTLDevice_##c_name(DPCTLSyclDeviceRef DRef,   \
+                                                                        size_t* res_len) {         \
+    return GUARDED(new_list(res_len, [&] { return OBJECT(DRef).descriptor(&DeviceInfo::name); })); \
   }
 #include "hetra/device_info.def"

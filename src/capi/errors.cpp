@@ -1,5 +1,8 @@
 // The last error, and the log of errors.
 
+#include <strings.h>
+
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -22,6 +25,13 @@ struct Log {
 Log& the_log() {
   static Log* const log = new Log;
   return *log;
+}
+
+/// It is read each time, as dpctl's programs set it around a call.
+bool is_verbose() {
+  const char* level =
+      std::getenv("DPCTL_VERBOSITY");  // NOLINT(concurrency-mt-unsafe): hetra sets none.
+  return level != nullptr && (strcasecmp(level, "error") == 0 || strcasecmp(level, "warning") == 0);
 }
 
 void set_log(bool is_on, const char* app_name, const char* folder) {
@@ -48,7 +58,8 @@ void hetra::capi::note_failure(const char* function, const char* reason) noexcep
     last_error = std::string(function) + ": " + reason;
     auto& [mutex, is_on, file] = the_log();
     const std::scoped_lock lock(mutex);
-    if (is_on) (file.is_open() ? file : std::cerr) << last_error << '\n' << std::flush;
+    if (is_on || is_verbose())
+      (file.is_open() ? file : std::cerr) << last_error << '\n' << std::flush;
   } catch (const std::exception&) {
     last_error = "out of memory";  // Short enough to need none.
   }

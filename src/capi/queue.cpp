@@ -8,15 +8,28 @@ QueueProperties properties_of(int bits, error_handler_callback* handler) {
   return {(bits & DPCTL_IN_ORDER) != 0, (bits & DPCTL_ENABLE_PROFILING) != 0, handler};
 }
 
+/// As in dpctl, bits that mean nothing are reported, and the queue is made all the same.
+DPCTLSyclQueueRef reporting_unknown(const char* function, int bits, DPCTLSyclQueueRef made) {
+  if (made != nullptr && (bits & ~(DPCTL_IN_ORDER | DPCTL_ENABLE_PROFILING)) != 0) {
+    note_failure(function,
+                 "unknown properties were ignored; pass DPCTL_DEFAULT_PROPERTY, or a "
+                 "mask of DPCTL_IN_ORDER and DPCTL_ENABLE_PROFILING");
+  }
+  return made;
+}
+
 }  // namespace
 
 DPCTLSyclQueueRef DPCTLQueue_Create(DPCTLSyclContextRef CRef, DPCTLSyclDeviceRef DRef,
                                     error_handler_callback* handler, int properties) {
-  return GUARDED(Queue(OBJECT(CRef), OBJECT(DRef), properties_of(properties, handler)));
+  return reporting_unknown(
+      __func__, properties,
+      GUARDED(Queue(OBJECT(CRef), OBJECT(DRef), properties_of(properties, handler))));
 }
 DPCTLSyclQueueRef DPCTLQueue_CreateForDevice(DPCTLSyclDeviceRef DRef,
                                              error_handler_callback* handler, int properties) {
-  return GUARDED(Queue(OBJECT(DRef), properties_of(properties, handler)));
+  return reporting_unknown(__func__, properties,
+                           GUARDED(Queue(OBJECT(DRef), properties_of(properties, handler))));
 }
 
 DPCTLSyclBackendType DPCTLQueue_GetBackend(DPCTLSyclQueueRef QRef) {

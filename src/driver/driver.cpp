@@ -29,6 +29,8 @@ Device::Device(Platform& platform, Dialect dialect, DeviceInfo described)
 
 std::vector<std::unique_ptr<Device>> Device::partition(const Partition&) { lacks("split devices"); }
 
+void Queue::call(const std::function<void()>&, Done) { lacks("call functions of the host"); }
+
 std::string Context::export_memory(void*) { lacks("share memory between processes"); }
 std::shared_ptr<void> Context::import_memory(std::string_view) {
   lacks("share memory between processes");

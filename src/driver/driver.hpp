@@ -11,6 +11,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -65,7 +66,7 @@ class Device : public Resource {
   /// For a sub-device, the runtime sets these two: what it is a part of, and which part.
   Device* parent = nullptr;
   std::size_t part = 0;
-  /// The runtime keeps a platform's here in its first device, and a sub-device's in that.
+  /// The runtime keeps a platform's here in its first device, and one device's own in that.
   Lazy<hetra::Context> default_context;
 };
 
@@ -97,6 +98,8 @@ class Queue : public Resource {
   virtual void launch(Kernel& kernel, const Grid& grid, std::span<const Argument> arguments,
                       Done done) = 0;
   virtual void prefetch(const void* shared, std::size_t bytes) {}
+  /// Calls `task` on this thread, as a command. Only the host's queues can.
+  virtual void call(const std::function<void()>& task, Done done);
 
   /// An event that completes after all earlier commands, with no further call needed.
   virtual std::unique_ptr<Event> record() = 0;
@@ -172,6 +175,8 @@ class Platform : public Resource {
   virtual std::unique_ptr<Context> create_context(std::span<Device* const> members) = 0;
   /// No object if the handle is another platform's.
   virtual Adopted<Context> adopt_context(NativeHandle handle) { return {}; }
+  /// Whether device memory stays on the device when a context has several.
+  virtual bool keeps_memory_on_devices() const { return true; }
 
   /// Whether the driver works in this process. Only the host's does in a forked child.
   bool is_usable() const { return !is_inherited() || info.backend == Backend::host; }

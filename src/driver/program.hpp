@@ -43,10 +43,11 @@ inline constexpr std::size_t kLocalAlignment = 16;
 
 struct Argument {
   enum class Form : std::uint8_t {
-    value,     ///< `held` starts with the value.
-    indirect,  ///< `held` has the address of the value.
-    pointer,   ///< `held` has a pointer into the context's memory.
-    local,     ///< `size` bytes of local memory.
+    value,        ///< `held` starts with the value.
+    indirect,     ///< `held` has the address of the value.
+    pointer,      ///< `held` has a pointer into the context's memory.
+    host_memory,  ///< `held` points to `size` bytes that no driver allocated; for an OpenCL CPU.
+    local,        ///< `size` bytes of local memory.
   };
 
   template <class T>

@@ -3,6 +3,8 @@
 // Dense decompositions, as LAPACK and cuSOLVER both offer them.
 
 #include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <memory>
 
 #include "hetra/dtype.hpp"
@@ -18,7 +20,8 @@ struct Matrix {
 };
 
 /// Works on matrices of one floating-point type, on a queue whose memory the caller has claimed.
-/// Every pointer is into that memory. `status` gets zero for success, and LAPACK's code otherwise.
+/// Every pointer is into that memory. `status` gets zero for success, and LAPACK's code otherwise,
+/// which is negative if the library refused the call.
 class Solver {
  public:
   virtual ~Solver() = default;
@@ -41,8 +44,27 @@ class Solver {
   virtual void gesvd(Matrix a, std::byte* values, Matrix u, Matrix vh, int* status) = 0;
 };
 
+/// The largest problems whose workspace a library can count in its 32 bits. Its own queries wrap
+/// around without a word.
+struct SolverLimits {
+  static constexpr std::int64_t kAnySide = std::numeric_limits<int>::max();
+  /// Up to these, a matrix that is not square is within every library's limits for `gesvd`.
+  static constexpr std::int64_t kSvdRows = 1 << 16;
+  static constexpr std::int64_t kSvdElements = 1 << 28;
+
+  const char* library;
+  /// The sides of a square matrix, with the vectors and without.
+  std::int64_t eigh = kAnySide;
+  std::int64_t eigvalsh = kAnySide;
+  std::int64_t svd = kAnySide;
+  std::int64_t svdvals = kAnySide;
+  /// The elements of a tall matrix.
+  std::int64_t qr = std::numeric_limits<std::int64_t>::max();
+};
+
 namespace host {
 std::unique_ptr<Solver> make_solver(DType type);
+SolverLimits solver_limits(DType type);
 /// The eigenvalues of any complex matrix, which it destroys, and its eigenvectors unless `vectors`
 /// is null.
 void geev(DType type, Matrix a, std::byte* values, std::byte* vectors, int* status);
@@ -51,6 +73,7 @@ void geev(DType type, Matrix a, std::byte* values, std::byte* vectors, int* stat
 namespace device {
 /// For CUDA.
 std::unique_ptr<Solver> make_solver(const Queue& queue, DType type);
+SolverLimits solver_limits();
 }  // namespace device
 
 }  // namespace hetra::engine

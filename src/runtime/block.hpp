@@ -75,6 +75,8 @@ struct Block : Pinned {
   std::shared_ptr<QueueImpl> owner;
   /// The next block of the same kind and size on the shelf.
   Block* next = nullptr;
+  /// How many sweeps the pool had made when the block went on its shelf.
+  std::uint64_t shelved_at = 0;
 };
 
 /// Runs `submit`, which puts work on `queue` that uses `blocks`, after their earlier uses.

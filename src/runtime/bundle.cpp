@@ -5,16 +5,24 @@
 #include "base/blocking.hpp"
 #include "base/text.hpp"
 #include "runtime/context.hpp"
+#include "runtime/host_kernels.hpp"
 #include "runtime/span.hpp"
 
 namespace hetra {
 namespace {
 
+/// Those that the driver builds for. The parts of the host have one between them.
 std::vector<driver::Device*> impls_of(std::span<const Device> devices) {
   std::vector<driver::Device*> impls;
   impls.reserve(devices.size());
-  for (const Device device : devices) impls.push_back(&device.impl());
+  for (const Device device : devices) impls.push_back(&device.kernel_device().impl());
+  impls.erase(std::ranges::unique(impls).begin(), impls.end());
   return impls;
+}
+
+driver::Context& compiler_of(const Context& context) {
+  // Where that is another context, it is a default one, which lives for ever.
+  return runtime::compiling_context(context).impl().driver();
 }
 
 /// The context's devices that are in `wanted`, or all if that is empty.
@@ -37,13 +45,13 @@ void check_language(Device device, Language language) {
     fail(Errc::compilation,
          "hetra is not a SYCL compiler; pass the SPIR-V that one gives, or OpenCL C");
   }
-  if (device.info().has_aspect_host) {
-    fail(Errc::compilation,
-         "the host device builds no kernels; use a queue of 'opencl:cpu', which ",
-         "needs an OpenCL CPU driver (apt install pocl-opencl-icd)");
+  if (device.info().has_aspect_host &&
+      (language == Language::opencl || language == Language::spirv)) {
+    runtime::explain_host_lacks(language);
   }
   std::vector<std::string> known;
-  for (const Language other : device.info().languages) known.emplace_back(to_string(other));
+  for (const Language other : device.kernel_device().info().languages)
+    known.emplace_back(to_string(other));
   fail(Errc::compilation, device, " cannot build ", language, " code; it builds ",
        known.empty() ? "none" : join(known, ", "));
 }
@@ -104,7 +112,7 @@ KernelBundle make(const Context& context, KernelSource source, std::span<const D
   }
   const BlockingScope blocking;
   const runtime::Span span(Activity::compilation, devices[0], "kernel bundle");
-  return wrap(context, devices, context.impl().driver().build(source, impls_of(devices), state));
+  return wrap(context, devices, compiler_of(context).build(source, impls_of(devices), state));
 }
 
 void check_linkable(const KernelBundle& first, const KernelBundle& object, std::size_t index) {
@@ -159,19 +167,22 @@ KernelBundle KernelBundle::link(std::span<const KernelBundle> objects, std::stri
   const BlockingScope blocking;
   const runtime::Span span(Activity::compilation, first.devices[0], "link");
   return wrap(first.context, first.devices,
-              first.context.impl().driver().link(programs, impls_of(first.devices), options));
+              compiler_of(first.context).link(programs, impls_of(first.devices), options));
 }
 
 KernelBundle KernelBundle::from_native(const Context& context, NativeHandle handle,
                                        std::span<const Device> named) {
-  auto adopted = context.impl().driver().adopt_program(handle);
+  auto adopted = compiler_of(context).adopt_program(handle);
   if (adopted.is_vague && named.empty()) {
     fail(Errc::value,
          "the driver does not tell which devices this program was built for; name them");
   }
-  const std::vector<Device> covered = context.impl().members_among(adopted.devices);
+  const std::vector<Device> covered =
+      runtime::compiling_context(context).impl().members_among(adopted.devices);
   std::vector<Device> devices = members(context, named);
-  std::erase_if(devices, [&](Device device) { return std::ranges::count(covered, device) == 0; });
+  std::erase_if(devices, [&](Device device) {
+    return std::ranges::count(covered, device.kernel_device()) == 0;
+  });
   if (devices.empty()) {
     fail(Errc::value, "the native program has code for none of ", members(context, named),
          "; compile or build it first");
@@ -206,7 +217,8 @@ Kernel KernelBundle::kernel(std::string_view name) const {
     }
   }
   for (const Device device : devices()) {
-    made.facts.push_back(impl_->program->describe(*made.entry.kernel, device.impl()));
+    made.facts.push_back(
+        impl_->program->describe(*made.entry.kernel, device.kernel_device().impl()));
     made.facts.back().info.num_args = made.entry.signature.parameters.size();
   }
   return Kernel(std::make_shared<runtime::KernelImpl>(std::move(made)));

@@ -92,7 +92,9 @@ Context Context::from_native(Backend backend, NativeHandle handle) {
   for (const Device device : get_devices(backend)) {
     auto adopted = device.impl().platform.adopt_context(handle);
     if (adopted.object == nullptr) continue;
-    if (Context usual = default_for(device); usual.native() == handle) return usual;
+    for (const Device member : device.platform().devices()) {
+      if (Context usual = default_for(member); usual.native() == handle) return usual;
+    }
     std::vector<Device> members;
     members.reserve(adopted.devices.size());
     for (NativeHandle member : adopted.devices) {
@@ -105,10 +107,11 @@ Context Context::from_native(Backend backend, NativeHandle handle) {
 }
 
 Context Context::default_for(Device device) {
+  const bool is_alone = device.parent() || !device.impl().platform.keeps_memory_on_devices();
   const auto make = [&] {
-    return Context(device.parent() ? std::vector{device} : device.platform().devices());
+    return Context(is_alone ? std::vector{device} : device.platform().devices());
   };
-  const Device keeper = device.parent() ? device : Device(*device.impl().platform.devices[0]);
+  const Device keeper = is_alone ? device : Device(*device.impl().platform.devices[0]);
   return keeper.impl().default_context.get(make);
 }
 

@@ -9,6 +9,7 @@
 #include "base/immortal.hpp"
 #include "base/text.hpp"
 #include "driver/driver.hpp"
+#include "hetra/embedding.hpp"
 #include "hetra/platform.hpp"
 #include "runtime/registry.hpp"
 
@@ -106,6 +107,8 @@ Device Device::from_native(Backend backend, NativeHandle handle) {
   fail(Errc::device_creation, "the native handle is of no ", backend,
        " device that hetra lists or has made; split devices with hetra's own functions");
 }
+
+bool works_in_this_process(Device device) { return device.impl().platform.is_usable(); }
 
 const DeviceInfo& Device::info() const { return impl_->info; }
 Platform Device::platform() const { return Platform(impl_->platform); }

@@ -27,8 +27,8 @@ constexpr std::int64_t kMaxMegabytes = std::int64_t{1} << 40;
 constexpr std::string_view kPrefix = "hetra-kernel-";
 
 fs::path default_folder() {
-  if (const auto folder = text_setting("HETRA_CACHE_DIR")) return *folder;
-  if (const auto base = text_setting("XDG_CACHE_HOME")) return fs::path(*base) / "hetra";
+  if (const auto folder = path_setting("HETRA_CACHE_DIR")) return *folder;
+  if (const auto base = path_setting("XDG_CACHE_HOME")) return *base / "hetra";
   if (const auto home = text_setting("HOME")) return fs::path(*home) / ".cache" / "hetra";
   return {};
 }

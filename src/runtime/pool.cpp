@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <set>
 
+#include "base/address_space.hpp"
 #include "base/blocking.hpp"
+#include "base/settings.hpp"
 #include "base/text.hpp"
 #include "runtime/directory.hpp"
 #include "runtime/live_queues.hpp"
@@ -17,9 +20,29 @@ namespace {
 /// Each power of two is cut into 2^kStepBits classes.
 constexpr int kStepBits = 5;
 
-/// A CPU's memory is also every other program's, and running out of it is not reported.
+constexpr std::size_t kUnlimited = std::numeric_limits<std::size_t>::max();
+
+/// The process's `address_space_limit` at the last fresh allocation.
+constinit std::atomic<std::size_t> known_address_space = kUnlimited;
+
+/// A CPU's memory is also every other program's, and running out of it is not reported. Under a
+/// limit, NumPy and the others in the process would run out first.
 std::size_t cache_limit(const DeviceInfo& info) {
-  return info.global_mem_size / (info.device_type == DeviceType::cpu ? 8 : 2);
+  if (info.device_type != DeviceType::cpu) return info.global_mem_size / 2;
+  return std::min<std::size_t>(info.global_mem_size / 8,
+                               known_address_space.load(std::memory_order_relaxed) / 32);
+}
+
+/// The least fresh memory between two sweeps. Allocating again costs a GPU far more than a CPU.
+std::size_t least_between_sweeps(const DeviceInfo& info) {
+  return info.device_type == DeviceType::cpu ? std::size_t{64} << 20 : cache_limit(info) / 8;
+}
+
+/// The pattern is a large number in any type, so that no tolerance hides it.
+void poison(QueueImpl& queue, const Block& block) {
+  constexpr std::size_t kMostBytes = std::size_t{64} << 20;
+  queue.driver().fill(block.data, std::min(block.capacity, kMostBytes), std::array{std::byte{0x7B}},
+                      nullptr);
 }
 
 Block*& list_of(Shelf& shelf, UsmKind kind, SizeClass size) {
@@ -50,6 +73,9 @@ SizeClass::SizeClass(std::size_t bytes) {
   capacity = (((last >> shift) + 1) << shift) * driver::kAlignment;
 }
 
+Pool::Pool(driver::Context& driver)
+    : driver_(driver), poisons_(number_setting("HETRA_POISON_MEMORY", 0).value_or(0) != 0) {}
+
 Block* Pool::allocate(QueueImpl& queue, UsmKind kind, std::size_t bytes) {
   check_request(queue.device, kind, bytes);
   Block* block = nullptr;
@@ -67,6 +93,15 @@ Block* Pool::allocate(QueueImpl& queue, UsmKind kind, std::size_t bytes) {
   block->holder.store(&queue, std::memory_order_relaxed);
   block->owner = queue.shared_from_this();
   block->references.store(1, std::memory_order_release);
+  if (poisons_) [[unlikely]] {
+    try {
+      poison(queue, *block);
+    } catch (const Error&) {
+      block->references = 0;
+      release(block);
+      throw;
+    }
+  }
   return block;
 }
 
@@ -77,9 +112,12 @@ Block* Pool::allocate_fresh(QueueImpl& queue, UsmKind kind, std::size_t bytes) {
   block->capacity =
       std::min<std::size_t>(SizeClass(bytes).capacity, queue.device.info().max_mem_alloc_size);
   const Span span(Activity::allocation, queue.device, cat(kind, " memory"), block->capacity);
+  known_address_space = address_space_limit().value_or(kUnlimited);
+  sweep_if_due(queue.device.info(), block->capacity);
   void* data = driver_.allocate(*block->device, kind, block->capacity);
   if (data == nullptr) {
     empty_all_shelves();
+    if (queue.device.info().has_aspect_cpu || kind != UsmKind::device) release_host_caches();
     data = driver_.allocate(*block->device, kind, block->capacity);
   }
   if (data == nullptr) {
@@ -124,26 +162,48 @@ bool Pool::try_shelve(QueueImpl& queue, Block* block) {
   const std::scoped_lock lock(mutex_);
   if (usage_.cached + block->capacity > cache_limit(queue.device.info())) return false;
   block->next = std::exchange(list_of(queue.shelf, block->kind, SizeClass(block->capacity)), block);
+  block->shelved_at = sweeps_;
   usage_.cached += block->capacity;
   usage_.in_use -= block->capacity;
   return true;
 }
 
-bool Pool::empty_shelf(QueueImpl& queue) noexcept {
-  Block* all = nullptr;
-  {
-    const std::scoped_lock lock(mutex_);
-    for (auto& lists : queue.shelf.lists) {
-      for (Block*& list : lists) {
-        while (list != nullptr) {
-          Block* block = std::exchange(list, list->next);
-          block->next = std::exchange(all, block);
-          usage_.cached -= block->capacity;
-        }
+Block* Pool::take_older(QueueImpl& queue, std::uint64_t sweep) noexcept {
+  const std::scoped_lock lock(mutex_);
+  Block* taken = nullptr;
+  for (auto& lists : queue.shelf.lists) {
+    for (Block*& list : lists) {
+      // The newest come first.
+      Block** link = &list;
+      while (*link != nullptr && (*link)->shelved_at >= sweep) link = &(*link)->next;
+      while (*link != nullptr) {
+        Block* block = std::exchange(*link, (*link)->next);
+        block->next = std::exchange(taken, block);
+        usage_.cached -= block->capacity;
       }
     }
   }
-  return free_after(queue, all);
+  return taken;
+}
+
+bool Pool::empty_shelf(QueueImpl& queue) noexcept {
+  return free_after(queue, take_older(queue, std::numeric_limits<std::uint64_t>::max()));
+}
+
+void Pool::sweep_if_due(const DeviceInfo& info, std::size_t fresh_bytes) {
+  std::uint64_t previous = 0;
+  {
+    const std::scoped_lock lock(mutex_);
+    fresh_since_sweep_ += fresh_bytes;
+    if (fresh_since_sweep_ <= std::max(least_between_sweeps(info), usage_.in_use + fresh_bytes))
+      return;
+    fresh_since_sweep_ = 0;
+    previous = sweeps_++;
+  }
+  for (const Queue& queue : live_queues()) {
+    if (&queue.impl().pool() != this) continue;
+    if (Block* stale = take_older(queue.impl(), previous)) free_after(queue.impl(), stale);
+  }
 }
 
 void Pool::empty_all_shelves() {
@@ -167,6 +227,21 @@ bool Pool::free_after(QueueImpl& queue, Block* list) noexcept {
 PoolUsage Pool::usage() {
   const std::scoped_lock lock(mutex_);
   return usage_;
+}
+
+bool release_host_caches() {
+  bool kept_any = false;
+  for (const Queue& queue : live_queues()) {
+    Pool& pool = queue.impl().pool();
+    if (!queue.device().info().has_aspect_cpu || pool.usage().cached == 0) continue;
+    kept_any = true;
+    pool.empty_shelf(queue.impl());
+  }
+  return kept_any;
+}
+
+bool make_room(std::size_t bytes) {
+  return !address_space_limit() || can_map(bytes) || (release_host_caches() && can_map(bytes));
 }
 
 }  // namespace hetra::runtime

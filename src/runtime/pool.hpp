@@ -26,9 +26,13 @@ struct Shelf {
 
 /// A context's allocator. Going to the driver is slow and may stall the device, so freed blocks are
 /// kept, up to a share of the device's memory.
+///
+/// A program that keeps asking for new sizes has done with the old ones. So whenever fresh
+/// allocations add up to the memory in use, a sweep frees the blocks that have lain idle since the
+/// sweep before. A loop that finds all its sizes on the shelf causes none.
 class Pool : Pinned {
  public:
-  explicit Pool(driver::Context& driver) : driver_(driver) {}
+  explicit Pool(driver::Context& driver);
 
   /// A block with one reference, owned by `queue`. If the driver has no memory left, frees every
   /// kept block and tries once more.
@@ -44,11 +48,26 @@ class Pool : Pinned {
   Block* allocate_fresh(QueueImpl& queue, UsmKind kind, std::size_t bytes);
   bool try_shelve(QueueImpl& queue, Block* block);
   void empty_all_shelves();
+  void sweep_if_due(const DeviceInfo& info, std::size_t fresh_bytes);
+  /// Takes the blocks that were shelved before this sweep off the queue's shelf, as one list.
+  Block* take_older(QueueImpl& queue, std::uint64_t sweep) noexcept;
   bool free_after(QueueImpl& queue, Block* list) noexcept;
 
   driver::Context& driver_;
+  /// From `HETRA_POISON_MEMORY`.
+  const bool poisons_;
   std::mutex mutex_;
   PoolUsage usage_;
+  std::uint64_t sweeps_ = 0;
+  std::size_t fresh_since_sweep_ = 0;
 };
+
+/// Frees what the pools of CPUs keep, since that is the process's own memory. Returns whether they
+/// kept any.
+bool release_host_caches();
+
+/// For a library that cannot fail gracefully: whether the process may map `bytes` more, once the
+/// pools have given way if need be.
+bool make_room(std::size_t bytes);
 
 }  // namespace hetra::runtime

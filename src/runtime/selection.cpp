@@ -9,7 +9,9 @@
 
 #include "base/settings.hpp"
 #include "base/text.hpp"
+#include "base/warning.hpp"
 #include "runtime/registry.hpp"
+#include "runtime/visibility.hpp"
 
 namespace hetra {
 namespace {
@@ -123,8 +125,19 @@ Device select_by(std::string_view text, std::string_view origin) {
 
 Device automatic_default() {
   if (const auto filter = text_setting("HETRA_DEVICE")) return select_by(*filter, "HETRA_DEVICE=");
-  const auto holds_arrays = [](const DeviceInfo& info) { return info.offers(UsmKind::device); };
-  return best_match(std::array{Filter{}}, holds_arrays).value_or(runtime::host_device());
+  const std::string selector = text_setting("ONEAPI_DEVICE_SELECTOR").value_or("");
+  const bool takes_host = runtime::Visibility(selector).asks_for_host();
+  const auto suits = [&](const DeviceInfo& info) {
+    return info.offers(UsmKind::device) && (takes_host || !info.has_aspect_host);
+  };
+  if (const auto best = best_match(std::array{Filter{}}, suits)) return *best;
+  static constinit std::atomic_flag has_warned;
+  if (!has_warned.test_and_set()) {
+    warn(cat("ONEAPI_DEVICE_SELECTOR=", selector,
+             " leaves no device but the host, which is now the ",
+             "default; `python -m hetra doctor` says why one is missing"));
+  }
+  return runtime::host_device();
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "runtime/bundle.hpp"
 #include "runtime/command.hpp"
+#include "runtime/host_kernels.hpp"
 #include "runtime/registry.hpp"
 #include "runtime/span.hpp"
 
@@ -59,7 +60,11 @@ bool suits(const KernelArgument& argument, const driver::Parameter& parameter) {
 class Launch {
  public:
   Launch(const Queue& queue, const runtime::KernelImpl& kernel)
-      : queue_(queue), kernel_(kernel), facts_(facts_for(queue, kernel)) {}
+      : queue_(queue),
+        kernel_(kernel),
+        facts_(facts_for(queue, kernel)),
+        is_on_host_(queue.device().info().has_aspect_host),
+        limits_(queue.device().kernel_device().info()) {}
 
   void set_range(const Range& range) {
     const std::size_t rank = range.global.size();
@@ -104,7 +109,10 @@ class Launch {
     Event event = runtime::run_command(
         queue_, blocks_, dependencies, [&](driver::Queue& on, driver::Done done) {
           const runtime::Span span(Activity::kernel, queue_.impl(), kernel_.name);
-          if (volume(grid_.global) != 0) on.launch(*kernel_.entry.kernel, grid_, arguments_, done);
+          if (volume(grid_.global) == 0) return;
+          driver::Kernel& kernel = *kernel_.entry.kernel;
+          if (!is_on_host_) return on.launch(kernel, grid_, arguments_, done);
+          on.call([&] { runtime::run_on_host(kernel, grid_, arguments_); }, done);
         });
     // A peer's context knows nothing of this kernel, so it has to end before that goes on.
     if (uses_peer_) event.wait();
@@ -137,7 +145,7 @@ class Launch {
   }
 
   void check_group(const driver::Extents& group) const {
-    const auto& limits = queue_.device().info().max_work_item_sizes;
+    const auto& limits = limits_.max_work_item_sizes;
     if (facts_.required_group && group != *facts_.required_group) {
       refuse("it requires work-groups of ", shown(*facts_.required_group, 3), ", not ",
              shown(group, grid_.rank));
@@ -161,12 +169,13 @@ class Launch {
   driver::Argument lower(const KernelArgument& argument, std::size_t index) {
     if (const auto& region = argument.region()) {
       add_memory(region->memory(), index);
+      if (is_on_host_) return runtime::host_argument(runtime::address_of(*region), region->size());
       return driver::Argument::holding(runtime::address_of(*region), Form::pointer);
     }
     if (argument.kind() == ArgumentKind::local) {
       // OpenCL refuses a size of zero.
       const std::size_t bytes = std::max<std::size_t>(argument.size(), 1);
-      const std::size_t most = queue_.device().info().local_mem_size;
+      const std::size_t most = limits_.local_mem_size;
       local_bytes_ = round_up(local_bytes_, driver::kLocalAlignment) + std::min(bytes, most + 1);
       if (facts_.local_bytes + local_bytes_ > most) {
         refuse_argument(index, "takes the kernel's local memory beyond the device's ", most,
@@ -197,6 +206,8 @@ class Launch {
   const Queue& queue_;
   const runtime::KernelImpl& kernel_;
   const driver::KernelFacts& facts_;
+  const bool is_on_host_;
+  const DeviceInfo& limits_;
   driver::Grid grid_{};
   SmallVector<driver::Argument, 16> arguments_;
   SmallVector<runtime::Block*, 16> blocks_;

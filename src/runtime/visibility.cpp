@@ -46,13 +46,18 @@ Visibility::Visibility(std::string_view selector) {
 bool Visibility::shows(Backend backend, DeviceType type, std::int64_t index) const {
   bool shown = false;
   for (const Term& term : terms_) {
-    if (term.backend && covers(*term.backend, backend) && covers(term.type, type) &&
-        term.index.value_or(index) == index) {
+    if (term.matches(backend, type, index)) {
       if (term.discards) return false;
       shown = true;
     }
   }
   return shown;
+}
+
+bool Visibility::asks_for_host() const {
+  return std::ranges::any_of(terms_, [](const Term& term) {
+    return !term.discards && term.matches(Backend::host, DeviceType::cpu, 0);
+  });
 }
 
 bool Visibility::may_show(Backend backend) const {

@@ -9,6 +9,8 @@ import hetra
 from support import ALL_DEVICES, DEVICES, EFFORT, compiles_slowly
 
 os.environ["SCIPY_ARRAY_API"] = "1"
+# A store that is left out then cannot pass because the memory happened to hold the right values.
+os.environ.setdefault("HETRA_POISON_MEMORY", "1")
 
 hypothesis.settings.register_profile(
     "hetra",

@@ -1,6 +1,7 @@
 """The installed headers and libraries, as C and C++ programs and ctypes see them."""
 
 import ctypes
+import os
 import re
 import shutil
 import subprocess
@@ -44,11 +45,15 @@ def test_the_c_example_builds_with_the_printed_flags(tmp_path):
     output_of(
         *STRICT_C, ROOT / "examples/vector_add.c", "-o", example, *flags("--includes", "--library")
     )
-    for device in ALL_DEVICES[1:]:
-        lines = output_of(example, device.filter_string).splitlines()
-        assert lines[-1] == "999 + 42 = 1041"
-        assert len(lines) == len(hetra.get_platforms()) + 1
-    refused = subprocess.run([example, "host"], capture_output=True, text=True, check=False)
+    for device in ALL_DEVICES:
+        if device.can_compile("opencl"):
+            lines = output_of(example, device.filter_string).splitlines()
+            assert lines[-1] == "999 + 42 = 1041"
+            assert len(lines) == len(hetra.get_platforms()) + 1
+    hidden = os.environ | {"ONEAPI_DEVICE_SELECTOR": "!opencl:*"}
+    refused = subprocess.run(
+        [example, "host"], capture_output=True, text=True, env=hidden, check=False
+    )
     assert "opencl:cpu" in refused.stderr
 
 
@@ -63,21 +68,35 @@ def test_cmake_finds_the_package(tmp_path):
         assert output_of(tmp_path / "integrate", device.filter_string) == expected
 
 
-@pytest.mark.skipif(not shutil.which("c++"), reason="there is no C++ compiler")
+def output_of_cpp(statements, tmp_path):
+    if not shutil.which("c++"):
+        pytest.skip("there is no C++ compiler")
+    program = f"#include <hetra/hetra.hpp>\n#include <iostream>\nint main() {{ {statements} }}"
+    build = ["c++", "-std=c++20", "-xc++", "-", "-o", tmp_path / "program", f"-I{INCLUDE}"]
+    folder = LIBRARY.parent
+    output_of(*build, f"-L{folder}", f"-Wl,-rpath,{folder}", "-lhetra", input=program)
+    return output_of(tmp_path / "program")
+
+
+@pytest.mark.unsanitized
+def test_cpp_finds_the_openblas_beside_the_package(tmp_path):
+    statements = """
+        const hetra::Queue queue(hetra::Device("host"));
+        const hetra::Array x = 4 * hetra::eye(3, 3, 0, {.queue = queue});
+        std::cout << hetra::sum(hetra::linalg::inv(x)).item().real();
+        std::cout << ' ' << hetra::diagnose().back().detail;
+    """
+    total, path = output_of_cpp(statements, tmp_path).split(" ", 1)
+    assert (total, Path(path).name) == ("0.75", "libscipy_openblas.so")
+
+
 def test_the_cpp_in_the_manual_runs(tmp_path):
     blocks = code_in("docs/c-and-cpp.md", language="cpp") + code_in(
         "docs/fusion.md", language="cpp"
     )
-    program = f"""
-        #include <hetra/hetra.hpp>
-        #include <iostream>
-        int main() {{ {blocks} std::cout << ' ' << hetra::sum(shares).item().real(); }}
-    """
-    build = ["c++", "-std=c++20", "-xc++", "-", "-o", tmp_path / "manual", f"-I{INCLUDE}"]
-    folder = LIBRARY.parent
-    output_of(*build, f"-L{folder}", f"-Wl,-rpath,{folder}", "-lhetra", input=program)
+    statements = blocks + "std::cout << ' ' << hetra::sum(shares).item().real();"
     mean = np.mean(2 * np.sin(np.linspace(0, 1, 1000)[500:]) + 1)
-    printed = [float(word) for word in output_of(tmp_path / "manual").split()]
+    printed = [float(word) for word in output_of_cpp(statements, tmp_path).split()]
     assert printed == pytest.approx([mean, 1], rel=1e-5)
 
 
@@ -118,3 +137,22 @@ def test_a_python_object_is_a_handle():
         assert library.DPCTLDeviceMgr_GetPositionInDevices(handle, 0) == position
         assert library.DPCTLDevice_GetMaxComputeUnits(handle) == device.max_compute_units
         library.DPCTLDevice_Delete(handle)
+
+
+@pytest.mark.parametrize(
+    ("verbosity", "is_printed"), [("", 0), ("none", 0), ("error", 1), ("warning", 1)]
+)
+def test_unknown_queue_properties_are_reported(verbosity, is_printed, monkeypatch, capfd):
+    library = ctypes.CDLL(LIBRARY)
+    library.hetra_last_error.restype = ctypes.c_char_p
+    library.DPCTLQueue_CreateForDevice.restype = ctypes.c_void_p
+    monkeypatch.setenv("DPCTL_VERBOSITY", verbosity)
+    host = hetra.SyclDevice("host")
+    for properties, is_wrong in [(3, False), (-1, True)]:
+        made = library.DPCTLQueue_CreateForDevice(
+            ctypes.c_void_p(host.addressof_ref()), None, properties
+        )
+        assert (b"unknown properties" in library.hetra_last_error()) == is_wrong
+        assert capfd.readouterr().err.count("unknown properties") == is_wrong * is_printed
+        assert library.DPCTLQueue_IsInOrder(ctypes.c_void_p(made)) & 0xFF
+        library.DPCTLQueue_Delete(ctypes.c_void_p(made))

@@ -122,6 +122,25 @@ def test_the_oneapi_selector_hides_all_but_the_host(selector, shows):
     assert run_python(code, ONEAPI_DEVICE_SELECTOR=selector) == str(expected)
 
 
+@pytest.mark.parametrize(
+    ("selector", "backend", "warnings"),
+    [("opencl:cpu", "opencl", 0), ("*:cpu", "host", 0), ("!*:*", "host", 0), ("*:fpga", "host", 1)],
+)
+@pytest.mark.unsanitized
+def test_the_oneapi_selector_chooses_the_default(selector, backend, warnings):
+    if not hetra.get_devices(backend, "cpu"):
+        pytest.skip("there is no such device")
+    code = """
+import warnings, hetra
+with warnings.catch_warnings(record=True, action="always") as caught:
+    hetra.SyclQueue()
+    hetra.set_default_device(None)
+    print(hetra.SyclDevice().backend.name, hetra.SyclDevice("cpu").backend.name, len(caught))
+"""
+    output = run_python(code, ONEAPI_DEVICE_SELECTOR=selector, HETRA_DEVICE="")
+    assert output == f"{backend} host {warnings}"
+
+
 @pytest.mark.parametrize("selector", ["opencl", "tpu:*", "opencl:fast", "*:-1", "a:b:c"])
 def test_a_bad_oneapi_selector_is_named(selector):
     code = "import hetra\ntry: hetra.get_devices()\nexcept ValueError as error: print(error)"

@@ -92,3 +92,9 @@ def test_device_numbers(device):
     assert ht.dldevice_to_sycl_device(ht.sycl_device_to_dldevice(device)) == device
     with pytest.raises(ValueError, match="no device"):
         ht.dldevice_to_sycl_device((ht.DLDeviceType.kDLOneAPI, 0))
+
+
+@pytest.mark.parametrize("error", [BufferError, ValueError])
+def test_an_absent_device_is_both_errors(error):
+    with pytest.raises(error, match="no device"):
+        ht.ones(2, device="host").__dlpack__(dl_device=(2, 99))

@@ -1,6 +1,8 @@
 """Saving and loading .npy files."""
 
+import gzip
 import io
+import pickle
 
 import numpy as np
 import pytest
@@ -36,17 +38,32 @@ def saved(array, **keywords):
     return stream.getvalue()
 
 
+def archived(array):
+    stream = io.BytesIO()
+    np.savez(stream, array)
+    return stream.getvalue()
+
+
+def test_a_compressed_file_loads_through_gzip():
+    stream = gzip.open(io.BytesIO(gzip.compress(saved(np.arange(9)))))  # noqa: SIM115
+    assert_matches(ht.load(stream, device="host"), np.arange(9))
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         (b"", "EOF"),
-        (b"1,2,3,4,5\n", "magic string"),
+        (b"1,2,3,4,5\n", "magic string; read text with numpy.loadtxt"),
+        (archived(np.arange(9)), r"an \.npz .*numpy\.load"),
+        (gzip.compress(saved(np.arange(9)), mtime=0), "gzip.open"),
+        (pickle.dumps([1]), "a pickle"),
         (saved(np.arange(9))[:-1], "71 bytes of data"),
         (saved(np.arange(9)).replace(b"(9,), }" + b" " * 14, b"(999999999999999,), }"), "72 bytes"),
         (saved(np.arange(9)).replace(b"(9,)", b"((9,"), "cannot load"),
         (saved(np.array([None]), allow_pickle=True), "holds object"),
         (saved(np.array(["a"])), "not numbers"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_file_is_refused(content, message):
     with pytest.raises(ValueError, match=message):

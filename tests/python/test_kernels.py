@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import pytest
 import hetra
 import hetra.tensor as ht
 from hetra import program
-from support import assert_matches, is_pocl
+from support import assert_matches, is_pocl, run_python
 
 pytestmark = pytest.mark.every_device
 
@@ -58,9 +59,72 @@ def run(queue):
     return run
 
 
-def test_the_host_names_a_device_that_builds_kernels():
-    with pytest.raises(program.SyclProgramCompilationError, match="opencl:cpu"):
-        program.create_program_from_source(hetra.SyclQueue("host"), CALLEE)
+BUILD_ON_THE_HOST = f"""
+import hetra
+queue = hetra.SyclQueue("cpu")
+assert not queue.sycl_device.can_compile("opencl")
+try:
+    hetra.program.create_program_from_source(queue, {CALLEE!r})
+except hetra.program.SyclProgramCompilationError as error:
+    print(error)
+"""
+
+
+@pytest.mark.unsanitized
+def test_the_host_says_why_it_builds_no_kernels(tmp_path):
+    missing = run_python(
+        BUILD_ON_THE_HOST, OCL_ICD_VENDORS=str(tmp_path), ONEAPI_DEVICE_SELECTOR=""
+    )
+    assert len(re.findall("(?:pip|apt) install", missing)) == 1
+    hidden = run_python(BUILD_ON_THE_HOST, ONEAPI_DEVICE_SELECTOR="!opencl:*")
+    assert "ONEAPI_DEVICE_SELECTOR=!opencl:* hides" in hidden
+
+
+IN_PLACE = """
+import numpy as np, hetra, hetra.tensor as ht
+queue = hetra.SyclQueue("cpu", property="enable_profiling")
+device = queue.sycl_device
+assert device.has_aspect_host
+assert device.max_work_group_size == device.kernel_device.max_work_group_size > 1
+source = '''kernel void add(global char* to, global const char* a, global const char* b) {
+  const size_t i = get_global_id(0);
+  to[i] = a[i] + b[i];
+}'''
+add = hetra.program.create_program_from_source(queue, source).get_sycl_kernel("add")
+data = np.arange(8, dtype="i1")
+x = ht.from_dlpack(data).to_device(queue)
+queue.submit(add, [x[:0], x[:0], x[:0]], [0])
+event = queue.submit_async(add, [x[1:4], x[1:4], x[5:]], [3])
+assert event.profiling_info_start < event.profiling_info_end
+print(device.kernel_device.sycl_platform.name, data.tolist(), int(ht.sum(x)))
+"""
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("driver", ["Intel", "Portable"])
+def test_the_host_runs_kernels_on_its_own_memory(driver):
+    """Intel's driver takes any pointer, and PoCL a buffer around it."""
+    names = [device.sycl_platform.name for device in hetra.get_devices("opencl")]
+    index = next((i for i, name in enumerate(names) if name.startswith(driver)), None)
+    if index is None or not hetra.get_devices("opencl")[index].is_cpu:
+        pytest.skip("the driver is not installed")
+    output = run_python(IN_PLACE, ONEAPI_DEVICE_SELECTOR=f"opencl:{index}")
+    assert output == f"{names[index]} [0, 6, 8, 10, 4, 5, 6, 7] 46"
+
+
+def test_a_bundle_is_made_of_a_native_program(queue):
+    if queue.sycl_device.kernel_device.backend != hetra.backend_type.opencl:
+        pytest.skip("only OpenCL has programs to adopt")
+    context, device = queue.sycl_context, queue.sycl_device
+    caller, callee = (program.compile_source(context, text) for text in (CALLER, CALLEE))
+    adopted = program.SyclKernelBundle.from_native(context, callee.native())
+    assert (adopted.is_executable, adopted.devices) == (False, context.get_devices())
+    linked = program.link([caller, adopted])
+    bundle = program.SyclKernelBundle.from_native(context, linked.native(), [device])
+    del linked
+    assert (bundle.devices, result_of_call(bundle, queue)) == ([device], [42, 42])
+    with pytest.raises(ValueError, match="null"):
+        program.SyclKernelBundle.from_native(context, 0)
 
 
 def test_what_a_device_cannot_build_is_refused(queue):
@@ -252,7 +316,7 @@ def test_a_struct_is_an_argument(run, device):
     by = Affine(3, 4)
     for given in (by, hetra.RawKernelArg(by), hetra.RawKernelArg(8, ctypes.addressof(by))):
         assert run("norm", [np.float32([1, 2]), given], [2])[0].tolist() == [7, 10]
-    if not is_pocl(device):  # It does not tell the size of a struct.
+    if not is_pocl(device.kernel_device):  # It does not tell the size of a struct.
         with pytest.raises(hetra.SyclKernelSubmitError, match=r"size|bytes"):
             run("norm", [np.float32([1, 2]), hetra.RawKernelArg(bytes(24))], [2])
 

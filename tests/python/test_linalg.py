@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
+import hetra
 import hetra.tensor as ht
 from support import any_twin, assert_matches, check_property, dtypes_on, is_close, twins
 
@@ -174,3 +175,56 @@ def test_norms_neither_overflow_nor_vanish(queue):
 def test_bad_arguments(attempt, error, message, queue):
     with pytest.raises(error, match=message):
         attempt(ht.ones((2, 2), dtype="f4", sycl_queue=queue))
+
+
+def assert_orthonormal(columns):
+    wide = ht.asnumpy(columns).astype("c16" if columns.dtype.kind == "c" else "f8")
+    product = wide.conj().mT @ wide
+    np.testing.assert_allclose(
+        product, np.broadcast_to(np.eye(wide.shape[-1]), product.shape), atol=1e-4
+    )
+
+
+@pytest.mark.unsanitized
+def test_qr_of_a_matrix_too_wide_for_a_workspace(queue):
+    if queue.sycl_device.is_cpu and not queue.sycl_device.has_aspect_host:
+        pytest.skip("the host does the work")
+    column = ht.asarray([[3], [4]], dtype="f4", sycl_queue=queue)
+    q, r = ht.linalg.qr(ht.broadcast_to(column, (2, 68_000_000)))
+    assert_orthonormal(q)
+    assert_matches(q @ r[:, ::999_999], np.tile(np.float32([[3], [4]]), 69), ulps=8)
+
+
+@pytest.mark.parametrize("shape", [(70_000, 3), (2, 3, 70_000), (2**23, 4)])
+@pytest.mark.parametrize("dtype", ["f4", "c8"])
+def test_svd_of_a_tall_matrix(shape, dtype, quick_queue):
+    if shape[0] == 2**23 and not quick_queue.sycl_device.is_gpu:
+        pytest.skip("this is beyond cuSOLVER's own limit")
+    rng = np.random.default_rng(0)
+    host = rng.random(shape, "f4") + (1j * rng.random(shape, "f4") if dtype == "c8" else 0)
+    x = ht.asarray(host, sycl_queue=quick_queue)
+    u, s, vh = ht.linalg.svd(x, full_matrices=False)
+    assert_orthonormal(u)
+    assert_orthonormal(vh.mT)
+    assert_matches(u * s[..., None, :] @ vh, host, atol=1e-3)
+    expected = np.linalg.svdvals(host.astype("c16")).astype("f4")
+    assert_matches(s, expected, ulps=1000)
+    assert_matches(ht.linalg.svdvals(x), expected, ulps=1000)
+
+
+@pytest.mark.parametrize(
+    ("function", "shape", "dtype"),
+    [
+        (ht.linalg.eigh, (32_767, 32_767), "f4"),
+        (ht.linalg.svd, (26_754, 26_754), "f4"),
+        (ht.linalg.svd, (20_724, 20_724), "c8"),
+        (ht.linalg.pinv, (30_000, 900_000), "f2"),
+    ],
+)
+def test_a_size_beyond_the_solver_is_refused_before_any_work(function, shape, dtype, queue):
+    if dtype == "c8" and queue.backend == hetra.backend_type.cuda:
+        pytest.skip("cuSOLVER has one limit for all types")
+    x = ht.broadcast_to(ht.empty((), dtype=dtype, sycl_queue=queue), shape)
+    with hetra.profile() as profile, pytest.raises(ValueError, match="32-bit workspace of"):
+        function(x)
+    assert profile.records == []

@@ -174,13 +174,53 @@ print(os.wait()[1], ht.sum(x))
     assert run_python(code, HETRA_DEVICE=device.filter_string).split() == ["5.", "0", "100"]
 
 
-@pytest.mark.parametrize("wait", ["queue.wait()", "event.wait()", "int(x[0])", "ht.asnumpy(x)"])
+def test_an_array_sent_to_a_forked_pool_arrives_on_the_host(device):
+    code = """
+import multiprocessing, warnings, hetra.tensor as ht
+def total(x):
+    return x.sycl_device.filter_string, int(ht.sum(x))
+x = ht.arange(4)
+warnings.filterwarnings("error", category=UserWarning)
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.map_async(total, [x]).get(60))
+"""
+    assert run_python(code, HETRA_DEVICE=device.filter_string) == "[('host:cpu:0', 6)]"
+
+
+def test_the_cache_folder_may_start_with_a_tilde(compiler, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "home").mkdir()
+    code = "import hetra.tensor as ht; print(ht.asarray([1, 2]) + 1)"
+    run_python(code, HOME=str(tmp_path / "home"), HETRA_CACHE_DIR="~/k", **compiler)
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
+    assert len(list((tmp_path / "home/k").iterdir())) == 1
+
+
+WAITS = [
+    "queue.wait()",
+    "event.wait()",
+    "int(x[0])",
+    "ht.asnumpy(x)",
+    "x[x > 0]",
+    "x.__setitem__([0], 7)",
+    "x.to_device('host')",
+    "ht.asarray([1], sycl_queue=queue)",
+    "ht.nonzero(x)",
+    "x.usm_data.tobytes()",
+    "np.asarray(x)",
+    "np.frombuffer(x)",
+    "np.from_dlpack(x)",
+    "memoryview(x.usm_data)",
+]
+
+
+@pytest.mark.parametrize("wait", WAITS)
 def test_ctrl_c_interrupts_a_wait(compiler, wait):
     """The kernel runs until the handler of the interruption lets it end."""
     code = f"""
 import os, numpy as np, hetra, hetra.tensor as ht
 queue = hetra.SyclQueue()
-x = ht.zeros(1, dtype="i4", sycl_queue=queue)
+x = ht.zeros(1, dtype="i4", usm_type="shared", sycl_queue=queue)
 int(x[0])
 flag = hetra.memory.MemoryUSMHost(4, queue=queue)
 gate = np.frombuffer(flag, np.int32)

@@ -48,7 +48,7 @@ def _build(
 
 
 def create_kernel_bundle_from_source(q: SyclQueue, src: str, copts: str = "") -> SyclKernelBundle:
-    """Build OpenCL C for the queue's device, on OpenCL or CUDA."""
+    """Build OpenCL C for the queue's device. The host needs an OpenCL driver for CPUs."""
     return _build(q, "opencl", src, copts)
 
 

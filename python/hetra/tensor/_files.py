@@ -7,6 +7,7 @@ from typing import BinaryIO, TypeAlias
 
 from numpy.lib import format as npy
 
+from hetra import _core
 from hetra._core import SyclQueue, usm_ndarray
 from hetra._files import replace_file
 from hetra.tensor._numpy import asnumpy, from_numpy
@@ -31,20 +32,49 @@ def save(file: File, x: usm_ndarray, /) -> None:
         write(file)
 
 
+# How other files start, what they are, and what reads them.
+_OTHER_FORMATS = {
+    b"PK": ("an .npz or another zip archive", "hetra.tensor.asarray(numpy.load(file)[name])"),
+    b"\x1f\x8b": ("compressed with gzip", "hetra.tensor.load(gzip.open(file))"),
+    b"\x89HDF": ("an HDF5 file", "h5py"),
+    b"\x80": ("a pickle", "pickle.load, if you trust it"),
+}
+
+
+def _check_format(start: bytes) -> None:
+    if start.startswith(npy.MAGIC_PREFIX) or not start:
+        return
+    for signature, (what, reader) in _OTHER_FORMATS.items():
+        if start.startswith(signature):
+            raise ValueError(f"it is {what}; read it with {reader}")
+    raise ValueError(
+        f"it starts with {start!r}, not with the format's magic string; read text with "
+        "numpy.loadtxt, or raw numbers with numpy.fromfile"
+    )
+
+
 def _read(stream: BinaryIO) -> NumPyArray:
-    if stream.seekable():
-        # A damaged header must not make NumPy allocate more than the file holds.
-        start = stream.tell()
-        is_first_version = npy.read_magic(stream) == (1, 0)
-        header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
-        shape, _, dtype = header(stream)
-        if dtype.kind not in "biufc":
-            raise ValueError(f"it holds {dtype}, not numbers")
-        held = -stream.tell() + stream.seek(0, os.SEEK_END)
-        if not 0 <= math.prod(shape) * dtype.itemsize <= held:
-            raise ValueError(f"its {held} bytes of data do not make {dtype} of shape {shape}")
+    if not stream.seekable():
+        return npy.read_array(stream, allow_pickle=False)
+    start = stream.tell()
+    _check_format(stream.read(len(npy.MAGIC_PREFIX)))
+    stream.seek(start)
+    # A damaged header must not make NumPy allocate more than the file holds.
+    is_first_version = npy.read_magic(stream) == (1, 0)
+    header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+    shape, _, dtype = header(stream)
+    if dtype.kind not in "biufc":
+        raise ValueError(f"it holds {dtype}, not numbers")
+    held = -stream.tell() + stream.seek(0, os.SEEK_END)
+    if not 0 <= math.prod(shape) * dtype.itemsize <= held:
+        raise ValueError(f"its {held} bytes of data do not make {dtype} of shape {shape}")
+
+    def read_from_start() -> NumPyArray:
         stream.seek(start)
-    return npy.read_array(stream, allow_pickle=False)
+        return npy.read_array(stream, allow_pickle=False)
+
+    data: NumPyArray = _core.with_room(read_from_start)
+    return data
 
 
 def load(

@@ -31,7 +31,7 @@ def host_data(obj: Any, dtype: np.dtype[Any] | None) -> NumPyArray:
             raise TypeError("a masked array would lose its mask; pass its filled(value)")
         data = np.asarray(obj)
     elif isinstance(obj, list | tuple | range | int | float):
-        data = _read_numbers(obj, dtype)
+        data = _core.with_room(lambda: _read_numbers(obj, dtype))
     else:
         data = np.from_dlpack(obj, device="cpu") if is_of_sycl(obj) else np.asarray(obj)
     if data.dtype.kind not in "biufc":
@@ -39,7 +39,8 @@ def host_data(obj: Any, dtype: np.dtype[Any] | None) -> NumPyArray:
     has_whole_strides = not any(stride % data.itemsize for stride in data.strides)
     if data.dtype.isnative and data.flags.aligned and has_whole_strides:
         return data
-    return data.astype(data.dtype.newbyteorder("="))
+    native: NumPyArray = _core.with_room(lambda: data.astype(data.dtype.newbyteorder("=")))
+    return native
 
 
 def asnumpy(usm_ary: usm_ndarray, /) -> NumPyArray:
@@ -47,7 +48,9 @@ def asnumpy(usm_ary: usm_ndarray, /) -> NumPyArray:
     if not isinstance(usm_ary, usm_ndarray):
         raise TypeError(f"asnumpy takes a usm_ndarray, not {type(usm_ary).__name__}")
     fortran = usm_ary._f_contiguous and not usm_ary._c_contiguous
-    result = np.empty(usm_ary.shape, usm_ary.dtype, order="F" if fortran else "C")
+    result: NumPyArray = _core.with_room(
+        lambda: np.empty(usm_ary.shape, usm_ary.dtype, "F" if fortran else "C")
+    )
     _core.download(result, usm_ary)
     return result
 

@@ -118,6 +118,10 @@ const Nvrtc& CudaDevice::compiler() {
   return compiler_.get([&] { return Nvrtc(driver_version() / 1000, architecture_of(handle)); });
 }
 
+int CudaDevice::release() const {
+  return newest_release(driver_version() / 1000, architecture_of(handle));
+}
+
 Clock& CudaDevice::clock() {
   return *clock_.get([&] { return std::make_unique<Clock>(context()); });
 }

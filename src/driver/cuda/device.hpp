@@ -17,6 +17,8 @@ class CudaDevice final : public Device {
   CUctx_st* context();
   const Nvrtc& compiler();
   Clock& clock();
+  /// Its `newest_release`.
+  int release() const;
 
   bool can_access(Device& peer, PeerAccess access) override;
   void set_peer_access(Device& peer, bool enabled) override;

@@ -53,23 +53,30 @@ bool names_a_target(const std::string& option) {
 std::vector<std::string> toolkit_folders() {
   std::vector<std::string> folders;
   for (const char* name : {"CUDA_HOME", "CUDA_PATH"}) {
-    if (const auto root = text_setting(name)) folders.push_back(*root + "/lib64");
+    if (const auto root = path_setting(name)) folders.push_back(*root / "lib64");
   }
   folders.emplace_back("/usr/local/cuda/lib64");
   return folders;
 }
 
-Nvrtc::Nvrtc(int driver_major, int architecture) {
+int newest_release(int driver_major, int architecture) {
   // CUDA 13 dropped the GPUs before compute capability 7.5.
-  const int newest = architecture < 75 ? std::min(driver_major, 12) : driver_major;
+  return architecture < 75 ? std::min(driver_major, 12) : driver_major;
+}
+
+const char* install_command(int release) {
+  return release <= 12 ? "pip install 'hetra[cuda12]'" : "pip install 'hetra[cuda]'";
+}
+
+Nvrtc::Nvrtc(int driver_major, int architecture) {
+  const int newest = newest_release(driver_major, architecture);
   std::vector<std::string> names;
   for (int major = newest; major >= kOldestMajor; --major) {
     names.push_back(cat("libnvrtc.so.", major));
   }
   const SharedLibrary library(names, toolkit_folders(),
-                              cat("computing on CUDA needs NVRTC: pip install '",
-                                  newest == 12 ? "nvidia-cuda-nvrtc-cu12" : "hetra[cuda]",
-                                  "', or set HETRA_DEVICE=host to use the CPU"));
+                              cat("computing on CUDA needs NVRTC: ", install_command(newest),
+                                  ", or set HETRA_DEVICE=host to use the CPU"));
   if (!adopt(library, architecture)) {
     fail(Errc::driver, "NVRTC ", version_, " no longer supports this GPU (sm_", architecture,
          "); set HETRA_DEVICE=host to use the CPU");

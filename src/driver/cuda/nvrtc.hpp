@@ -13,6 +13,11 @@ namespace hetra::driver::cuda {
 /// Where a CUDA toolkit may have its libraries.
 std::vector<std::string> toolkit_folders();
 
+/// The newest major version of CUDA's compiler and libraries that serves a driver and a GPU.
+int newest_release(int driver_major, int architecture);
+/// How to get them.
+const char* install_command(int release);
+
 struct Code {
   std::string ptx;
   /// Machine code; empty if the GPU is newer than the compiler, and the driver must finish the PTX.

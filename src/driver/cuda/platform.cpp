@@ -2,6 +2,7 @@
 // unasked.
 
 #include <bit>
+#include <set>
 
 #include "base/text.hpp"
 #include "driver/cuda/device.hpp"
@@ -167,7 +168,11 @@ std::vector<Finding> diagnose_cuda() {
   if (findings[0].works) {
     // Which NVRTC is needed depends on the driver and the GPU.
     findings.push_back(try_opening("NVRTC", [] {
-      return static_cast<cuda::CudaDevice&>(*discover_cuda()[0]->devices[0]).compiler().path();
+      std::set<std::string> paths;
+      for (const auto& platform : discover_cuda()) {
+        paths.insert(static_cast<cuda::CudaDevice&>(*platform->devices[0]).compiler().path());
+      }
+      return join({paths.begin(), paths.end()}, ", ");
     }));
   }
   return findings;

@@ -76,7 +76,13 @@ class HostQueue final : public Queue {
   }
 
   void launch(Kernel&, const Grid&, std::span<const Argument>, Done) override {
-    fail(Errc::kernel_submit, "the host device runs no kernels");
+    fail(Errc::kernel_submit, "the host's driver has no kernels of its own");
+  }
+
+  void call(const std::function<void()>& task, Done done) override {
+    const std::uint64_t start = clock();
+    task();
+    if (done != nullptr) *done = std::make_unique<HostEvent>(start, clock());
   }
   std::unique_ptr<Event> record() override {
     const std::uint64_t time = clock();

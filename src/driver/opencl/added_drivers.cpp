@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "base/immortal.hpp"
+#include "base/packages.hpp"
 #include "base/settings.hpp"
 #include "hetra/embedding.hpp"
 
@@ -24,9 +25,19 @@ void add_opencl_driver(std::string library) {
 
 std::vector<std::string> driver::opencl::added_drivers() {
   if (text_setting("OCL_ICD_VENDORS")) return {};
+  std::vector<std::string> found;
+  for (const std::filesystem::path& packages : package_folders()) {
+    // Intel's driver for CPUs goes to the environment's own lib, or with `pip --target` to the
+    // target's.
+    for (const char* place : {"../../libintelocl.so", "lib/libintelocl.so"}) {
+      const std::filesystem::path driver = (packages / place).lexically_normal();
+      if (std::error_code ignored; is_regular_file(driver, ignored)) found.push_back(driver);
+    }
+  }
   auto& [mutex, libraries] = immortal<AddedDrivers>();
   const std::scoped_lock lock(mutex);
-  return libraries;
+  found.insert(found.end(), libraries.begin(), libraries.end());
+  return found;
 }
 
 std::vector<cl_platform_id> driver::opencl::platforms_of(const SharedLibrary& driver) {

@@ -11,7 +11,7 @@
 
 namespace hetra::driver::opencl {
 
-/// The libraries given to `add_opencl_driver`; none while `OCL_ICD_VENDORS` is set.
+/// pip's, and the libraries given to `add_opencl_driver`; none while `OCL_ICD_VENDORS` is set.
 std::vector<std::string> added_drivers();
 
 /// Asks a driver itself.

@@ -34,6 +34,10 @@ const char* meaning(cl_int result) {
     case CL_COMPILE_PROGRAM_FAILURE:
     case CL_LINK_PROGRAM_FAILURE:
       return "the code has errors";
+    case CL_INVALID_BUFFER_SIZE:
+      return "it is larger than the driver's max_mem_alloc_size";
+    case CL_INVALID_GLOBAL_WORK_SIZE:
+      return "the range has more work-items than the driver takes; split the work";
     case CL_INVALID_ARG_SIZE:
       return "its size is not the parameter's";
     default:

@@ -26,6 +26,7 @@ namespace hetra::driver::opencl {
   X(clReleaseEvent)                                                                              \
   X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill)                        \
   X(clSetKernelArgSVMPointer)                                                                    \
+  X(clCreateBuffer) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clReleaseMemObject)       \
   X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL)             \
   X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) X(clGetProgramInfo)                     \
   X(clGetProgramBuildInfo) X(clRetainProgram) X(clReleaseProgram)                                \
@@ -64,6 +65,7 @@ struct Release {
   void operator()(cl_context handle) const { api().clReleaseContext(handle); }
   void operator()(cl_command_queue handle) const { api().clReleaseCommandQueue(handle); }
   void operator()(cl_event handle) const { api().clReleaseEvent(handle); }
+  void operator()(cl_mem handle) const { api().clReleaseMemObject(handle); }
   void operator()(cl_program handle) const { api().clReleaseProgram(handle); }
   void operator()(cl_kernel handle) const { api().clReleaseKernel(handle); }
 };
@@ -122,6 +124,7 @@ std::vector<Id> list_ids(Get function, Arguments... arguments) {
 /// Takes a reference of our own to a handle that was made elsewhere.
 template <class Handle>
 Owned<Handle> retain(cl_int (*function)(Handle), void* handle) {
+  if (handle == nullptr) throw Error(Errc::value, "the native handle is null");
   check(function(static_cast<Handle>(handle)), "adopt a native handle");
   return Owned<Handle>(static_cast<Handle>(handle));
 }

@@ -54,6 +54,14 @@ class OpenClPlatform final : public Platform {
     return {wrap_context(std::move(context), usm_), {ids.begin(), ids.end()}};
   }
 
+  // ROCm makes all SVM fine-grained, which is host memory, once a context has two devices.
+  bool keeps_memory_on_devices() const override {
+    constexpr std::uint32_t kAmd = 0x1002;
+    return !usm_.is_svm() || std::ranges::none_of(devices, [](const auto& device) {
+      return device->info.has_aspect_gpu && device->info.vendor_id == kAmd;
+    });
+  }
+
   NativeHandle native() const override { return id_; }
 
  private:

@@ -59,15 +59,17 @@ class OpenClQueue final : public Queue {
 
   void launch(Kernel& kernel, const Grid& grid, std::span<const Argument> arguments,
               Done done) override {
+    std::vector<HostBuffer> buffers;
     enqueue(done, [&](cl_event* event) {
       auto* handle = static_cast<cl_kernel>(kernel.native());
       const std::scoped_lock lock(static_cast<OpenClKernel&>(kernel).mutex);
-      for (cl_uint i = 0; i < arguments.size(); ++i) set_argument(handle, i, arguments[i]);
+      for (cl_uint i = 0; i < arguments.size(); ++i) set_argument(handle, i, arguments[i], buffers);
       const cl_int result = api().clEnqueueNDRangeKernel(
           queue_.get(), handle, grid.rank, nullptr, grid.global.data(),
           grid.local ? grid.local->data() : nullptr, 0, nullptr, event);
       if (result != CL_SUCCESS) report(result, "launch a kernel", Errc::kernel_submit);
     });
+    for (const HostBuffer& buffer : buffers) read_back(buffer);
   }
 
   std::unique_ptr<Event> record() override {
@@ -96,6 +98,12 @@ class OpenClQueue final : public Queue {
  private:
   static constexpr unsigned kMaxBacklog = 4096;
 
+  /// A buffer around memory of the host. A driver for CPUs uses that in place.
+  struct HostBuffer {
+    Owned<cl_mem> handle;
+    std::size_t bytes;
+  };
+
   /// `command` takes the place for OpenCL's event, or null.
   template <class Command>
   void enqueue(Done done, const Command& command) {
@@ -116,13 +124,42 @@ class OpenClQueue final : public Queue {
     return wrapped;
   }
 
-  void set_argument(cl_kernel kernel, cl_uint index, const Argument& argument) const {
+  cl_mem wrap(const Argument& argument, std::vector<HostBuffer>& buffers) const {
+    if (argument.size == 0) return nullptr;
+    auto* context = query<cl_context>(api().clGetCommandQueueInfo, queue_.get(), CL_QUEUE_CONTEXT);
+    buffers.push_back({create("use the host's memory", api().clCreateBuffer, context,
+                              CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, argument.size,
+                              const_cast<void*>(argument.address())),
+                       argument.size});
+    return buffers.back().handle.get();
+  }
+
+  /// Only mapping a buffer promises that the host's memory has what a kernel wrote.
+  void read_back(const HostBuffer& buffer) const {
+    constexpr const char* kAction = "update the host's memory";
+    cl_int result = CL_SUCCESS;
+    void* mapped =
+        api().clEnqueueMapBuffer(queue_.get(), buffer.handle.get(), CL_FALSE, CL_MAP_READ, 0,
+                                 buffer.bytes, 0, nullptr, nullptr, &result);
+    check(result, kAction);
+    check(api().clEnqueueUnmapMemObject(queue_.get(), buffer.handle.get(), mapped, 0, nullptr,
+                                        nullptr),
+          kAction);
+  }
+
+  void set_argument(cl_kernel kernel, cl_uint index, const Argument& argument,
+                    std::vector<HostBuffer>& buffers) const {
     using enum Argument::Form;
-    const cl_int result =
-        argument.form == pointer
-            ? usm_.set_argument(kernel, index, argument.address())
-            : api().clSetKernelArg(kernel, index, argument.size,
-                                   argument.form == local ? nullptr : argument.bytes());
+    cl_int result = CL_SUCCESS;
+    if (argument.form == pointer) {
+      result = usm_.set_argument(kernel, index, argument.address());
+    } else if (argument.form == host_memory) {
+      cl_mem buffer = wrap(argument, buffers);
+      result = api().clSetKernelArg(kernel, index, sizeof(cl_mem), static_cast<void*>(&buffer));
+    } else {
+      result = api().clSetKernelArg(kernel, index, argument.size,
+                                    argument.form == local ? nullptr : argument.bytes());
+    }
     if (result != CL_SUCCESS) report(result, cat("pass argument ", index), Errc::kernel_argument);
   }
 

@@ -1,6 +1,7 @@
 #include "engine/device/cuda_libraries.hpp"
 
 #include <array>
+#include <set>
 
 #include "base/text.hpp"
 #include "driver/cuda/device.hpp"
@@ -14,14 +15,15 @@ struct Description {
   /// How far the number in its file's name lags CUDA's major version.
   int lag;
   int out_of_memory;
+  int bad_size;
   /// Libraries that it needs of its own release, and whose numbers do not lag.
   std::string_view needs;
 };
 
 constexpr std::array<Description, 3> kLibraries{
-    {{"cuBLAS", "cublas", 0, 3, "cublasLt"},
-     {"cuSOLVER", "cusolver", 1, 2, "cublasLt cublas nvJitLink"},
-     {"cuFFT", "cufft", 1, 2, "nvJitLink"}}};
+    {{"cuBLAS", "cublas", 0, 3, 7, "cublasLt"},
+     {"cuSOLVER", "cusolver", 1, 2, 3, "cublasLt cublas nvJitLink"},
+     {"cuFFT", "cufft", 1, 2, 8, "nvJitLink"}}};
 
 std::vector<std::string> file_names(std::string_view stem, int newest, int lag) {
   std::vector<std::string> names;
@@ -31,14 +33,13 @@ std::vector<std::string> file_names(std::string_view stem, int newest, int lag) 
   return names;
 }
 
-SharedLibrary open_newest(const Description& library) {
-  const int newest = driver::cuda::driver_version() / 1000;
+SharedLibrary open_newest(const Description& library, int newest) {
   for (const std::string_view stem : split(library.needs, ' ')) {
     SharedLibrary::preload(file_names(stem, newest, 0));
   }
   return {file_names(library.stem, newest, library.lag), driver::cuda::toolkit_folders(),
-          cat("this function needs ", library.title, ": pip install '",
-              newest <= 12 ? cat("nvidia-", library.stem, "-cu12") : "hetra[cuda]", "'")};
+          cat("this function needs ", library.title, " of CUDA ", newest, ": ",
+              driver::cuda::install_command(newest))};
 }
 
 // From cublas_api.h.
@@ -47,18 +48,27 @@ constexpr int kTransposed = 1;
 
 }  // namespace
 
-CudaLibrary::CudaLibrary(Name name)
-    : name_(name), library_(open_newest(kLibraries[static_cast<std::size_t>(name)])) {}
+CudaLibrary::CudaLibrary(Name name, int release)
+    : name_(name), library_(open_newest(kLibraries[static_cast<std::size_t>(name)], release)) {}
 
-const CudaLibrary& CudaLibrary::open(Name name) {
-  static auto& all = *new std::array<Lazy<CudaLibrary>, kLibraries.size()>;
-  return all[static_cast<std::size_t>(name)].get([&] { return CudaLibrary(name); });
+const CudaLibrary& CudaLibrary::open(Name name, Device gpu) {
+  static auto& all = *new std::array<OnceMap<int, CudaLibrary>, kLibraries.size()>;
+  const int release = static_cast<driver::cuda::CudaDevice&>(gpu.impl()).release();
+  return all[static_cast<std::size_t>(name)].get(release,
+                                                 [&] { return CudaLibrary(name, release); });
 }
 
 void CudaLibrary::report(const std::string& function, int status) const {
-  const bool is_full = status == kLibraries[static_cast<std::size_t>(name_)].out_of_memory;
-  fail(is_full ? Errc::allocation : Errc::driver, function, " failed with status ", status,
-       is_full ? ": the GPU is out of memory" : "");
+  const Description& library = kLibraries[static_cast<std::size_t>(name_)];
+  if (status == library.out_of_memory) {
+    fail(Errc::allocation, function, " failed: the GPU is out of memory");
+  }
+  // The arguments are hetra's own, and only their sizes can be at fault.
+  if (status == library.bad_size) {
+    fail(Errc::value, "this size is beyond the limits of ", library.title, " (", function,
+         " gave status ", status, "); split the work, or move it to the host device");
+  }
+  fail(Errc::driver, function, " failed with status ", status);
 }
 
 void cublas_matmul(const Queue& queue, const ProductPlan& plan) {
@@ -80,7 +90,11 @@ std::vector<Finding> diagnose_cuda_libraries() {
   std::vector<Finding> findings;
   for (std::size_t i = 0; i < kLibraries.size() && !get_devices(Backend::cuda).empty(); ++i) {
     findings.push_back(driver::try_opening(kLibraries[i].title, [&] {
-      return CudaLibrary::open(static_cast<CudaLibrary::Name>(i)).path();
+      std::set<std::string> paths;
+      for (const Device gpu : get_devices(Backend::cuda)) {
+        paths.insert(CudaLibrary::open(static_cast<CudaLibrary::Name>(i), gpu).path());
+      }
+      return join({paths.begin(), paths.end()}, ", ");
     }));
   }
   return findings;

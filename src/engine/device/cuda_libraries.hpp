@@ -19,8 +19,8 @@ class CudaLibrary {
  public:
   enum class Name : std::uint8_t { cublas, cusolver, cufft };
 
-  /// Throws, naming what to install, if it is missing.
-  static const CudaLibrary& open(Name name);
+  /// The newest that has code for this GPU. Throws, naming what to install, if there is none.
+  static const CudaLibrary& open(Name name, Device gpu);
 
   /// Throws unless the function returns success.
   template <class... Arguments>
@@ -33,7 +33,7 @@ class CudaLibrary {
   std::string path() const { return library_.path(); }
 
  private:
-  explicit CudaLibrary(Name name);
+  CudaLibrary(Name name, int release);
   [[noreturn]] void report(const std::string& function, int status) const;
 
   Name name_;
@@ -58,7 +58,7 @@ class CudaSession : Pinned {
 
  protected:
   CudaSession(const Queue& queue, CudaLibrary::Name name)
-      : library(CudaLibrary::open(name)),
+      : library(CudaLibrary::open(name, queue.device())),
         stream_(queue.impl().driver().native()),
         context_(static_cast<CUctx_st*>(queue.context().native())) {}
 

@@ -66,6 +66,10 @@ class CuSolver final : public Solver {
   Work work_for(std::string_view name, Arguments... arguments) const {
     int length = 0;
     call(cat(name, "_bufferSize"), arguments..., &length);
+    if (length < 0) {
+      fail(Errc::value, "this matrix is too large for the 32-bit workspace of cuSOLVER's ", name,
+           "; move it to the host device");
+    }
     const Memory memory(queue_, UsmKind::device, length * size_of(type_));
     return {memory, memory.impl().data, length};
   }
@@ -84,6 +88,16 @@ class CuSolver final : public Solver {
 };
 
 }  // namespace
+
+// As the queries of CUDA 13.0 answer. ?orgqr needs a little more than a copy of a tall matrix.
+SolverLimits solver_limits() {
+  return {.library = "cuSOLVER",
+          .eigh = 23'154,
+          .eigvalsh = 23'154,
+          .svd = 26'711,
+          .svdvals = 26'711,
+          .qr = (std::int64_t{1} << 31) - (1 << 24)};
+}
 
 std::unique_ptr<Solver> make_solver(const Queue& queue, DType type) {
   return std::make_unique<CuSolver>(queue, type);

@@ -11,9 +11,9 @@ namespace hetra::engine::host {
 /// OpenBLAS, or the LAPACKE that goes with it, opened on first use.
 class OpenBlas {
  public:
-  /// Null if there is none.
+  /// Null if there is none, or no room for its buffers.
   static const OpenBlas* blas();
-  /// Throws if there is none.
+  /// Throws in those cases.
   static const OpenBlas& lapack();
 
   /// Calls such as "cblas_?gemm", with the letter of `type` for the question mark.
@@ -28,11 +28,14 @@ class OpenBlas {
 
  private:
   explicit OpenBlas(const char* system_name);
+  /// OpenBLAS ends the process if it cannot map a buffer.
+  bool has_room() const;
   std::string symbol(std::string_view name, DType type) const;
 
   SharedLibrary library_;
   /// SciPy's build marks its symbols.
   std::string prefix_;
+  int (*thread_count_)() = nullptr;
 };
 
 }  // namespace hetra::engine::host

@@ -1,11 +1,27 @@
 #include "engine/solver.hpp"
 
+#include "base/text.hpp"
 #include "engine/host/openblas.hpp"
+#include "runtime/pool.hpp"
 
 namespace hetra::engine::host {
 namespace {
 
 constexpr int kColumnMajor = 102;
+
+constexpr int kOutOfMemory = -1010;  // LAPACK_WORK_MEMORY_ERROR
+
+template <class... Arguments>
+int call_lapack(std::string_view name, DType type, Arguments... arguments) {
+  const auto call = [&] { return OpenBlas::lapack().call(name, type, kColumnMajor, arguments...); };
+  int status = call();
+  // Nothing has been written yet.
+  if (status == kOutOfMemory && runtime::release_host_caches()) status = call();
+  if (status == kOutOfMemory) {
+    fail(Errc::allocation, "there is no room for LAPACK's workspace; delete arrays");
+  }
+  return status;
+}
 
 class Lapack final : public Solver {
  public:
@@ -41,10 +57,9 @@ class Lapack final : public Solver {
  private:
   template <class... Arguments>
   int call(std::string_view name, Arguments... arguments) const {
-    return library_.call(name, type_, kColumnMajor, arguments...);
+    return call_lapack(name, type_, arguments...);
   }
 
-  const OpenBlas& library_ = OpenBlas::lapack();
   const DType type_;
 };
 
@@ -52,10 +67,15 @@ class Lapack final : public Solver {
 
 std::unique_ptr<Solver> make_solver(DType type) { return std::make_unique<Lapack>(type); }
 
+// With vectors, ?syevd and ?heevd need 2n² + 6n + 1 numbers. ?gesdd needs 3n² + 7n, and for complex
+// types 5n² + 7n real ones.
+SolverLimits solver_limits(DType type) {
+  return {.library = "LAPACK", .eigh = 32'766, .svd = is_complex(type) ? 20'723 : 26'753};
+}
+
 void geev(DType type, Matrix a, std::byte* values, std::byte* vectors, int* status) {
-  *status = OpenBlas::lapack().call("LAPACKE_?geev", type, kColumnMajor, 'N',
-                                    vectors != nullptr ? 'V' : 'N', a.rows, a.data, a.rows, values,
-                                    static_cast<void*>(nullptr), a.rows, vectors, a.rows);
+  *status = call_lapack("LAPACKE_?geev", type, 'N', vectors != nullptr ? 'V' : 'N', a.rows, a.data,
+                        a.rows, values, static_cast<void*>(nullptr), a.rows, vectors, a.rows);
 }
 
 }  // namespace hetra::engine::host
