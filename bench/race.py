@@ -28,6 +28,7 @@ SECONDS_PER_TURN = 0.1
 PAUSE = 0.05
 # Of a longer answer, so many elements are compared.
 CHECKED = 1 << 22
+KEEP_PAGES = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": "8000000000"}
 
 Times = dict[str, float]
 
@@ -115,9 +116,13 @@ def race_rows(chosen: list[Row], libraries: list[Library]) -> dict[str, Any]:
         cells = (f"{times[name]:>13,.{digits}f}" if name in times else " " * 13 for name in names)
         print(f"{row.name:<24}", *cells, f"{ratio:>7.2f} {first / 1000:>9.1f}", flush=True)
     for group in dict.fromkeys(row.group for row in chosen if len(libraries) > 1):
-        ratios = [result["ratio"] for result in results.values() if result["group"] == group]
-        mean = statistics.geometric_mean(ratios)
-        print(f"{group} rows: geometric mean {mean:.2f}x the best peer, worst {min(ratios):.2f}x")
+        ratios = {name: one["ratio"] for name, one in results.items() if one["group"] == group}
+        worst = min(ratios, key=ratios.__getitem__)
+        print(
+            f"{group} rows, x the best peer: geometric mean "
+            f"{statistics.geometric_mean(ratios.values()):.2f}, median "
+            f"{statistics.median(ratios.values()):.2f}, worst {ratios[worst]:.2f} ({worst})"
+        )
     return results
 
 
@@ -179,6 +184,15 @@ def scaling(n: int, only: str, cores: int) -> dict[str, dict[int, float]]:
     return table
 
 
+def keep_pages() -> None:
+    """Start again with glibc reusing freed memory, as hetra's pool does.
+
+    Otherwise a peer gets fresh pages for each large result, and is timed on the page faults.
+    """
+    if any(name not in os.environ for name in KEEP_PAGES):
+        os.execve(sys.executable, sys.orig_argv, KEEP_PAGES | os.environ)
+
+
 def main() -> None:
     """Run the race on the devices asked for."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -193,6 +207,7 @@ def main() -> None:
     parser.add_argument("--json", type=Path, help="write the figures to this file")
     parser.add_argument("--chart", type=Path, help="draw the ratios in this SVG file")
     arguments = parser.parse_args()
+    keep_pages()
 
     devices = [hetra.SyclDevice(name) for name in arguments.device or ["host"]]
     if not arguments.device:

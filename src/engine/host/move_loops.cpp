@@ -98,11 +98,14 @@ void gather_loop(void* output, const void* a, const void* b, const void*, std::s
 
 template <class T>
 void scatter_loop(void* output, const void* a, const void* b, const void*, std::size_t count) {
+  constexpr std::size_t kAhead = 48;
   T discarded;
+  const auto* offsets = static_cast<const i64*>(a);
+  auto* const target = static_cast<T*>(output);
   for (std::size_t i = 0; i < count; ++i) {
-    const i64 offset = static_cast<const i64*>(a)[i];
-    *(offset != kNowhere ? static_cast<T*>(output) + offset : &discarded) =
-        static_cast<const T*>(b)[i];
+    if (i + kAhead < count && offsets[i + kAhead] != kNowhere)
+      hwy::Prefetch(target + offsets[i + kAhead]);
+    *(offsets[i] != kNowhere ? target + offsets[i] : &discarded) = static_cast<const T*>(b)[i];
   }
 }
 

@@ -306,21 +306,22 @@ struct Scanning {
   template <class Items>
   static HWY_INLINE void scan(Items items, i64 count, const State* carry) {
     constexpr i64 kRun = 64;
-    State run[kRun];
+    i64 first = 0;
     State before{};
-    for (i64 first = 0; first < count; first += kRun) {
+    if (carry == nullptr) {
+      items.set(0, before = items.get(0));
+      for (first = 1; first < std::min(kRun, count); ++first) {
+        items.set(first, before = Merge(before, items.get(first)));
+      }
+    }
+    for (; first < count; first += kRun) {
       const i64 length = std::min(kRun, count - first);
+      State run[kRun];
       State running = run[0] = items.get(first);
       for (i64 i = 1; i < length; ++i) run[i] = running = Merge(running, items.get(first + i));
-      if (first == 0 && carry == nullptr) {
-        for (i64 i = 0; i < length; ++i) items.set(i, run[i]);
-      } else {
-        const State offset = first == 0         ? *carry
-                             : carry == nullptr ? before
-                                                : Merge(*carry, before);
-        HETRA_INDEPENDENT
-        for (i64 i = 0; i < length; ++i) items.set(first + i, Merge(offset, run[i]));
-      }
+      const State offset = first == 0 ? *carry : carry == nullptr ? before : Merge(*carry, before);
+      HETRA_INDEPENDENT
+      for (i64 i = 0; i < length; ++i) items.set(first + i, Merge(offset, run[i]));
       before = first == 0 ? running : Merge(before, running);
     }
   }
@@ -360,6 +361,7 @@ struct Scanning {
           for (i64 i = 0; i < columns; ++i) before[i] = Merge(levels[level][i], before[i]);
         }
       }
+      // With the choices inside, a loop over states of several fields would not vectorise.
       if (starts_run) {
         for (i64 i = 0; i < columns; ++i) running[i] = line.get(i);
       } else {

@@ -36,23 +36,24 @@ R largest_part(T x) { return fabs(x); }
 FOR(kComplex)
 R largest_part(T z) { return op_maximum<R>(fabs(z.re), fabs(z.im)); }
 
-// `x` times the radix, over it, or as it is.
+// `x` times the radix if `exponent` is above `margin`, and over it if that is below `-margin`.
 FOR(kReal)
-T shifted(T x, Bool up, Bool down) {
-  return x * (up ? product_radix<T>() : down ? (T)1 / product_radix<T>() : (T)1);
+T shifted(T x, R exponent, R margin) {
+  const T radix = product_radix<T>();
+  return x * (exponent > margin ? radix : exponent < -margin ? (T)1 / radix : (T)1);
 }
 FOR(kComplex)
-T shifted(T z, Bool up, Bool down) {
-  return compose<T>(shifted<R>(z.re, up, down), shifted<R>(z.im, up, down));
+T shifted(T z, R exponent, R margin) {
+  return compose<T>(shifted<R>(z.re, exponent, margin), shifted<R>(z.im, exponent, margin));
 }
 
 FOR(kInexact)
 Scaled<T> rescaled(T value, R exponent) {
-  const Bool is_small = largest_part<T>(value) < (R)1 / product_bound<R>();
-  const Bool is_large = largest_part<T>(value) > product_bound<R>();
+  const R size = largest_part<T>(value);
+  const R step = size > product_bound<R>() ? (R)1 : size < (R)1 / product_bound<R>() ? (R)-1 : (R)0;
   Scaled<T> state;
-  state.value = shifted<T>(value, is_small, is_large);
-  state.exponent = exponent + (is_small ? (R)-1 : is_large ? (R)1 : (R)0);
+  state.value = shifted<T>(value, -step, (R)0);
+  state.exponent = exponent + step;
   return state;
 }
 
@@ -78,9 +79,8 @@ T finish_product(T state, R divisor) { return state; }
 // Three steps take any value out of range.
 FOR(kInexact)
 T finish_product(Scaled<T> state, R divisor) {
-  const T once = shifted<T>(state.value, state.exponent > 0, state.exponent < 0);
-  const T twice = shifted<T>(once, state.exponent > 1, state.exponent < -1);
-  return shifted<T>(twice, state.exponent > 2, state.exponent < -2);
+  const T once = shifted<T>(state.value, state.exponent, (R)0);
+  return shifted<T>(shifted<T>(once, state.exponent, (R)1), state.exponent, (R)2);
 }
 
 // The best value so far and its position. NaN beats every number, and of equals the first wins.
