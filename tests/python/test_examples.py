@@ -48,3 +48,11 @@ def test_the_code_in_the_manual_runs(page, monkeypatch, tmp_path):
             pytest.skip(f"{library} is not installed")
     monkeypatch.chdir(tmp_path)
     run_python(program)
+
+
+@pytest.mark.unsanitized
+def test_the_kernels_in_the_manual_run_on_each_device(device):
+    if not device.can_compile("opencl"):
+        pytest.skip("no compiler for OpenCL C")
+    program = code_in("docs/kernels.md") + "print(queue.sycl_device.filter_string)"
+    assert run_python(program, HETRA_DEVICE=device.filter_string) == device.filter_string

@@ -49,9 +49,10 @@ def test_each_other_product_matches_numpy(queue):
         ):
             actual = product(ht.linalg, a.array, b.array)
             assert_is_product(actual, lambda a, b, f=product: f(np.linalg, a, b), a.host, b.host)
-        assert is_close(
-            ht.linalg.cross(a.array, b.array, axis=-2), np.cross(a.host, b.host, axis=-2)
-        )
+        # NumPy contracts complex products, so that its own cross(a, a) is not zero.
+        exact = np.clongdouble if a.host.dtype.kind == "c" else a.host.dtype
+        crossed = np.cross(a.host.astype(exact), b.host.astype(exact), axis=-2)
+        assert is_close(ht.linalg.cross(a.array, b.array, axis=-2), crossed)
         offset = draw(st.integers(-4, 4))
         assert_matches(
             ht.linalg.diagonal(a.array, offset=offset), np.linalg.diagonal(a.host, offset=offset)
