@@ -28,7 +28,12 @@ SECONDS_PER_TURN = 0.1
 PAUSE = 0.05
 # Of a longer answer, so many elements are compared.
 CHECKED = 1 << 22
-KEEP_PAGES = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": "8000000000"}
+# JAX allocates on threads of its own, whose arenas would map each large block afresh.
+KEEP_PAGES = {
+    "MALLOC_MMAP_MAX_": "0",
+    "MALLOC_TRIM_THRESHOLD_": "8000000000",
+    "MALLOC_ARENA_MAX": "1",
+}
 
 Times = dict[str, float]
 
