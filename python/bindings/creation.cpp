@@ -83,9 +83,11 @@ void bind_creation(nb::module_& module) {
                  return eye(rows, columns, clipped_integer(k), options);
                },
                {"n_rows", "n_cols", "k", "options"});
-  module.def("tril", [](Any x, Any k) { return tril(array_from(x), clipped_integer(k)); });
-  module.def("triu", [](Any x, Any k) { return triu(array_from(x), clipped_integer(k)); });
-  module.def("meshgrid", grids);
+  module.def(
+      "tril", [](Any x, Any k) { return tril(array_from(x), clipped_integer(k)); }, kInterruptible);
+  module.def(
+      "triu", [](Any x, Any k) { return triu(array_from(x), clipped_integer(k)); }, kInterruptible);
+  module.def("meshgrid", grids, kInterruptible);
 }
 
 }  // namespace hetra::python

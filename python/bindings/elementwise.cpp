@@ -71,7 +71,7 @@ void bind_function(nb::module_& module, const Function& function) {
       "to a new array\nlaid out in `order`: 'C', 'F', 'A' or 'K'.";
   const auto define = [&](auto body, auto... inputs) {
     module.def(function.name, body, inputs..., nb::kw_only(), "out"_a = nb::none(), "order"_a = "K",
-               nb::sig(signature.c_str()), doc.c_str());
+               nb::sig(signature.c_str()), doc.c_str(), kInterruptible);
   };
   const Op op = function.op;
   if (function.arity == 1) {
@@ -96,6 +96,7 @@ enum class Form : std::uint8_t { forward, reflected, in_place };
 
 void bind_operator(ArrayClass& array, const std::string& name, Op op, Form form) {
   array.def(name.c_str(), [op, form](nb::pointer_and_handle<Array> self, Any other) -> ArrayObject {
+    const Interruption interruption;
     const std::optional<Operand> operand = try_operand(other);
     if (!operand) return nb::not_implemented();
     if (form == Form::in_place) {
@@ -133,6 +134,7 @@ void bind_elementwise(nb::module_& module, ArrayClass& array) {
   for (const auto& [name, op] : kComparisons) bind_operator(array, name, op, Form::forward);
   for (const auto& unary : kUnary) {
     array.def(unary.name, [op = unary.value](const Array& x) {
+      const Interruption interruption;
       return hetra::apply(op, std::array{Operand(x)});
     });
   }

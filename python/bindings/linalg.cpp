@@ -48,21 +48,26 @@ void bind_products(nb::module_& module, ArrayClass& array) {
 
   // Of two arrays, Python never asks the second.
   array
-      .def("__matmul__",
-           [](In x, Any other) -> ArrayObject {
-             if (!try_operand(other)) return nb::not_implemented();
-             return nb::cast(matmul(x, array_from(other, "x2")));
-           })
+      .def(
+          "__matmul__",
+          [](In x, Any other) -> ArrayObject {
+            if (!try_operand(other)) return nb::not_implemented();
+            return nb::cast(matmul(x, array_from(other, "x2")));
+          },
+          kInterruptible)
       .def("__rmatmul__",
            [](In x, Any other) -> ArrayObject {
              if (!try_operand(other)) return nb::not_implemented();
              return nb::cast(matmul(array_from(other, "x1"), x));
            })
-      .def("__imatmul__", [](nb::pointer_and_handle<Array> x, Any other) -> ArrayObject {
-        if (!try_operand(other)) return nb::not_implemented();
-        matmul_in_place(*x.p, array_from(other, "x2"));
-        return nb::borrow(x.h);
-      });
+      .def(
+          "__imatmul__",
+          [](nb::pointer_and_handle<Array> x, Any other) -> ArrayObject {
+            if (!try_operand(other)) return nb::not_implemented();
+            matmul_in_place(*x.p, array_from(other, "x2"));
+            return nb::borrow(x.h);
+          },
+          kInterruptible);
 }
 
 }  // namespace

@@ -24,10 +24,13 @@ void bind_manipulation(nb::module_& module) {
   module.def("squeeze", [](Any x, Any axis) {
     return same_or_new(x, squeeze(array_from(x), argument<std::optional<Dims>>(axis, "axis")));
   });
-  module.def("reshape", [](Any x, Any shape, Any order, Any copy) {
-    return same_or_new(x, reshape(array_from(x), dims_from(shape, "shape"), order_from(order, "CF"),
-                                  copy_from(copy)));
-  });
+  module.def(
+      "reshape",
+      [](Any x, Any shape, Any order, Any copy) {
+        return same_or_new(x, reshape(array_from(x), dims_from(shape, "shape"),
+                                      order_from(order, "CF"), copy_from(copy)));
+      },
+      kInterruptible);
 }
 
 }  // namespace hetra::python

@@ -25,7 +25,7 @@ void bind_reducing_methods(ArrayClass& array) {
           return same_or_new(
               out, reduce(x, reduce_options_from(axis, out, keepdims), optional_dtype_from(dtype)));
         },
-        "axis"_a = none, "dtype"_a = none, "out"_a = none, "keepdims"_a = false,
+        "axis"_a = none, "dtype"_a = none, "out"_a = none, "keepdims"_a = false, kInterruptible,
         (std::string("The same as `tensor.") + name + "`.").c_str());
   }
   for (const auto& [name, function] : {std::pair("min", &min), std::pair("max", &max)}) {
@@ -34,7 +34,7 @@ void bind_reducing_methods(ArrayClass& array) {
         [reduce = function](In x, Any axis, Any out, Any keepdims) {
           return same_or_new(out, reduce(x, reduce_options_from(axis, out, keepdims)));
         },
-        "axis"_a = none, "out"_a = none, "keepdims"_a = false,
+        "axis"_a = none, "out"_a = none, "keepdims"_a = false, kInterruptible,
         (std::string("The same as `tensor.") + name + "`.").c_str());
   }
 }
@@ -80,7 +80,7 @@ void bind_methods(ArrayClass& array) {
             return same_or_new(x.h,
                                reshape(*x.p, extents, order_from(order, "CF"), copy_from(copy)));
           },
-          "shape"_a, "order"_a = "C", "copy"_a = nb::none(),
+          "shape"_a, "order"_a = "C", "copy"_a = nb::none(), kInterruptible,
           "The same as `tensor.reshape`. The extents may be separate arguments.")
       .def(
           "astype",
@@ -92,13 +92,13 @@ void bind_methods(ArrayClass& array) {
                                            nb::bool_(copy) ? Copy::always : Copy::if_needed));
           },
           "dtype"_a, nb::kw_only(), "order"_a = "K", "casting"_a = "unsafe", "copy"_a = true,
-          "The same as `tensor.astype`.")
+          kInterruptible, "The same as `tensor.astype`.")
       .def(
           "copy",
           [](In x, Any order) {
             return asarray(x, {.order = order_from(order, "CFAK")}, Copy::always);
           },
-          "order"_a = "C", "A copy on the same queue, in the same kind of memory.")
+          "order"_a = "C", kInterruptible, "A copy on the same queue, in the same kind of memory.")
       .def(
           "view",
           [](In x, Any dtype) {

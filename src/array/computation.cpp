@@ -94,7 +94,7 @@ void Computation::scatter(const Array& target, expr::Value offset, expr::Value v
   const std::size_t output = add_origin(target);
   graph_.scatter(graph_.cast(value, target.dtype()), output, offset);
   settle();
-  run_map(in_order ? plan::plan_in_order(space_) : plan::plan_map(std::move(space_), output));
+  run_map(in_order ? plan::plan_in_order(space_) : plan::plan_map(space_, output));
 }
 
 Array Computation::collect(expr::Value value, UsmKind kind) {

@@ -10,6 +10,10 @@ namespace {
 
 using engine::Solver;
 
+/// The error in Q's first rows, beside their size, grows with the root of the number of rows.
+/// Beyond this many, single precision would leave fewer than four digits.
+constexpr std::int64_t kRowsInSingle = 1 << 20;
+
 Array rows_of(const Array& x, std::int64_t begin, std::int64_t end) {
   return slice_of(x, x.ndim() - 2, begin, end);
 }
@@ -66,6 +70,11 @@ Qr factorize(const Array& x, Factors factors) {
       shop.rows > engine::SolverLimits::kAnySide || shop.rows * shop.columns > shop.limits().qr;
   if (is_too_tall && shop.rows > 2 * shop.columns && factors != Factors::full) {
     return of_tall(shop, x, factors);
+  }
+  const DType wide = is_complex(shop.type) ? DType::complex128 : DType::float64;
+  if (shop.rows > kRowsInSingle && shop.type != wide && x.queue().device().info().has_aspect_fp64) {
+    const auto [q, r] = factorize(asarray(x, {wide}), factors);
+    return {asarray(q, {shop.type}), asarray(r, {shop.type})};
   }
   return by_reflections(shop, x, factors);
 }

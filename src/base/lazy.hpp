@@ -24,6 +24,9 @@ class Lazy {
     return *value;
   }
 
+  /// Null until the value has been made.
+  T* find() const { return ready_.load(std::memory_order_acquire); }
+
  private:
   std::atomic<T*> ready_ = nullptr;
   std::mutex mutex_;

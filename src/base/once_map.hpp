@@ -20,6 +20,13 @@ class OnceMap {
     return entry.get(make);
   }
 
+  /// Null until the value has been made.
+  Value* find(const Key& key) {
+    const std::scoped_lock lock(mutex_);
+    const auto entry = entries_.find(key);
+    return entry == entries_.end() ? nullptr : entry->second.find();
+  }
+
  private:
   std::mutex mutex_;
   std::unordered_map<Key, Lazy<Value>, Hash> entries_;

@@ -41,8 +41,9 @@ std::vector<fs::path> package_folders() {
   auto& packages = immortal<Packages>();
   const std::scoped_lock lock(packages.mutex);
   std::vector<fs::path> folders = packages.added;
-  if (packages.own && std::ranges::count(folders, *packages.own) == 0)
+  if (packages.own && std::ranges::count(folders, *packages.own) == 0) {
     folders.push_back(*packages.own);
+  }
   return folders;
 }
 

@@ -58,8 +58,9 @@ void hetra::capi::note_failure(const char* function, const char* reason) noexcep
     last_error = std::string(function) + ": " + reason;
     auto& [mutex, is_on, file] = the_log();
     const std::scoped_lock lock(mutex);
-    if (is_on || is_verbose())
+    if (is_on || is_verbose()) {
       (file.is_open() ? file : std::cerr) << last_error << '\n' << std::flush;
+    }
   } catch (const std::exception&) {
     last_error = "out of memory";  // Short enough to need none.
   }

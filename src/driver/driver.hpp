@@ -150,6 +150,8 @@ class Context : public Resource {
   virtual std::string compile(Device& device, const std::string& source);
   /// Loads the kernel `name` from what `compile` gave, perhaps in another process.
   virtual std::unique_ptr<Kernel> load(Device& device, const std::string& binary, const char* name);
+  /// Whether `load` blocks until the device's running work has ended.
+  virtual bool loading_waits() const { return false; }
 
   // Users' kernels. A failure is an `Errc::compilation` with the log.
 

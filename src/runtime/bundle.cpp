@@ -50,8 +50,9 @@ void check_language(Device device, Language language) {
     runtime::explain_host_lacks(language);
   }
   std::vector<std::string> known;
-  for (const Language other : device.kernel_device().info().languages)
+  for (const Language other : device.kernel_device().info().languages) {
     known.emplace_back(to_string(other));
+  }
   fail(Errc::compilation, device, " cannot build ", language, " code; it builds ",
        known.empty() ? "none" : join(known, ", "));
 }

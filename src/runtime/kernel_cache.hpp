@@ -23,9 +23,12 @@ class KernelCache : Pinned {
   KernelCache(driver::Context& context, driver::Device& device)
       : context_(context), device_(device) {}
 
-  /// Calls `generate` for the source only the first time that `key` is seen.
-  template <class Generate>
-  driver::Kernel& get(const KernelKey& key, const Generate& generate) {
+  /// Calls `generate` for the source only the first time that `key` is seen. If the driver would
+  /// then block until the device is idle, `wait` comes first, as that can be interrupted.
+  template <class Generate, class Wait>
+  driver::Kernel& get(const KernelKey& key, const Generate& generate, const Wait& wait) {
+    if (const auto* known = kernels_.find(key)) return **known;
+    if (context_.loading_waits()) wait();
     return *kernels_.get(key, [&] { return build(generate()); });
   }
 

@@ -195,8 +195,9 @@ void Pool::sweep_if_due(const DeviceInfo& info, std::size_t fresh_bytes) {
   {
     const std::scoped_lock lock(mutex_);
     fresh_since_sweep_ += fresh_bytes;
-    if (fresh_since_sweep_ <= std::max(least_between_sweeps(info), usage_.in_use + fresh_bytes))
+    if (fresh_since_sweep_ <= std::max(least_between_sweeps(info), usage_.in_use + fresh_bytes)) {
       return;
+    }
     fresh_since_sweep_ = 0;
     previous = sweeps_++;
   }

@@ -73,7 +73,7 @@ except hetra.program.SyclProgramCompilationError as error:
 @pytest.mark.unsanitized
 def test_the_host_says_why_it_builds_no_kernels(tmp_path):
     missing = run_python(
-        BUILD_ON_THE_HOST, OCL_ICD_VENDORS=str(tmp_path), ONEAPI_DEVICE_SELECTOR=""
+        BUILD_ON_THE_HOST, OCL_ICD_VENDORS=str(tmp_path), OCL_ICD_FILENAMES="", ONEAPI_DEVICE_SELECTOR=""
     )
     assert len(re.findall("(?:pip|apt) install", missing)) == 1
     hidden = run_python(BUILD_ON_THE_HOST, ONEAPI_DEVICE_SELECTOR="!opencl:*")

@@ -199,8 +199,8 @@ def test_qr_of_a_matrix_too_wide_for_a_workspace(queue):
 @pytest.mark.parametrize("shape", [(70_000, 3), (2, 3, 70_000), (2**23, 4)])
 @pytest.mark.parametrize("dtype", ["f4", "c8"])
 def test_svd_of_a_tall_matrix(shape, dtype, quick_queue):
-    if shape[0] == 2**23 and not quick_queue.sycl_device.is_gpu:
-        pytest.skip("this is beyond cuSOLVER's own limit")
+    if shape[0] == 2**23 and quick_queue.sycl_device.filter_string.startswith("opencl:cpu"):
+        pytest.skip("the host solves for it")
     rng = np.random.default_rng(0)
     host = rng.random(shape, "f4") + (1j * rng.random(shape, "f4") if dtype == "c8" else 0)
     x = ht.asarray(host, sycl_queue=quick_queue)

@@ -76,6 +76,7 @@ class CudaContext final : public Context {
   std::unique_ptr<Kernel> load(Device&, const std::string& binary, const char* name) override {
     return load_generated(device_, binary, name);
   }
+  bool loading_waits() const override { return true; }
 
   std::unique_ptr<Program> build(const KernelSource& source, std::span<Device* const>,
                                  BundleState state) override {

@@ -84,7 +84,7 @@ void launch(const Queue& queue, runtime::KernelKey key, const Variant& variant, 
   };
   if (Log::active != nullptr) Log::active->text += generate();
   key.push_back(is_split ? 1 : 0);
-  driver::Kernel& kernel = queue.impl().kernels.get(key, generate);
+  driver::Kernel& kernel = queue.impl().kernels.get(key, generate, [&] { queue.impl().wait(); });
 
   const auto group = static_cast<std::size_t>(variant.group_size);
   for (std::int64_t first = 0; first < groups; first += at_once) {

@@ -103,8 +103,9 @@ void scatter_loop(void* output, const void* a, const void* b, const void*, std::
   const auto* offsets = static_cast<const i64*>(a);
   auto* const target = static_cast<T*>(output);
   for (std::size_t i = 0; i < count; ++i) {
-    if (i + kAhead < count && offsets[i + kAhead] != kNowhere)
+    if (i + kAhead < count && offsets[i + kAhead] != kNowhere) {
       hwy::Prefetch(target + offsets[i + kAhead]);
+    }
     *(offsets[i] != kNowhere ? target + offsets[i] : &discarded) = static_cast<const T*>(b)[i];
   }
 }

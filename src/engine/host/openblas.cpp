@@ -30,8 +30,9 @@ SharedLibrary open_library(const char* system_name) {
     threads = parse_integer(text_setting(name).value_or("")).value_or(threads);
   }
   if (!runtime::make_room(kCodeBytes +
-                          std::clamp<std::int64_t>(threads, 1, 1024) * kThreadBytesOfWheel))
+                          std::clamp<std::int64_t>(threads, 1, 1024) * kThreadBytesOfWheel)) {
     lacks_room();
+  }
   return {{"libscipy_openblas.so", system_name},
           {},
           "linear algebra on the host needs OpenBLAS: pip install scipy-openblas32, or "
