@@ -34,6 +34,26 @@ def test_random_programs_match_numpy(batch, queue):
         random_programs.check(4 * seed + batch, queue)
 
 
+WRAPPING_STEPS = {
+    "sum": lambda a, b: (a + b) < a,
+    "difference": lambda a, b: (a - 127) // 3,
+    "product": lambda a, b: (a * b) > b,
+    "negation": lambda a, b: -a > b,
+    "magnitude": lambda a, b: abs(a) <= b,
+    "casts": lambda a, b: a.astype("i1") + b.astype("i1") > 0,
+}
+
+
+@pytest.mark.parametrize("step", WRAPPING_STEPS)
+@pytest.mark.parametrize("dtype", ["i1", "i2"])
+def test_a_narrow_integer_wraps_before_the_next_step(dtype, step, quick_queue):
+    limits = np.iinfo(dtype)
+    data = np.random.default_rng(0).integers(limits.min, limits.max, (2, 1024), dtype)
+    data[0, :16] = limits.min
+    inputs = [ht.asarray(row, sycl_queue=quick_queue) for row in data]
+    assert_matches(ht.fuse(WRAPPING_STEPS[step])(*inputs), WRAPPING_STEPS[step](*data))
+
+
 SINGLE_STEPS = {
     "copy": lambda x, y: x.copy(),
     "square": lambda x, y: x * x,

@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import re
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -73,11 +74,30 @@ except hetra.program.SyclProgramCompilationError as error:
 @pytest.mark.unsanitized
 def test_the_host_says_why_it_builds_no_kernels(tmp_path):
     missing = run_python(
-        BUILD_ON_THE_HOST, OCL_ICD_VENDORS=str(tmp_path), OCL_ICD_FILENAMES="", ONEAPI_DEVICE_SELECTOR=""
+        BUILD_ON_THE_HOST,
+        OCL_ICD_VENDORS=str(tmp_path),
+        OCL_ICD_FILENAMES="",
+        ONEAPI_DEVICE_SELECTOR="",
     )
     assert len(re.findall("(?:pip|apt) install", missing)) == 1
     hidden = run_python(BUILD_ON_THE_HOST, ONEAPI_DEVICE_SELECTOR="!opencl:*")
     assert "ONEAPI_DEVICE_SELECTOR=!opencl:* hides" in hidden
+
+
+@pytest.mark.unsanitized
+def test_the_driver_from_pip_needs_no_loader_on_the_system(tmp_path):
+    if not Path(sys.prefix, "lib/libintelocl.so").exists():
+        pytest.skip("the opencl-cpu extra is not installed")
+    (tmp_path / "libOpenCL.so.1").write_text("This hides the system's.")
+    code = """
+import hetra, hetra.tensor as ht
+x = ht.zeros(1, dtype="i4", device="host")
+source = "kernel void mark(global int* x) { *x = 7; }"
+kernel = hetra.program.create_program_from_source(x.sycl_queue, source).get_sycl_kernel("mark")
+x.sycl_queue.submit(kernel, [x], [1])
+print(int(x[0]))
+"""
+    assert run_python(code, LD_LIBRARY_PATH=str(tmp_path), OCL_ICD_VENDORS="") == "7"
 
 
 IN_PLACE = """

@@ -48,9 +48,13 @@ const char* meaning(cl_int result) {
 }  // namespace
 
 Api::Api() {
-  // A driver from pip brings a loader, for a system that has none.
-  std::vector<std::string> folders = added_drivers();
-  for (std::string& path : folders) path = path.substr(0, path.rfind('/'));
+  // A driver from pip brings a loader, for a system that has none. That loader needs libraries
+  // which only the driver knows where to find.
+  std::vector<std::string> folders;
+  for (const std::string& driver : added_drivers()) {
+    SharedLibrary::preload({driver});
+    folders.push_back(driver.substr(0, driver.rfind('/')));
+  }
   const SharedLibrary library({"libOpenCL.so.1"}, folders,
                               "install a driver, for a CPU with: apt install pocl-opencl-icd");
 #define HETRA_LOAD(name) library.require(#name, name);

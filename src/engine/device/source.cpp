@@ -21,6 +21,11 @@ typedef int i32;
 typedef unsigned int u32;
 typedef unsigned short f16;
 #define ROUNDED
+#if defined(__CUDACC_RTC__) || defined(__NV_CL_C_VERSION)
+FUNCTION u32 OPAQUE(u32 x) { u32 y; asm("mov.b32 %0, %1;" : "=r"(y) : "r"(x)); return y; }
+#else
+#define OPAQUE
+#endif
 #define EXCHANGE(other, mine, gap, board) if (gap < WARP) { other = shuffled(mine, gap); } else { \
   BARRIER(); (board)[LOCAL_ID] = mine; BARRIER(); other = (board)[LOCAL_ID ^ gap]; }
 

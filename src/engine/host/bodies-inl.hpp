@@ -47,6 +47,7 @@ using WrapsIn = std::conditional_t<(sizeof(T) > 4), std::uint64_t, std::uint32_t
   template <class T, class R = PartOf<T>> \
   struct
 #define EXP_OVERFLOWS_EARLY true
+#define OPAQUE
 #if __has_builtin(__builtin_assoc_barrier)
 #define ROUNDED __builtin_assoc_barrier
 #else
@@ -54,6 +55,7 @@ using WrapsIn = std::conditional_t<(sizeof(T) > 4), std::uint64_t, std::uint32_t
 #endif
 #include "expr/bodies/all.inc"
 #undef EXP_OVERFLOWS_EARLY
+#undef OPAQUE
 #undef ROUNDED
 #undef FOR
 #undef RECORD

@@ -6,7 +6,8 @@
 // least 32 bits, in which an integer T wraps. `Bool` is a byte that is 0 or 1, and `i64` is int64.
 // `EXP_OVERFLOWS_EARLY` is false where the maths library's `exp` is known to be right near its
 // limit. `ROUNDED` marks the products of a sum that stands beside a difference, which GCC would
-// otherwise contract into one instruction, whatever its flags say.
+// otherwise contract into one instruction, whatever its flags say. `OPAQUE` hides from NVIDIA's
+// compiler how a 32-bit word was computed.
 //
 // The host compiles these files as templates, so a name must be defined before it is used. The
 // kernel generator gets them as text, and copies only what a kernel needs.

@@ -1,16 +1,24 @@
 // Arithmetic. Integers wrap and never trap.
 
+// Left to narrow the arithmetic itself, NVIDIA's compiler (CUDA 13.0) compares a sum of two bytes
+// without extending its sign. The mask spares it from widening the operands.
+FOR(kInteger)
+T wrap(U bits) {
+  const U mask = ~(U)0 >> 8 * (sizeof(U) - sizeof(T));
+  return (T)(sizeof(T) < sizeof(U) ? OPAQUE(bits & mask) : bits);
+}
+
 FOR(kBool)
 T op_add(T a, T b) { return (T)(a | b); }
 FOR(kInteger)
-T op_add(T a, T b) { return (T)((U)a + (U)b); }
+T op_add(T a, T b) { return wrap<T>((U)a + (U)b); }
 FOR(kReal)
 T op_add(T a, T b) { return a + b; }
 FOR(kComplex)
 T op_add(T a, T b) { return compose<T>(a.re + b.re, a.im + b.im); }
 
 FOR(kInteger)
-T op_subtract(T a, T b) { return (T)((U)a - (U)b); }
+T op_subtract(T a, T b) { return wrap<T>((U)a - (U)b); }
 FOR(kReal)
 T op_subtract(T a, T b) { return a - b; }
 FOR(kComplex)
@@ -19,7 +27,7 @@ T op_subtract(T a, T b) { return compose<T>(a.re - b.re, a.im - b.im); }
 FOR(kBool)
 T op_multiply(T a, T b) { return (T)(a & b); }
 FOR(kInteger)
-T op_multiply(T a, T b) { return (T)((U)a * (U)b); }
+T op_multiply(T a, T b) { return wrap<T>((U)a * (U)b); }
 FOR(kReal)
 T op_multiply(T a, T b) { return a * b; }
 FOR(kComplex)
@@ -29,7 +37,7 @@ T op_multiply(T a, T b) {
 }
 
 FOR(kInteger)
-T op_negative(T x) { return (T)((U)0 - (U)x); }
+T op_negative(T x) { return wrap<T>((U)0 - (U)x); }
 FOR(kReal)
 T op_negative(T x) { return -x; }
 FOR(kComplex)
@@ -92,7 +100,7 @@ FOR(kSigned)
 T op_remainder(T a, T b) {
   if (b == 0 || b == -1) return (T)0;
   const T rest = (T)(a % b);
-  return rest != 0 && (rest < 0) != (b < 0) ? (T)(rest + b) : rest;
+  return rest != 0 && (rest < 0) != (b < 0) ? op_add<T>(rest, b) : rest;
 }
 FOR(kReal)
 T op_remainder(T a, T b) {
@@ -108,7 +116,7 @@ T op_floor_divide(T a, T b) {
   if (b == 0) return (T)0;
   if (b == -1) return op_negative<T>(a);
   const T quotient = (T)(a / b);
-  return quotient * b != a && (a < 0) != (b < 0) ? (T)(quotient - 1) : quotient;
+  return quotient * b != a && (a < 0) != (b < 0) ? op_subtract<T>(quotient, 1) : quotient;
 }
 // Not floor(a / b), which rounds first: 1 // 0.1 is 9, in step with 1 % 0.1.
 FOR(kReal)
