@@ -4,13 +4,15 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 #include <stdio.h>
+#include <string.h>
 #include <stdlib.h>
 
 static char platform;
 static char gpus[2];
 
 static cl_int answer(const void* value, size_t size, void* target, size_t* size_ret) {
-  for (size_t i = 0; target != NULL && i < size; ++i) ((char*)target)[i] = ((const char*)value)[i];
+  // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.*): glibc has no memcpy_s.
+  if (target != NULL) memcpy(target, value, size);
   if (size_ret != NULL) *size_ret = size;
   return CL_SUCCESS;
 }
