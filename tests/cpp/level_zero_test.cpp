@@ -48,7 +48,9 @@ TEST_P(LevelZero, AdoptsAListThatWasMadeElsewhere) {
       "create a list", ze::api().zeCommandListCreateImmediate,
       static_cast<ze_context_handle_t>(context.native()), device.handle, &description);
 
-  const Memory memory(Queue(context, GetParam()), UsmKind::device, 4 * sizeof(int));
+  const Queue own(context, GetParam());
+  const Memory memory(own, UsmKind::device, 4 * sizeof(int));
+  own.wait();  // It may still be poisoning the block.
   const int seven = 7;
   ze::check(ze::api().zeCommandListAppendMemoryFill(list.get(), memory.data(), &seven, sizeof seven,
                                                     memory.size(), nullptr, 0, nullptr),
