@@ -5,22 +5,24 @@ ocloc takes a third of a second for each kernel, which is too long for all of th
 
 # Whole files, and single tests.
 CHOSEN = {
-    "test_level_zero.py",
+    "test_building.py",
+    "test_cuda_source.py",
     "test_devices.py",
     "test_dlpack.py",
-    "test_kernels.py",
+    "test_level_zero.py",
     "test_memory.py",
+    "test_opencl_c.py",
     "test_placement.py",
     "test_queues.py",
+    "test_spirv.py",
+    "test_submitting.py",
     "test_creation.py::test_filled_arrays",
     "test_elementwise.py::test_astype_matches_numpy",
     "test_elementwise.py::test_where_matches_numpy",
-    "test_fuse.py::test_captured_arrays_and_scalars_are_read_afresh",
     "test_indexing.py::test_assignment_matches_numpy",
     "test_linalg.py::test_matmul_matches_numpy",
     "test_numerics.py::test_float16_conversions_are_exact",
     "test_numerics.py::test_integers_never_trap",
-    "test_numerics.py::test_nan_sorts_last",
     "test_numerics.py::test_zeros_keep_their_signs_and_subnormals_survive",
     "test_process.py::test_exit_with_work_in_flight_is_clean",
     "test_process.py::test_kernels_are_kept_on_disk_and_damage_is_mended",
@@ -29,7 +31,9 @@ CHOSEN = {
     "test_reductions.py::test_result_repeats_bit_for_bit",
     "test_scans.py::test_scan_into_its_own_input",
     "test_selection.py::test_inputs_may_be_dropped_while_take_runs",
+    "test_sorting.py::test_nan_sorts_last",
     "test_sorting.py::test_sort_matches_numpy",
+    "test_tracing.py::test_captured_arrays_and_scalars_are_read_afresh",
 }
 
 

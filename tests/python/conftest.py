@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import hetra
+import hetra.tensor as ht
 from support import ALL_DEVICES, DEVICES, EFFORT, compiles_slowly
 
 os.environ["SCIPY_ARRAY_API"] = "1"
@@ -34,7 +35,9 @@ def pytest_generate_tests(metafunc):
 def waits_for_more_effort(item):
     """On a slow compiler, a quarter of the cases of the array tests run for each unit of effort."""
     device = item.callspec.params.get("device") if hasattr(item, "callspec") else None
-    if device is None or not compiles_slowly(device) or not hasattr(item.module, "check_property"):
+    if device is None or not compiles_slowly(device):
+        return False
+    if not item.get_closest_marker("sampled") or item.get_closest_marker("never_sampled"):
         return False
     return zlib.crc32(item.name.encode()) % 4 >= EFFORT
 
@@ -75,3 +78,9 @@ def pytest_terminal_summary(terminalreporter):
     for backend in ("cuda", "opencl", "level_zero"):
         if reason := hetra.why_no_devices(backend):
             terminalreporter.write_line(f"{backend} had no device: {reason}")
+
+
+@pytest.fixture
+def on(queue):
+    """Make an array on the device under test."""
+    return lambda values, dtype=None: ht.asarray(values, dtype=dtype, sycl_queue=queue)

@@ -9,10 +9,14 @@ from pathlib import Path
 
 import hypothesis
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
 import hetra
 import hetra.tensor as ht
+
+ROOT = Path(__file__).parents[2]
+TEST_DATA = ROOT / "tests/data"
 
 DTYPES = [
     np.dtype(code)
@@ -212,7 +216,7 @@ def sample_for(queue, cases):
 
 def code_in(page, tag="", language="python"):
     """The code of a page of the manual, or with a tag the blocks that need more."""
-    text = (Path(__file__).parents[2] / page).read_text()
+    text = (ROOT / page).read_text()
     return "".join(re.findall(rf"```{f'{language} {tag}'.strip()}\n(.*?)```", text, re.DOTALL))
 
 
@@ -232,3 +236,16 @@ def run_python(code, *arguments, **environment):
     )
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout.strip()
+
+
+def supported(dtype, queue):
+    """Return the type, or skip the test if the device lacks it."""
+    if np.dtype(dtype).char in "dD" and not queue.sycl_device.has_aspect_fp64:
+        pytest.skip("the device has no float64")
+    return np.dtype(dtype)
+
+
+def importing(folder):
+    """The settings under which a new process can import the tests of `folder`."""
+    paths = [ROOT / "tests/python" / folder, ROOT / "tests/python", os.environ.get("PYTHONPATH")]
+    return {"PYTHONPATH": os.pathsep.join(str(path) for path in paths if path)}

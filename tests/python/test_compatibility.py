@@ -12,10 +12,10 @@ import subprocess
 from pathlib import Path
 
 import hetra
+from support import TEST_DATA
 
-DATA = Path(__file__).parents[1] / "data"
-NAMES = DATA / "public-names.txt"
-SYMBOLS = DATA / "c-symbols.txt"
+NAMES = TEST_DATA / "public-names.txt"
+SYMBOLS = TEST_DATA / "c-symbols.txt"
 MODULES = """dask enum_types memory program program.utils utils tensor tensor.fft tensor.linalg
     tensor.random tensor.lib.stride_tricks"""
 

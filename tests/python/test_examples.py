@@ -1,14 +1,11 @@
 import importlib.util
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from support import code_in, run_python
-
-ROOT = Path(__file__).parents[2]
+from support import ROOT, code_in, run_python
 
 
 def test_black_scholes(device):
