@@ -1,3 +1,12 @@
+"""Fixtures, and the three levels that `--level=NAME` chooses from (pytest needs the `=`).
+
+quick     the host alone, with a quarter of the random examples
+standard  every device, but on a slow compiler (PoCL) only the tests marked `every_device`
+full      everything
+
+A test marked `level("standard")` or `level("full")` is left out below that level.
+"""
+
 import os
 import zlib
 
@@ -7,7 +16,7 @@ import pytest
 
 import hetra
 import hetra.tensor as ht
-from support import ALL_DEVICES, DEVICES, EFFORT, compiles_slowly
+from support import ALL_DEVICES, DEVICES, compiles_slowly, effort
 
 os.environ["SCIPY_ARRAY_API"] = "1"
 # A store that is left out then cannot pass because the memory happened to hold the right values.
@@ -23,6 +32,18 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("hetra")
 
 
+LEVELS = ["quick", "standard", "full"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--level", choices=LEVELS, default="standard", help="how much to test")
+
+
+def pytest_configure(config):
+    if config.getoption("level") == "quick":
+        os.environ.setdefault("HETRA_TEST_EFFORT", "0.25")
+
+
 def pytest_generate_tests(metafunc):
     if "device" in metafunc.fixturenames:
         every = metafunc.definition.get_closest_marker("every_device")
@@ -32,19 +53,36 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("device", devices, ids=lambda device: device.filter_string)
 
 
-def waits_for_more_effort(item):
-    """On a slow compiler, a quarter of the cases of the array tests run for each unit of effort."""
-    device = item.callspec.params.get("device") if hasattr(item, "callspec") else None
-    if device is None or not compiles_slowly(device):
+def is_at_level(item, device, level):
+    least = item.get_closest_marker("level")
+    if least and LEVELS.index(level) < LEVELS.index(*least.args):
         return False
-    if not item.get_closest_marker("sampled") or item.get_closest_marker("never_sampled"):
+    if device is None or device.has_aspect_host or level == "full":
+        return True
+    is_cheap = not compiles_slowly(device) or item.get_closest_marker("every_device")
+    return level == "standard" and bool(is_cheap)
+
+
+def is_in_sample(item, device):
+    """At every level, a CPU that compiles kernels runs only some cases of the marked tests."""
+    if device is None or device.has_aspect_host:
+        return True
+    if device.is_cpu and item.get_closest_marker("host_and_gpus"):
         return False
-    return zlib.crc32(item.name.encode()) % 4 >= EFFORT
+    is_sampled = item.get_closest_marker("sampled") and not item.get_closest_marker("never_sampled")
+    if is_sampled and compiles_slowly(device):
+        return zlib.crc32(item.name.encode()) % 4 < effort()
+    return True
 
 
 def pytest_collection_modifyitems(config, items):
-    config.hook.pytest_deselected(items=list(filter(waits_for_more_effort, items)))
-    items[:] = [item for item in items if not waits_for_more_effort(item)]
+    kept, left_out = [], []
+    for item in items:
+        device = item.callspec.params.get("device") if hasattr(item, "callspec") else None
+        runs = is_at_level(item, device, config.getoption("level")) and is_in_sample(item, device)
+        (kept if runs else left_out).append(item)
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = kept
 
 
 @pytest.fixture
@@ -73,8 +111,10 @@ def _quiet_numpy():
 
 
 def pytest_terminal_summary(terminalreporter):
-    tested = ", ".join(device.filter_string for device in ALL_DEVICES)
-    terminalreporter.write_line(f"devices tested: {tested}")
+    level = terminalreporter.config.getoption("level")
+    devices = [device for device in ALL_DEVICES if device.has_aspect_host or level != "quick"]
+    tested = ", ".join(device.filter_string for device in devices)
+    terminalreporter.write_line(f"level: {level}; devices tested: {tested}")
     for backend in ("cuda", "opencl", "level_zero"):
         if reason := hetra.why_no_devices(backend):
             terminalreporter.write_line(f"{backend} had no device: {reason}")

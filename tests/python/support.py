@@ -23,7 +23,6 @@ DTYPES = [
     for code in ["f4", "i4", "f8", "?", "i1", "u1", "i2", "u2", "u4", "i8", "u8", "f2", "c8", "c16"]
 ]
 
-EFFORT = float(os.environ.get("HETRA_TEST_EFFORT", "1"))
 
 ALL_DEVICES = hetra.get_devices()
 # For the array tests one device of each platform is enough.
@@ -36,6 +35,11 @@ DEVICES = [
 # Extents on both sides of the vector, pack, tile and work-group sizes.
 EXTENTS = [1, 2, 3, 4, 5, 8, 16, 17, 33, 64, 100, 257, 1024, 2049, 9000, 70_001]
 SPECIALS = [0.0, -0.0, 1.0, -1.0, 2.0, 0.5, np.inf, -np.inf, np.nan]
+
+
+def effort():
+    """The factor on the number of random examples."""
+    return float(os.environ.get("HETRA_TEST_EFFORT", "1"))
 
 
 def is_pocl(device):
@@ -57,7 +61,7 @@ def check_property(device, body, weight=1):
     count = 40 if on_host else 20 if device.is_gpu else 2 if compiles_slowly(device) else 5
 
     @hypothesis.seed(os.environ.get("PYTEST_CURRENT_TEST", "").rpartition("::")[2])
-    @hypothesis.settings(max_examples=max(int(count * weight * EFFORT), 2))
+    @hypothesis.settings(max_examples=max(int(count * weight * effort()), 2))
     @hypothesis.given(st.data())
     def run(data):
         body(data.draw)
@@ -149,14 +153,20 @@ def twins(draw, queue, dtype, shape, special=True):
         margins = [draw(st.sampled_from([0, 1, 4])) for _ in shape]
     extents = [n * abs(s) + m for n, s, m in zip(shape, steps, margins, strict=True)]
     rng = np.random.default_rng(draw(st.integers(0, 1000)))
-    host = random_values(rng, dtype, tuple(extents[axis] for axis in axes), special)
-    buffer = ht.asarray(host, sycl_queue=queue)
     back = tuple(int(axis) for axis in np.argsort(axes))
-    whole = Twin(host.transpose(back), ht.permute_dims(buffer, back), host, buffer)
     key = [
         slice(m, None, s) if s > 0 else slice(-1 - m, None, s)
         for s, m in zip(steps, margins, strict=True)
     ]
+    stored = tuple(extents[axis] for axis in axes)
+    if layout == "sliced":
+        # The gaps can be a hundred times the view, so they repeat a prime number of values.
+        host = np.resize(random_values(rng, dtype, (1009,), special), stored)
+        host.transpose(back)[(*key, ...)] = random_values(rng, dtype, shape, special)
+    else:
+        host = random_values(rng, dtype, stored, special)
+    buffer = ht.asarray(host, sycl_queue=queue)
+    whole = Twin(host.transpose(back), ht.permute_dims(buffer, back), host, buffer)
     return whole.view((*key, ...))
 
 
@@ -195,23 +205,15 @@ def assert_matches(actual, expected, ulps=0, atol=0.0):
     if expected.dtype.kind not in "fc" or (ulps == 0 and not np.any(atol)):
         np.testing.assert_array_equal(values, expected)
         return
+    differs = ~((values == expected) | (np.isnan(values) & np.isnan(expected)))
+    atol = np.broadcast_to(atol, expected.shape)[differs]
+    values, expected = values[differs], expected[differs]
     info = np.finfo(expected.dtype)
     wide = np.result_type(expected.dtype, np.longdouble)
     error = np.abs(values.astype(wide) - expected.astype(wide))
     allowed = ulps * (np.abs(expected.astype(wide)) * info.eps + info.smallest_subnormal) + atol
-    same = (values == expected) | (np.isnan(values) & np.isnan(expected))
-    wrong = ~(same | ((error <= allowed) & np.isfinite(expected)))
+    wrong = ~((error <= allowed) & np.isfinite(expected))
     assert not wrong.any(), f"got {values[wrong][:5]}, expected {expected[wrong][:5]}"
-
-
-def calls_in(text):
-    return [call.strip() for call in re.split("[;\n]", text) if call]
-
-
-def sample_for(queue, cases):
-    """All of the cases, but few on a CPU that compiles kernels for each: the glue is the same."""
-    compiles = queue.sycl_device.is_cpu and queue.backend != hetra.backend_type.host
-    return cases[::20] if compiles else cases
 
 
 def code_in(page, tag="", language="python"):

@@ -9,7 +9,10 @@ import importlib
 import inspect
 import re
 import subprocess
+from inspect import Parameter
 from pathlib import Path
+
+import pytest
 
 import hetra
 from support import TEST_DATA
@@ -45,7 +48,7 @@ def parameters_of(member):
 
 
 def is_literal(value):
-    return value is inspect.Parameter.empty or type(value) in (type(None), bool, int, float, str)
+    return value is Parameter.empty or type(value) in (type(None), bool, int, float, str)
 
 
 def literal(value):
@@ -83,14 +86,32 @@ def pinned_names():
     return {name: bracket + rest for name, bracket, rest in lines}
 
 
+def parse_parameters(signature):
+    """The parameters of a signature such as `(x, /, *, a=1)`, with their defaults as source."""
+    args = ast.parse(f"def f{signature}: ...").body[0].args
+    positional = [*args.posonlyargs, *args.args]
+    defaults = dict(zip(reversed(positional), reversed(args.defaults), strict=False))
+    defaults |= zip(args.kwonlyargs, args.kw_defaults, strict=True)
+    kinds = {
+        Parameter.POSITIONAL_ONLY: args.posonlyargs,
+        Parameter.POSITIONAL_OR_KEYWORD: args.args,
+        Parameter.VAR_POSITIONAL: [args.vararg],
+        Parameter.KEYWORD_ONLY: args.kwonlyargs,
+        Parameter.VAR_KEYWORD: [args.kwarg],
+    }
+    sources = {node: ast.unparse(default) for node, default in defaults.items() if default}
+    return [
+        Parameter(node.arg, kind, default=sources.get(node, Parameter.empty))
+        for kind, nodes in kinds.items()
+        for node in filter(None, nodes)
+    ]
+
+
 def keeps_working(old, new):
     """Whether every call that suits the signature `old` means the same under `new`."""
     if old == new or not old:
         return True
-    before, after = (
-        list(inspect.signature(eval(f"lambda {text[1:-1]}: 0")).parameters.values())
-        for text in (old, new)
-    )
+    before, after = parse_parameters(old), parse_parameters(new)
     added = [p for p in after if p not in before]
     positional = [p for p in before if p.kind != p.KEYWORD_ONLY]
     return (
@@ -100,10 +121,18 @@ def keeps_working(old, new):
     )
 
 
-def test_what_counts_as_a_break():
-    assert keeps_working("(x, /, *, a=1)", "(x, /, y=0, *, b=2, a=1)")
-    for new in ("(x, /, *, a=2)", "(x, /, *, b=1)", "(x, y, /, *, a=1)", "(y=0, x=0, /, *, a=1)"):
-        assert not keeps_working("(x, /, *, a=1)", new)
+@pytest.mark.parametrize(
+    ("new", "is_break"),
+    [
+        ("(x, /, y=0, *, b=2, a=1)", False),
+        ("(x, /, *, a=2)", True),
+        ("(x, /, *, b=1)", True),
+        ("(x, y, /, *, a=1)", True),
+        ("(y=0, x=0, /, *, a=1)", True),
+    ],
+)
+def test_what_counts_as_a_break(new, is_break):
+    assert keeps_working("(x, /, *, a=1)", new) != is_break
 
 
 def test_the_public_names_and_signatures_are_the_pinned_ones():

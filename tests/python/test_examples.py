@@ -15,6 +15,7 @@ def test_black_scholes(device):
     assert "call 4.76, put 0.81" in output
 
 
+@pytest.mark.level("standard")
 def test_kmeans_saves_a_picture_of_sixteen_colours(device, tmp_path):
     output = run_python(
         ROOT / "examples/kmeans.py",
@@ -37,6 +38,7 @@ PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*
 
 @pytest.mark.parametrize("page", [page for page in PAGES if page == "README.md" or code_in(page)])
 @pytest.mark.unsanitized
+@pytest.mark.level("standard")
 def test_the_code_in_the_manual_runs(page, monkeypatch, tmp_path):
     program = code_in(page)
     assert program

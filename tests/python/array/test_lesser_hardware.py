@@ -18,6 +18,7 @@ def run_pytest(chosen, tests, **settings):
 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("isa", ["avx2", "sse4", "baseline"])
+@pytest.mark.level("full")
 def test_lesser_instruction_sets_pass_the_host_tests(isa):
     """Only the best instruction set runs otherwise."""
     chosen = "(host or every_length) and not (scalars or in_place or overlap)"
@@ -29,6 +30,7 @@ def test_lesser_instruction_sets_pass_the_host_tests(isa):
     run_pytest(chosen, tests, HETRA_HOST_ISA=isa, HETRA_TEST_EFFORT="0.2")
 
 
+@pytest.mark.level("full")
 def test_the_array_tests_pass_without_float64(device):
     if device.filter_string.startswith("host") or compiles_slowly(device):
         pytest.skip("the host always has float64, and one quick driver is enough")

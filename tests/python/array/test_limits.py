@@ -17,6 +17,7 @@ def need(queue, gibibytes):
 
 
 @pytest.mark.unsanitized
+@pytest.mark.level("full")
 def test_more_than_two_to_the_31_elements_are_mapped_reduced_and_indexed(quick_queue):
     queue = quick_queue
     need(queue, 12)
@@ -30,6 +31,7 @@ def test_more_than_two_to_the_31_elements_are_mapped_reduced_and_indexed(quick_q
     hetra.memory.release_cached()
 
 
+@pytest.mark.level("full")
 def test_more_than_two_to_the_31_elements_are_scanned_and_sorted(queue):
     need(queue, 64)
     x = ht.ones(LONG, dtype="i4", sycl_queue=queue)

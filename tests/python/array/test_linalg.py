@@ -195,6 +195,7 @@ def assert_orthonormal(columns):
 
 
 @pytest.mark.unsanitized
+@pytest.mark.level("standard")
 def test_qr_of_a_matrix_too_wide_for_a_workspace(queue):
     if queue.sycl_device.is_cpu and not queue.sycl_device.has_aspect_host:
         pytest.skip("the host does the work")
@@ -204,7 +205,10 @@ def test_qr_of_a_matrix_too_wide_for_a_workspace(queue):
     assert_matches(q @ r[:, ::999_999], np.tile(np.float32([[3], [4]]), 69), ulps=8)
 
 
-@pytest.mark.parametrize("shape", [(70_000, 3), (2, 3, 70_000), (2**23, 4)])
+@pytest.mark.parametrize(
+    "shape",
+    [(70_000, 3), (2, 3, 70_000), pytest.param((2**23, 4), marks=pytest.mark.level("full"))],
+)
 @pytest.mark.parametrize("dtype", ["f4", "c8"])
 def test_svd_of_a_tall_matrix(shape, dtype, quick_queue):
     if shape[0] == 2**23 and quick_queue.sycl_device.filter_string.startswith("opencl:cpu"):

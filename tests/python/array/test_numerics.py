@@ -130,6 +130,7 @@ def check_independence(dtype):
 
 
 @pytest.mark.parametrize("isa", ["avx512", "avx2", "sse4", "baseline"])
+@pytest.mark.level("standard")
 def test_a_result_depends_on_its_own_operands_alone(isa):
     code = """
 from test_numerics import check_complex_rounding, check_independence

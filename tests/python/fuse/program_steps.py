@@ -270,7 +270,7 @@ def try_step(program):
     step = program.random.choice(EXPRESSIONS + STATEMENTS)
     new = f"v{len(program.values)}"
     try:
-        line = step() if step in STATEMENTS else f"{new} = {step()}"
+        line = step(program) if step in STATEMENTS else f"{new} = {step(program)}"
         scope = scope_of(NUMPY, program.constants, program.values)
         exec(line, scope)
         if new in scope:

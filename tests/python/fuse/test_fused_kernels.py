@@ -62,30 +62,18 @@ def many_arrays(x):
     return sum(row * row for row in x)
 
 
-@pytest.mark.parametrize(
-    ("program", "shapes_in", "kernels"),
-    [
-        (chain, [(5001,), (5001,)], [1]),
-        (softmax, [(70, 1000)], [1]),
-        (softmax, [(7000, 10)], [1]),
-        (softmax, [(2, 70_000)], [3]),
-        (jacobi, [(300, 301)], [1]),
-        (nearest, [(5000, 8), (16, 8)], [1]),
-        (nearest, [(500, 3), (100, 3)], [1]),
-        (nearest, [(500, 32), (32, 32)], [1]),
-        (nearest, [(200, 70), (50, 70)], [2]),
-        (tally, [(5000, 3), (16, 3)], [2]),
-        (gravity, [(700, 3), (700,)], [1, 2]),
-        (lambda x: ht.mean(x) + ht.std(x) * ht.max(x), [(100_000,)], [2]),
-        (lambda x: ht.exp(x @ (x.T + 1) / 99) + 1, [(40, 50)], [3]),
-        (relax, [(90, 100)], range(1, 13)),
-        (long_chain, [(100,)], range(1, 100)),
-        (many_arrays, [(600, 50)], range(1, 50)),
-    ],
-)
-def test_program_runs_in_few_kernels(program, shapes_in, kernels, queue, capsys):
+def statistics(x):
+    return ht.mean(x) + ht.std(x) * ht.max(x)
+
+
+def around_a_product(x):
+    return ht.exp(x @ (x.T + 1) / 99) + 1
+
+
+def count_kernels(program, shapes, queue, capsys):
+    """Check that fusing keeps the results, and return the number of kernels that it takes."""
     rng = ht.random.default_rng(0, device=queue)
-    inputs = [rng.random(shape, "f4") for shape in shapes_in]
+    inputs = [rng.random(shape, "f4") for shape in shapes]
     fused = ht.fuse(program)
     actual, expected = fused(*inputs), program(*inputs)
     for pair in zip(
@@ -94,10 +82,55 @@ def test_program_runs_in_few_kernels(program, shapes_in, kernels, queue, capsys)
         assert is_close(pair[0], ht.asnumpy(pair[1]))
     fused.explain(*inputs)
     text = capsys.readouterr().out
-    if program is long_chain and queue.sycl_device.max_parameter_size < 2048:
-        kernels = range(1, 150)  # Each piece of the chain has more numbers than a kernel takes.
-    assert len(re.findall(r"^Kernel \d+:", text, re.MULTILINE)) in kernels
     assert ("load[" if queue.backend.name == "host" else "hetra_kernel") in text
+    return len(re.findall(r"^Kernel \d+:", text, re.MULTILINE))
+
+
+def name_or_text(value):
+    return getattr(value, "__name__", str(value))
+
+
+@pytest.mark.parametrize(
+    ("program", "shapes", "kernels"),
+    [
+        (chain, [(5001,), (5001,)], 1),
+        (softmax, [(70, 1000)], 1),
+        (softmax, [(7000, 10)], 1),
+        (softmax, [(2, 70_000)], 3),
+        (jacobi, [(300, 301)], 1),
+        (nearest, [(5000, 8), (16, 8)], 1),
+        (nearest, [(500, 3), (100, 3)], 1),
+        (nearest, [(500, 32), (32, 32)], 1),
+        (nearest, [(200, 70), (50, 70)], 2),
+        (tally, [(5000, 3), (16, 3)], 2),
+        (gravity, [(700, 3), (700,)], 2),
+        (statistics, [(100_000,)], 2),
+        (around_a_product, [(40, 50)], 3),
+        (relax, [(90, 100)], 11),
+    ],
+    ids=name_or_text,
+)
+@pytest.mark.never_sampled
+def test_program_runs_in_few_kernels(program, shapes, kernels, queue, capsys):
+    assert count_kernels(program, shapes, queue, capsys) == kernels
+
+
+@pytest.mark.parametrize(
+    ("program", "shape", "kernels_by_bytes"),
+    [
+        (long_chain, (100,), {1024: 140, 2048: 93, 3072: 47}),
+        (many_arrays, (600, 50), {1024: 14, 2048: 9, 3072: 5}),
+    ],
+    ids=["long_chain", "many_arrays"],
+)
+@pytest.mark.never_sampled
+def test_a_long_program_is_cut_to_fit_the_parameters(
+    program, shape, kernels_by_bytes, queue, capsys
+):
+    """A chain is cut every 128 steps, and again if a piece has more numbers than a kernel takes."""
+    device = queue.sycl_device
+    room = 3072 if device.has_aspect_host else min(device.max_parameter_size, 3072)
+    assert count_kernels(program, [shape], queue, capsys) == kernels_by_bytes[room]
 
 
 def test_new_sizes_and_scalars_give_the_same_source(queue, capsys):
@@ -112,6 +145,7 @@ def test_new_sizes_and_scalars_give_the_same_source(queue, capsys):
 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("scale", [1, 10])
+@pytest.mark.level("standard")
 def test_the_large_intermediates_are_never_stored(scale):
     code = """
 import sys

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 import hetra.tensor as ht
 import random_programs
 from support import (
-    EFFORT,
     any_twin,
     assert_matches,
     axes_of,
     check_property,
+    effort,
     is_close,
     is_pocl,
     shapes,
@@ -26,7 +26,7 @@ def test_random_programs_match_numpy(batch, queue):
     """Off the host, each program compiles about ten kernels."""
     device = queue.sycl_device
     count = 150 if device.has_aspect_host else 8 if device.is_gpu else 1 + 3 * (not is_pocl(device))
-    for seed in range(max(int(count * EFFORT), 1)):
+    for seed in range(max(int(count * effort()), 1)):
         random_programs.check(4 * seed + batch, queue)
 
 

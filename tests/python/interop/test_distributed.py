@@ -53,6 +53,7 @@ with distributed.Client(n_workers=2, threads_per_worker=1, dashboard_address=Non
 """
 
 
+@pytest.mark.level("standard")
 def test_each_worker_gets_its_device(dask):
     # Two alike devices if there are any, and then only those.
     platform = max((d.sycl_platform for d in ALL_DEVICES), key=lambda p: len(p.get_devices()))
@@ -70,6 +71,7 @@ def test_each_worker_gets_its_device(dask):
 
 
 @pytest.mark.unsanitized
+@pytest.mark.level("full")
 def test_kmeans_outgrows_a_worker_and_outlives_one(dask):
     options = ["--device", "host", "--memory", "512", "--chunks", "72"]
     output = run_python(EXAMPLES / "dask_kmeans.py", "--kill", *options)

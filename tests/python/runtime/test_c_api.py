@@ -57,6 +57,7 @@ def test_the_c_example_builds_with_the_printed_flags(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("cmake"), reason="CMake is not installed")
+@pytest.mark.level("standard")
 def test_cmake_finds_the_package(tmp_path):
     output_of(
         "cmake", "-S", ROOT / "examples", "-B", tmp_path, f"-Dhetra_DIR={flags('--cmakedir')[0]}"
@@ -78,6 +79,7 @@ def output_of_cpp(statements, tmp_path):
 
 
 @pytest.mark.unsanitized
+@pytest.mark.level("standard")
 def test_cpp_finds_the_openblas_beside_the_package(tmp_path):
     statements = """
         const hetra::Queue queue(hetra::Device("host"));
@@ -89,6 +91,7 @@ def test_cpp_finds_the_openblas_beside_the_package(tmp_path):
     assert (total, Path(path).name) == ("0.75", "libscipy_openblas.so")
 
 
+@pytest.mark.level("standard")
 def test_the_cpp_in_the_manual_runs(tmp_path):
     blocks = code_in("docs/c-and-cpp.md", language="cpp") + code_in(
         "docs/fusion.md", language="cpp"

@@ -38,6 +38,7 @@ ON_THE_HOST = {"HETRA_DEVICE": "host", "OPENBLAS_NUM_THREADS": "2"}
         ("float((x + x)[-1])", "2.0"),
     ],
 )
+@pytest.mark.level("standard")
 def test_the_pool_gives_way_under_a_limit(work, expected):
     code = f"""{PRELUDE}
 fill_the_pool()
@@ -67,6 +68,7 @@ print(float(ht.linalg.inv(m)[0, 0]))
     assert run_python(code, **ON_THE_HOST).split() == ["4.0", "True", "0.5"]
 
 
+@pytest.mark.level("standard")
 def test_sizes_that_a_program_has_outgrown_are_let_go():
     code = f"""{PRELUDE}
 del x
@@ -131,6 +133,7 @@ def resident_bytes():
         return int(status.read().split()[1]) * resource.getpagesize()
 
 
+@pytest.mark.level("full")
 def test_memory_stays_flat(queue):
     host = np.arange(4000, dtype=np.int32)[::2]
     spread = ht.fuse(lambda x: x - ht.min(x))

@@ -1,5 +1,6 @@
 """What hardware that is not at hand requires, checked on the mock drivers of tests/mocks."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -67,13 +68,13 @@ def diagnose_cuda(folder, major, wheels):
         for name in libraries:
             build_library(folder / f"nvidia/{wheel}/lib/lib{name}")
     code = f"""
-import sys
+import json, sys
 sys.path.insert(0, {str(folder)!r})
 import hetra
-print({{name: (works, detail) for name, works, detail in hetra._core.diagnose()}})
+print(json.dumps({{name: (works, detail) for name, works, detail in hetra._core.diagnose()}}))
 """
     settings = {"LD_LIBRARY_PATH": str(folder / "system"), "ONEAPI_DEVICE_SELECTOR": "cuda:*"}
-    return eval(run_python(code, **settings))
+    return json.loads(run_python(code, **settings))
 
 
 @pytest.mark.parametrize(("major", "file"), [(7, "libcublas.so.12"), (9, "libcublas.so.13")])
