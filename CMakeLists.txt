@@ -4,6 +4,7 @@ project(hetra VERSION 0.1.0 LANGUAGES NONE)
 option(HETRA_PYTHON "Build the Python extension" OFF)
 option(HETRA_TESTS "Build the C++ tests" OFF)
 set(HETRA_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+option(HETRA_LTO "Optimise at link time, which makes small calls faster and each rebuild slower" ON)
 option(HETRA_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -18,6 +19,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 include(cmake/Dependencies.cmake)
+include(cmake/Pocketfft.cmake)
 
 # Only the host's loops gain from -O3, which is much slower to compile.
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")

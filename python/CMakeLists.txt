@@ -2,8 +2,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN hetra ${sources})
+target_include_directories(_core PRIVATE bindings)
 target_link_libraries(_core PRIVATE hetra hetra_warnings)
 target_compile_definitions(_core PRIVATE HETRA_VERSION="${PROJECT_VERSION}")
 target_compile_options(_core PRIVATE -fno-plt)

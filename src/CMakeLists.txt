@@ -16,7 +16,7 @@ endfunction()
 
 # The kernel generator reads the same text that the host's loops include.
 file(GLOB bodies CONFIGURE_DEPENDS expr/bodies/*.inc)
-embed_text(engine::device::kBodiesText engine/device/bodies.hpp ${bodies})
+embed_text(engine::codegen::kBodiesText engine/codegen/bodies.hpp ${bodies})
 embed_text(driver::cuda::kOpenClPrelude driver/cuda/opencl_c.hpp
            ${CMAKE_CURRENT_SOURCE_DIR}/driver/cuda/opencl_c.cuh)
 
@@ -26,13 +26,16 @@ target_include_directories(hetra_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(hetra_objects PRIVATE HETRA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hetra_objects PUBLIC hetra_dependencies PRIVATE hetra_warnings)
 target_precompile_headers(hetra_objects PRIVATE ${HETRA_COMMON_HEADERS})
+target_include_directories(hetra_objects SYSTEM PRIVATE ${HETRA_POCKETFFT_INCLUDE})
 # No contraction, so that a result does not depend on the instruction set.
 target_compile_options(hetra_objects PRIVATE -ffp-contract=off -fno-semantic-interposition -fno-plt)
 
 # A small call passes through every layer, and is faster when they are optimised together.
 include(CheckIPOSupported)
-check_ipo_supported(RESULT can_optimise_together)
-if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND can_optimise_together)
+if(HETRA_LTO AND CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  check_ipo_supported(RESULT can_optimise_together)
+endif()
+if(can_optimise_together)
   target_compile_options(hetra_objects PRIVATE -flto=auto)
   target_link_options(hetra_objects INTERFACE -flto=auto)
 endif()
@@ -41,6 +44,8 @@ endif()
 file(GLOB loops engine/host/*_loops.cpp)
 set_source_files_properties(${loops} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
                             "$<$<CONFIG:Release>:-O3>;-fno-lto;-fno-math-errno;-fno-trapping-math;-fno-strict-aliasing")
+set_source_files_properties(engine/host/fft.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                            COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-lto")
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # It reorders the loads of a reduction so that the CPU no longer prefetches them.
   set_property(SOURCE ${loops} APPEND PROPERTY COMPILE_OPTIONS -fno-loop-unroll-and-jam)

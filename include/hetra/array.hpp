@@ -129,4 +129,33 @@ class Operand {
   Scalar scalar_ = false;
 };
 
+/// `dtype`, or its single-precision counterpart if `device` lacks float64.
+HETRA_API DType supported_type(DType dtype, Device device);
+
+/// What a new array should be like. What is left out follows the function's input array, or else
+/// defaults to the device's widest fitting type, the default device's cached queue, device memory
+/// and C order.
+struct ArrayOptions {
+  std::optional<DType> dtype = std::nullopt;
+  std::optional<Queue> queue = std::nullopt;
+  std::optional<UsmKind> usm_kind = std::nullopt;
+  Order order = Order::keep;
+};
+
+enum class Copy : std::uint8_t { if_needed, always, never };
+
+/// `x` with the given options: `x` itself or a view where that will do, otherwise a copy.
+HETRA_API Array asarray(const Array& x, const ArrayOptions& options = {},
+                        Copy copy = Copy::if_needed);
+
+HETRA_API Array empty(const Dims& shape, const ArrayOptions& options = {});
+HETRA_API Array empty_like(const Array& x, const ArrayOptions& options = {});
+
+/// `target[...] = value`, with broadcasting and conversion. The two may overlap, but must be on
+/// one queue.
+HETRA_API void assign(const Array& target, const Operand& value);
+
+/// Like `assign`, between any two devices. Host memory may be touched again once it returns.
+HETRA_API void transfer(const Array& target, const Array& source);
+
 }  // namespace hetra

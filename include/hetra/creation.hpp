@@ -1,5 +1,7 @@
 #pragma once
 
+// New arrays with given values. `asarray`, `empty` and their options are in array.hpp.
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -9,23 +11,6 @@
 
 namespace hetra {
 
-/// What a new array should be like. What is left out follows the function's input array, or else
-/// defaults to the device's widest fitting type, the default device's cached queue, device memory
-/// and C order.
-struct ArrayOptions {
-  std::optional<DType> dtype = std::nullopt;
-  std::optional<Queue> queue = std::nullopt;
-  std::optional<UsmKind> usm_kind = std::nullopt;
-  Order order = Order::keep;
-};
-
-enum class Copy : std::uint8_t { if_needed, always, never };
-
-/// `x` with the given options: `x` itself or a view where that will do, otherwise a copy.
-HETRA_API Array asarray(const Array& x, const ArrayOptions& options = {},
-                        Copy copy = Copy::if_needed);
-
-HETRA_API Array empty(const Dims& shape, const ArrayOptions& options = {});
 /// Allocates just enough for these strides, which may be negative or leave gaps.
 HETRA_API Array empty_strided(const Dims& shape, const Dims& strides,
                               const ArrayOptions& options = {});
@@ -34,7 +19,6 @@ HETRA_API Array ones(const Dims& shape, const ArrayOptions& options = {});
 /// An array `value` is broadcast to `shape`.
 HETRA_API Array full(const Dims& shape, const Operand& value, const ArrayOptions& options = {});
 
-HETRA_API Array empty_like(const Array& x, const ArrayOptions& options = {});
 HETRA_API Array zeros_like(const Array& x, const ArrayOptions& options = {});
 HETRA_API Array ones_like(const Array& x, const ArrayOptions& options = {});
 HETRA_API Array full_like(const Array& x, const Operand& value, const ArrayOptions& options = {});

@@ -6,15 +6,9 @@
 #include <span>
 
 #include "hetra/array.hpp"
+#include "hetra/detail/op.hpp"
 
 namespace hetra {
-
-/// The element-wise operations; `ops.def` describes them. The numeric values are not stable.
-enum class Op : std::uint8_t {
-#define HETRA_OP(name, arity, types, rule, description) name,
-#include "hetra/ops.def"
-#undef HETRA_OP
-};
 
 struct ElementwiseOptions {
   /// Receives the result, whose shape and type it must have. It may overlap the inputs.

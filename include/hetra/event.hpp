@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hetra/context.hpp"
+#include "hetra/detail/driver_values.hpp"
 #include "hetra/enums.hpp"
 #include "hetra/export.hpp"
 
@@ -14,13 +15,6 @@ namespace hetra {
 namespace runtime {
 struct EventImpl;
 }
-
-/// When a command was submitted, began and ended, in nanoseconds on its device's clock.
-struct EventTimes {
-  std::uint64_t submit;
-  std::uint64_t start;
-  std::uint64_t end;
-};
 
 /// A point in a queue's work. Copies name the same event.
 class HETRA_API Event {

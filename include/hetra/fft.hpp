@@ -8,15 +8,9 @@
 
 #include "hetra/array.hpp"
 #include "hetra/creation.hpp"
+#include "hetra/detail/fft_kind.hpp"
 
 namespace hetra {
-
-enum class FftKind : std::uint8_t {
-  forward,    ///< Complex to complex, with a negative exponent.
-  backward,   ///< Complex to complex, with a positive one.
-  from_real,  ///< Forward, giving the first `n / 2 + 1` terms.
-  to_real,    ///< Backward, from those terms.
-};
 
 /// Which direction divides by `n`; with `ortho` both divide by its root.
 enum class FftNorm : std::uint8_t { backward, ortho, forward };
@@ -40,7 +34,8 @@ struct FftOptions {
   /// for -1, as many as the input stands for.
   std::optional<Dims> lengths = std::nullopt;
   FftNorm norm = FftNorm::backward;
-  /// CUDA devices use cuFFT. Every other device needs this; the Python package gives NumPy's.
+  /// If given, it replaces hetra's own transform wherever that would run on the host: on every
+  /// device but those of CUDA, which use cuFFT.
   HostTransform on_host = nullptr;
 };
 

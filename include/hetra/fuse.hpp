@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "hetra/array.hpp"
+#include "hetra/transcript.hpp"
 
 namespace hetra {
 
@@ -63,20 +64,5 @@ auto call_fused(const Function& function, Arguments&&... arguments) {
   trace.finish(arrays);
   return result;
 }
-
-/// While it lives, lists the kernels that this thread runs, each with its source.
-class HETRA_API Transcript {
- public:
-  Transcript();
-  Transcript(const Transcript&) = delete;
-  Transcript& operator=(const Transcript&) = delete;
-  ~Transcript();
-
-  std::string text() const;
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
 
 }  // namespace hetra

@@ -34,4 +34,5 @@
 #include "hetra/sorting.hpp"
 #include "hetra/spirv.hpp"
 #include "hetra/statistics.hpp"
+#include "hetra/transcript.hpp"
 #include "hetra/windows.hpp"

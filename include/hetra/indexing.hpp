@@ -62,11 +62,4 @@ HETRA_API Array take_along_axis(const Array& x, const Array& indices, std::int64
 HETRA_API void put_along_axis(const Array& x, const Array& indices, const Operand& values,
                               std::int64_t axis = -1, IndexMode mode = IndexMode::wrap);
 
-/// `target[...] = value`, with broadcasting and conversion. The two may overlap, but must be on
-/// one queue.
-HETRA_API void assign(const Array& target, const Operand& value);
-
-/// Like `assign`, between any two devices. Host memory may be touched again once it returns.
-HETRA_API void transfer(const Array& target, const Array& source);
-
 }  // namespace hetra

@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "hetra/detail/driver_values.hpp"
 #include "hetra/dtype.hpp"
 #include "hetra/export.hpp"
 #include "hetra/region.hpp"
@@ -21,12 +22,6 @@ struct KernelImpl;
 }
 
 class Array;
-
-/// What a kernel says of itself on a device. `kernel_info.def` describes the fields.
-struct KernelInfo {
-#define HETRA_KERNEL_DESCRIPTOR(type, name, c_name, description) type name = 0;
-#include "hetra/kernel_info.def"
-};
 
 /// A function of a KernelBundle, which it keeps alive. Copies name the same kernel.
 class HETRA_API Kernel {
@@ -65,8 +60,7 @@ struct HETRA_API LocalMemory {
 
 class HETRA_API KernelArgument {
  public:
-  /// `bytes` are a value of any type, such as a struct.
-  enum class Kind : std::uint8_t { pointer, local, integer, real, bytes };
+  using Kind = ArgumentKind;
 
   // NOLINTBEGIN(google-explicit-constructor): these stand for arguments.
   template <class T>

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "hetra/context.hpp"
+#include "hetra/detail/driver_values.hpp"
 #include "hetra/export.hpp"
 #include "hetra/kernel.hpp"
 #include "hetra/spirv.hpp"
@@ -18,23 +19,8 @@ namespace runtime {
 struct BundleImpl;
 }
 
-/// What to build a kernel bundle from. It does not keep what it points to alive.
-struct KernelSource {
-  Language language;
-  /// The text, or for SPIR-V the bytes.
-  std::string_view code;
-  /// For the compiler, as on its command line.
-  std::string_view options = {};
-  std::span<const Specialization> specializations = {};
-};
-
 /// SPIR-V and PTX by how they start, CUDA C++ by its `__global__` or `__device__`, else OpenCL C.
 HETRA_API Language guess_language(std::string_view code);
-
-enum class BundleState : std::uint8_t {
-  object,      ///< Compiled, and still to be linked.
-  executable,  ///< Its kernels can be submitted.
-};
 
 /// Compiled code for some devices of a context. Copies name the same bundle.
 ///

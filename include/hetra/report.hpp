@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "hetra/detail/driver_values.hpp"
 #include "hetra/export.hpp"
 #include "hetra/platform.hpp"
 
@@ -14,14 +15,6 @@ namespace hetra {
 HETRA_API std::string describe(Device device);
 /// The name and version; with `verbosity` 1 also the other facts, and with 2 the devices too.
 HETRA_API std::string describe(Platform platform, int verbosity);
-
-/// A driver or library that hetra looked for.
-struct Finding {
-  std::string name;
-  bool works;
-  /// Where it is, or else why it does not work and what to install.
-  std::string detail;
-};
 
 /// Opens every driver and library that hetra can use.
 HETRA_API std::vector<Finding> diagnose();

@@ -9,8 +9,14 @@
 
 #include <string>
 
+#include "hetra/array.hpp"
 #include "hetra/embedding.hpp"
-#include "hetra/hetra.hpp"
+#include "hetra/error.hpp"
+#include "hetra/kernel.hpp"
+#include "hetra/kernel_bundle.hpp"
+#include "hetra/placement.hpp"
+#include "hetra/platform.hpp"
+#include "hetra/selection.hpp"
 
 namespace hetra::python {
 

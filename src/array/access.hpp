@@ -7,8 +7,7 @@
 #include <string_view>
 
 #include "hetra/array.hpp"
-#include "hetra/creation.hpp"
-#include "runtime/block.hpp"
+#include "runtime/memory/block.hpp"
 
 namespace hetra {
 
@@ -57,17 +56,16 @@ Dims axes_like(const Array& x, Order order);
 /// Whether `x` is without gaps, with its axes in this order.
 bool is_dense(const Array& x, const Dims& axes);
 
+/// Whether the queue's memory is the process's own.
+inline bool is_in_process(const Queue& queue) {
+  return queue.device().impl().capabilities.is_in_process;
+}
+
 inline bool has_fp64(const Queue& queue) { return queue.device().info().has_aspect_fp64; }
 
 inline DType default_real_type(const Queue& queue) {
   return has_fp64(queue) ? DType::float64 : DType::float32;
 }
-
-/// The elements from `begin` up to `end` along one axis.
-Array slice_of(const Array& x, std::size_t axis, std::int64_t begin, std::int64_t end);
-
-/// A vector of the elements in C order; a view if it can be.
-Array flattened(const Array& x);
 
 /// The same memory as elements of another type of the same size.
 inline Array reinterpreted(const Array& x, DType type) {
@@ -79,9 +77,6 @@ Array apart_from(const Array& x, const Array& target);
 
 /// `result`, or `out` once it has been checked and has received that.
 Array delivered(Array result, const Array* out);
-
-/// The array of `operand`, or its number in an array with no axes.
-Array array_of(const Operand& operand, const Queue& queue, DType scalar_type, UsmKind kind);
 
 /// Runs `submit` for work on the queue that uses the arrays.
 template <class Submit>

@@ -1,13 +1,13 @@
 #include "hetra/array.hpp"
 
 #include "array/access.hpp"
-#include "array/recorder.hpp"
+#include "array/tracer.hpp"
 #include "base/arithmetic.hpp"
 #include "base/shape.hpp"
 #include "base/text.hpp"
 #include "hetra/kernel.hpp"
 #include "plan/space.hpp"
-#include "runtime/queue.hpp"
+#include "runtime/queues/queue.hpp"
 
 namespace hetra {
 namespace {
@@ -101,8 +101,7 @@ Array Array::from_native(const Queue& queue, UsmKind kind, void* first, DType dt
   if (first == nullptr) fail(Errc::value, "the native memory's address is null");
   Memory memory = Memory::from_native(queue, kind, static_cast<std::byte*>(first) + ends.low * size,
                                       ends.count() * size, loan.owner);
-  const bool is_on_host = queue.device().info().backend == Backend::host;
-  if (!is_aligned(first, is_on_host ? size_of(real_type(dtype)) : size)) {
+  if (!is_aligned(first, is_in_process(queue) ? size_of(real_type(dtype)) : size)) {
     if (!loan.may_copy) {
       fail(Errc::value, "this memory is not aligned for ", dtype, "; allow a copy");
     }
@@ -123,11 +122,29 @@ bool Array::is_f_contiguous() const {
 Array allocate(const Queue& queue, UsmKind kind, DType dtype, const Dims& shape, const Dims& axes) {
   check_supported(queue, dtype);
   const std::int64_t bytes = check_shape(shape, size_of(dtype));
-  Recorder* const recorder = Recorder::active;
+  Tracer* const tracer = Tracer::active;
   Memory memory =
-      recorder != nullptr ? recorder->promise(queue, kind, bytes) : Memory(queue, kind, bytes);
+      tracer != nullptr ? tracer->placeholder(queue, kind, bytes) : Memory(queue, kind, bytes);
   return ArrayAccess::make(queue, std::move(memory), dtype, {shape, dense_strides(shape, axes)},
                            true);
+}
+
+Array allocate_new(const Dims& shape, const ArrayOptions& options, DType natural_type) {
+  const Queue queue = options.queue ? *options.queue : Queue::cached();
+  return allocate(queue, options.usm_kind.value_or(UsmKind::device),
+                  options.dtype.value_or(supported_type(natural_type, queue.device())), shape,
+                  plain_axes(shape.size(), options.order == Order::f));
+}
+
+Array empty(const Dims& shape, const ArrayOptions& options) {
+  return allocate_new(shape, options, DType::float64);
+}
+
+Array empty_like(const Array& x, const ArrayOptions& options) {
+  const Queue& queue = options.queue ? *options.queue : x.queue();
+  return allocate(queue, options.usm_kind.value_or(x.usm_kind()),
+                  options.dtype.value_or(supported_type(x.dtype(), queue.device())), x.shape(),
+                  axes_like(x, options.order));
 }
 
 bool is_dense(const Array& x, const Dims& axes) {

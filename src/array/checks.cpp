@@ -1,14 +1,22 @@
 // What is checked before anything is written.
 
 #include "array/access.hpp"
+#include "array/promotion.hpp"
 #include "base/text.hpp"
-#include "expr/promotion.hpp"
 #include "hetra/placement.hpp"
 
 namespace hetra {
 
+DType supported_type(DType dtype, Device device) {
+  return narrowed(dtype, device.info().has_aspect_fp64);
+}
+
+DType common_type(const Queue& queue, std::initializer_list<Operand> operands) {
+  return promote(std::span(operands.begin(), operands.size()), has_fp64(queue));
+}
+
 void check_supported(const Queue& queue, DType dtype) {
-  const DType supported = expr::narrowed(dtype, has_fp64(queue));
+  const DType supported = narrowed(dtype, has_fp64(queue));
   if (supported != dtype) {
     fail(Errc::value, queue.device(), " has no ", dtype, "; use ", supported);
   }

@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "engine/engine.hpp"
-#include "hetra/creation.hpp"
 
 namespace hetra {
 namespace {
@@ -17,7 +16,7 @@ plan::Stream stream_of(const Array& x) {
 std::size_t Computation::add_stream(const Array& x) {
   slots_.push_back({&x, false});
   blocks_.push_back(&x.memory().handle());
-  has_promises_ |= blocks_.back()->promise != nullptr;
+  has_placeholders_ |= blocks_.back()->placeholder != nullptr;
   if (x.shape() == space_.extents()) return space_.add(stream_of(x), x.strides());
   return space_.add(stream_of(x), broadcast_strides(x.shape(), x.strides(), space_.extents()));
 }
@@ -60,23 +59,24 @@ void Computation::write(const Array& target, expr::Value value) {
 std::size_t Computation::add_origin(const Array& x) {
   slots_.push_back({&x, true});
   blocks_.push_back(&x.memory().handle());
-  has_promises_ |= blocks_.back()->promise != nullptr;
+  has_placeholders_ |= blocks_.back()->placeholder != nullptr;
   return space_.add(stream_of(x), Dims(space_.rank(), 0));
 }
 
-bool Computation::is_recorded(expr::Value value, const Folding* folding, const Array& target) {
-  Recorder* const recorder = Recorder::active;
-  return recorder != nullptr &&
-         recorder->take({queue_, space_, graph_, slots_, value}, folding, target);
+bool Computation::is_recorded(expr::Value value, const AxisReduction* reduction,
+                              const Array& target) {
+  Tracer* const tracer = Tracer::active;
+  return tracer != nullptr &&
+         tracer->take({queue_, space_, graph_, slots_, value}, reduction, target);
 }
 
 void Computation::settle() {
-  if (!has_promises_) return;
-  blocks_ = {};
+  if (!has_placeholders_) return;
+  runtime::Block** block = blocks_.data();
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
     if (slots_[slot].array == nullptr) continue;
-    blocks_.push_back(&slots_[slot].array->memory().impl());
-    space_.rebase(slot, blocks_.back()->data);
+    *block = &slots_[slot].array->memory().impl();
+    space_.rebase(slot, (*block++)->data);
   }
 }
 
@@ -90,7 +90,7 @@ expr::Value Computation::gather(const Array& x, expr::Value offset) {
 void Computation::scatter(const Array& target, expr::Value offset, expr::Value value,
                           bool in_order) {
   if (element_count(space_.extents()) == 0) return;
-  if (Recorder::active != nullptr) Recorder::active->prepare_to_write(target);
+  if (Tracer::active != nullptr) Tracer::active->prepare_to_write(target);
   const std::size_t output = add_origin(target);
   graph_.scatter(graph_.cast(value, target.dtype()), output, offset);
   settle();
@@ -128,15 +128,15 @@ Array Computation::reduce(expr::Reducer reducer, AxisSet axes, UsmKind kind,
   if (plan.results == 0) return result;
 
   const auto value = static_cast<expr::Value>(graph_.nodes().size() - 1);
-  const Folding folding{reducer, axes, divisor.to(real_type(type))};
-  if (is_recorded(value, &folding, result)) return result;
-  if (has_promises_) {
+  const AxisReduction reduction{reducer, axes, divisor.to(real_type(type))};
+  if (is_recorded(value, &reduction, result)) return result;
+  if (has_placeholders_) {
     settle();
     plan = make_plan();
   }
-  const engine::Reduction reduction{value, reducer, folding.divisor, address_of(result)};
+  const engine::Reduction output{value, reducer, reduction.divisor, address_of(result)};
   runtime::use_blocks(queue_.impl(), blocks_, [&] {
-    engine::engine_for(queue_).reduce(queue_, graph_, plan, {&reduction, 1});
+    engine::engine_for(queue_).reduce(queue_, graph_, plan, {&output, 1});
   });
   return result;
 }

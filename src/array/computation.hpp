@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "array/access.hpp"
-#include "array/recorder.hpp"
-#include "base/pinned.hpp"
+#include "array/tracer.hpp"
+#include "base/immovable.hpp"
 #include "base/shape.hpp"
 #include "expr/graph.hpp"
 #include "expr/reducers.hpp"
@@ -15,7 +15,7 @@ namespace hetra {
 /// One pass over a shape: the step from arrays to a graph, a plan and an engine. Every array
 /// function builds one, and ends it with `write` or `reduce`. The arrays that it reads must outlive
 /// it. Under a trace, ending it may only record it.
-class Computation : Pinned {
+class Computation : Immovable {
  public:
   Computation(const Queue& queue, const Dims& shape) : queue_(queue), space_(shape) {}
 
@@ -56,7 +56,7 @@ class Computation : Pinned {
   /// A stream that stays at the first element of `x`.
   std::size_t add_origin(const Array& x);
   /// Whether a trace has taken the pass over.
-  bool is_recorded(expr::Value value, const Folding* folding, const Array& target);
+  bool is_recorded(expr::Value value, const AxisReduction* reduction, const Array& target);
   /// Makes the streams of traced arrays those of their memory.
   void settle();
   void run_map(const plan::MapPlan& plan);
@@ -64,9 +64,9 @@ class Computation : Pinned {
   const Queue& queue_;
   plan::Space space_;
   expr::Graph graph_;
-  SmallVector<Behind, 4> slots_;
+  SmallVector<Slot, 4> slots_;
   SmallVector<runtime::Block*, 8> blocks_;
-  bool has_promises_ = false;
+  bool has_placeholders_ = false;
 };
 
 }  // namespace hetra

@@ -3,20 +3,17 @@
 #include <cstring>
 
 #include "array/access.hpp"
-#include "array/recorder.hpp"
+#include "array/tracer.hpp"
 #include "base/shape.hpp"
 #include "base/text.hpp"
 #include "engine/host/tasks.hpp"
-#include "hetra/creation.hpp"
-#include "hetra/data_types.hpp"
-#include "hetra/indexing.hpp"
-#include "runtime/queue.hpp"
-#include "runtime/span.hpp"
+#include "runtime/profiling/span.hpp"
+#include "runtime/queues/queue.hpp"
 
 namespace hetra {
 namespace {
 
-bool is_on_host(const Array& x) { return x.queue().device().info().backend == Backend::host; }
+bool is_on_host(const Array& x) { return is_in_process(x.queue()); }
 
 /// The size of each of the two pinned buffers through which a large copy passes.
 constexpr std::size_t kStageBytes = std::size_t{8} << 20;
@@ -71,7 +68,7 @@ void copy_and_wait(const Array& x, std::byte* target, const std::byte* source, s
 
 /// The two are without gaps and alike in layout and type.
 void copy_bytes(const Array& target, const Array& source) {
-  if (Recorder::active != nullptr) Recorder::active->prepare_to_write(target);
+  if (Tracer::active != nullptr) Tracer::active->prepare_to_write(target);
   const auto bytes = static_cast<std::size_t>(source.size() * size_of(source.dtype()));
   if (is_on_host(source) || is_on_host(target)) {
     return copy_and_wait(is_on_host(source) ? target : source, address_of(target),
@@ -109,12 +106,12 @@ void transfer(const Array& target, const Array& source) {
   // Only gapless memory crosses; gathering, scattering and converting happen on either side.
   const DType type = type_in_transit(target, from);
   const Dims axes = axes_like(from, Order::keep);
-  const auto stand_in = [&](const Array& x) {
+  const auto gapless = [&](const Array& x) {
     const bool will_do = x.dtype() == type && x.shape() == from.shape() && is_dense(x, axes);
     return will_do ? x : allocate(x.queue(), UsmKind::device, type, from.shape(), axes);
   };
-  const Array sent = stand_in(from);
-  const Array received = stand_in(target);
+  const Array sent = gapless(from);
+  const Array received = gapless(target);
   if (sent.memory() != from.memory()) assign(sent, from);
   copy_bytes(received, sent);
   if (received.memory() != target.memory()) assign(target, received);

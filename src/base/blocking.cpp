@@ -1,6 +1,6 @@
 #include "base/blocking.hpp"
 
-#include "hetra/embedding.hpp"
+#include "hetra/hooks.hpp"
 
 namespace hetra {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/pinned.hpp"
+#include "base/immovable.hpp"
 
 namespace hetra {
 
@@ -8,7 +8,7 @@ namespace hetra {
 ///
 /// Open it before taking any lock, a static's initialisation included: its end waits for the
 /// interpreter's lock, whose holder may be waiting for ours.
-class BlockingScope : Pinned {
+class BlockingScope : Immovable {
  public:
   BlockingScope() noexcept;
   ~BlockingScope();

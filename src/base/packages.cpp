@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "base/immortal.hpp"
-#include "hetra/embedding.hpp"
+#include "hetra/hooks.hpp"
 
 namespace hetra {
 namespace {

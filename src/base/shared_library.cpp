@@ -10,7 +10,7 @@
 #include "base/immortal.hpp"
 #include "base/packages.hpp"
 #include "base/text.hpp"
-#include "hetra/embedding.hpp"
+#include "hetra/hooks.hpp"
 
 namespace hetra {
 namespace {

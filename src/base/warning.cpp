@@ -3,7 +3,7 @@
 #include <atomic>
 #include <cstdio>
 
-#include "hetra/embedding.hpp"
+#include "hetra/hooks.hpp"
 
 namespace hetra {
 namespace {

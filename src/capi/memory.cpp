@@ -11,7 +11,7 @@
 namespace {
 
 /// The memory that C code owns, by the address that it was given.
-class Ledger {
+class Allocations {
  public:
   DPCTLSyclUSMRef lend(Region region) {
     void* address = region.data();
@@ -38,15 +38,15 @@ class Ledger {
 };
 
 /// Never destroyed: at exit the drivers may be gone.
-Ledger& ledger() {
-  static auto* const instance = new Ledger;
+Allocations& allocations() {
+  static auto* const instance = new Allocations;
   return *instance;
 }
 
 DPCTLSyclUSMRef allocate(UsmKind kind, std::size_t alignment, std::size_t size,
                          DPCTLSyclQueueRef QRef) {
   if (size == 0) throw Error(Errc::value, "size is zero");
-  return ledger().lend(Region::allocate(OBJECT(QRef), kind, size, alignment));
+  return allocations().lend(Region::allocate(OBJECT(QRef), kind, size, alignment));
 }
 
 std::optional<Region> find_in(const void* pointer, const Context& context) {
@@ -115,10 +115,10 @@ DPCTLSyclUSMRef DPCTLaligned_alloc_host(size_t alignment, size_t size, DPCTLSycl
   return GUARDED(allocate(UsmKind::host, alignment, size, QRef));
 }
 void DPCTLfree_with_queue(DPCTLSyclUSMRef MRef, DPCTLSyclQueueRef QRef) {
-  GUARDED(checked(QRef, "QRef"), ledger().take_back(MRef));
+  GUARDED(checked(QRef, "QRef"), allocations().take_back(MRef));
 }
 void DPCTLfree_with_context(DPCTLSyclUSMRef MRef, DPCTLSyclContextRef CRef) {
-  GUARDED(checked(CRef, "CRef"), ledger().take_back(MRef));
+  GUARDED(checked(CRef, "CRef"), allocations().take_back(MRef));
 }
 
 DPCTLSyclUSMType DPCTLUSM_GetPointerType(DPCTLSyclUSMRef MRef, DPCTLSyclContextRef CRef) {
@@ -193,9 +193,9 @@ void DPCTLIPCMem_FreeHandleData(char* Data) { delete[] Data; }
 DPCTLSyclUSMRef DPCTLIPCMem_OpenHandle(const char* HandleData, size_t HandleDataSize,
                                        DPCTLSyclContextRef CRef, DPCTLSyclDeviceRef DRef) {
   return GUARDED(
-      ledger().lend(open_ipc_handle(Queue::cached(OBJECT(CRef), OBJECT(DRef)),
-                                    {checked(HandleData, "HandleData"), HandleDataSize})));
+      allocations().lend(open_ipc_handle(Queue::cached(OBJECT(CRef), OBJECT(DRef)),
+                                         {checked(HandleData, "HandleData"), HandleDataSize})));
 }
 void DPCTLIPCMem_CloseHandle(DPCTLSyclUSMRef MappedPtr, DPCTLSyclContextRef CRef) {
-  GUARDED(checked(CRef, "CRef"), ledger().take_back(MappedPtr));
+  GUARDED(checked(CRef, "CRef"), allocations().take_back(MappedPtr));
 }

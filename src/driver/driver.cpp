@@ -15,8 +15,8 @@ namespace {
 
 }  // namespace
 
-Device::Device(Platform& platform, Dialect dialect, DeviceInfo described)
-    : platform(platform), dialect(dialect), info(std::move(described)) {
+Device::Device(Platform& platform, Dialect dialect, DeviceInfo described, Capabilities capabilities)
+    : platform(platform), dialect(dialect), capabilities(capabilities), info(std::move(described)) {
   info.backend = platform.info.backend;
   info.has_aspect_host = info.backend == Backend::host;
   info.has_aspect_cpu = info.device_type == DeviceType::cpu;

@@ -23,10 +23,10 @@
 #include "base/lazy.hpp"
 #include "driver/program.hpp"
 #include "driver/resource.hpp"
+#include "hetra/detail/driver_values.hpp"
 #include "hetra/device_info.hpp"
 #include "hetra/enums.hpp"
-#include "hetra/event.hpp"
-#include "hetra/report.hpp"
+#include "hetra/error.hpp"
 
 namespace hetra::driver {
 
@@ -34,6 +34,18 @@ class Platform;
 
 /// The language of a device's generated kernels. The host has none: its loops are precompiled.
 enum class Dialect : std::uint8_t { none, cuda, opencl };
+
+/// Whose libraries of linear algebra and transforms take a device's memory and queues.
+enum class Libraries : std::uint8_t { none, nvidia };
+
+/// What the layers above ask of a device, in place of asking for its back end.
+struct Capabilities {
+  /// Whether its memory is the process's own, and its commands run on the calling thread.
+  bool is_in_process = false;
+  /// Whether a work-group may wait for one that started before it.
+  bool has_forward_progress = false;
+  Libraries libraries = Libraries::none;
+};
 
 struct Partition {
   PartitionProperty property;
@@ -47,7 +59,7 @@ struct Partition {
 class Device : public Resource {
  public:
   /// Sets the aspects that follow from the back end and the type.
-  Device(Platform& platform, Dialect dialect, DeviceInfo info);
+  Device(Platform& platform, Dialect dialect, DeviceInfo info, Capabilities capabilities = {});
 
   /// The device lists the property and the domain, which is never `next_partitionable`.
   virtual std::vector<std::unique_ptr<Device>> partition(const Partition& request);
@@ -62,12 +74,11 @@ class Device : public Resource {
 
   Platform& platform;
   const Dialect dialect;
+  const Capabilities capabilities;
   DeviceInfo info;
   /// For a sub-device, the runtime sets these two: what it is a part of, and which part.
   Device* parent = nullptr;
   std::size_t part = 0;
-  /// The runtime keeps a platform's here in its first device, and one device's own in that.
-  Lazy<hetra::Context> default_context;
 };
 
 class Event : public Resource {

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "driver/resource.hpp"
-#include "hetra/kernel_bundle.hpp"
+#include "hetra/detail/driver_values.hpp"
 #include "hetra/scalar.hpp"
 
 namespace hetra::driver {
@@ -72,7 +72,7 @@ struct Argument {
 
 /// What is known of a kernel's parameter; the rest is left empty.
 struct Parameter {
-  std::optional<KernelArgument::Kind> kind = std::nullopt;
+  std::optional<ArgumentKind> kind = std::nullopt;
   std::size_t size = 0;
   /// As in the source, for messages.
   std::string declaration = {};

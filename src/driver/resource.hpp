@@ -3,13 +3,13 @@
 #include <new>
 
 #include "base/forks.hpp"
-#include "base/pinned.hpp"
+#include "base/immovable.hpp"
 #include "hetra/native.hpp"
 
 namespace hetra::driver {
 
 /// Something that a driver made.
-class Resource : Pinned {
+class Resource : Immovable {
  public:
   virtual ~Resource() = default;
   virtual NativeHandle native() const { return nullptr; }

@@ -14,7 +14,7 @@ namespace driver {
 namespace {
 
 using Word = std::uint32_t;
-using ArgumentKind = KernelArgument::Kind;
+using ArgumentKind = ArgumentKind;
 
 // From the SPIR-V specification.
 constexpr Word kMagic = 0x07230203;

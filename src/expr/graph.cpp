@@ -5,6 +5,9 @@
 namespace hetra::expr {
 
 std::uint64_t Node::key() const {
+  static_assert(kActionNames.size() <= 1 << 4 && kDTypes.size() <= 1 << 4);
+  static_assert(kOps.size() <= 1 << 8 && kReducers.size() <= 1 << 8);
+  static_assert(sizeof(Value) == 2 && sizeof slot == 2 && sizeof shift == 2);
   // No node uses both fields of a pair.
   const std::uint64_t last = arity > 2 ? inputs[2] : slot;
   const std::uint64_t first = arity > 0 ? inputs[0] : shift;

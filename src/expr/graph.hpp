@@ -7,7 +7,7 @@
 #include <span>
 
 #include "expr/reducers.hpp"
-#include "hetra/elementwise.hpp"
+#include "hetra/detail/op.hpp"
 #include "hetra/scalar.hpp"
 #include "hetra/small_vector.hpp"
 
@@ -29,6 +29,11 @@ enum class Action : std::uint8_t {
   scatter,   ///< Writes its second input to such an element, unless the offset is `kNowhere`.
   fold,  ///< `reducer` over its first input along the whole last axis. The second is the divisor.
 };
+
+inline constexpr std::array kActionNames{"load",   "position", "constant", "cast",
+                                         "apply",  "select",   "compose",  "store",
+                                         "gather", "scatter",  "fold"};
+static_assert(kActionNames.size() == static_cast<std::size_t>(Action::fold) + 1);
 
 inline constexpr std::int64_t kNowhere = std::numeric_limits<std::int64_t>::min();
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "expr/type_set.hpp"
-#include "hetra/elementwise.hpp"
+#include "hetra/detail/op.hpp"
 
 namespace hetra::expr {
 

@@ -10,6 +10,7 @@ namespace hetra::expr {
 
 /// One bit for each DType.
 using TypeSet = std::uint32_t;
+static_assert(kDTypes.size() <= 8 * sizeof(TypeSet));
 
 constexpr TypeSet only(DType type) { return TypeSet{1} << index_of(type); }
 constexpr bool contains(TypeSet set, DType type) { return (set & only(type)) != 0; }

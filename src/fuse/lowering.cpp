@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "fuse/unrolling.hpp"
-#include "runtime/block.hpp"
+#include "runtime/memory/block.hpp"
 
 namespace hetra::fuse {
 namespace {
@@ -193,7 +193,7 @@ std::optional<Obstacle> Lowering::judge(Term& term, const Place& place) {
 
 Value Lowering::unroll(Term& term, Place place) {
   if (unrolled_ == nullptr && term.length > 1) unrolled_ = &term;
-  const Folding& folding = term.folding;
+  const AxisReduction& folding = term.folding;
   Unrolled reduction(graph, folding.reducer, folding.divisor);
   for_each_index(term.extents, folding.axes, [&](const Dims& at) {
     for (std::size_t axis = 0; axis < at.size(); ++axis) {

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "base/pinned.hpp"
+#include "base/immovable.hpp"
 #include "engine/engine.hpp"
 #include "fuse/term.hpp"
 
@@ -51,7 +51,7 @@ struct Obstacle {
 /// takes care of slices, broadcasts and transposes. A short reduction is unrolled, and a long one
 /// along the kernel's rows becomes a fold. For a term that would be computed too often, or that
 /// cannot be inlined, it stops at an obstacle.
-class Lowering : Pinned {
+class Lowering : Immovable {
  public:
   /// The value of a root, before its reduction if the frame reduces, where the unrolled axes have
   /// the indices `at`. The other indices in that are zero.

@@ -87,7 +87,8 @@ std::int64_t small_block(const Layout& layout) {
   return block;
 }
 
-Term::Term(const Pass& pass, const Folding* given, const Array& target, std::vector<Source> read)
+Term::Term(const Pass& pass, const AxisReduction* given, const Array& target,
+           std::vector<Source> read)
     : queue(pass.queue),
       kind(target.usm_kind()),
       type(target.dtype()),
@@ -97,7 +98,7 @@ Term::Term(const Pass& pass, const Folding* given, const Array& target, std::vec
       graph(pass.graph),
       value(pass.value),
       reduces(given != nullptr),
-      folding(reduces ? *given : Folding{}),
+      folding(reduces ? *given : AxisReduction{}),
       sources(std::move(read)),
       cost(static_cast<double>(graph.cost())) {
   for (const Source& source : sources) {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "array/recorder.hpp"
+#include "array/tracer.hpp"
 
 namespace hetra::fuse {
 
@@ -49,7 +49,8 @@ std::int64_t small_block(const Layout& layout);
 
 /// An array's value, as a pass that has not been run. Its value never changes.
 struct Term : std::enable_shared_from_this<Term> {
-  Term(const Pass& pass, const Folding* folding, const Array& target, std::vector<Source> sources);
+  Term(const Pass& pass, const AxisReduction* folding, const Array& target,
+       std::vector<Source> sources);
 
   /// Whether computing it would read this block.
   bool reads(const runtime::Block& block, std::uint64_t search);
@@ -69,7 +70,7 @@ struct Term : std::enable_shared_from_this<Term> {
   const expr::Value value;
   const bool reduces;
   /// Empty unless it reduces.
-  const Folding folding;
+  const AxisReduction folding;
   /// By slot. They are let go once it is stored.
   std::vector<Source> sources;
   /// With any strides.

@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "fuse/schedule.hpp"
 #include "hetra/fuse.hpp"
-#include "hetra/indexing.hpp"
 
 namespace hetra {
 namespace fuse {
@@ -17,19 +16,19 @@ namespace {
 constexpr std::int64_t kMaxDepth = 128;
 
 /// The memory of a traced array: as yet nothing, or a term, or at last real memory.
-class StandIn final : public runtime::Promise {
+class StandIn final : public runtime::Placeholder {
  public:
   StandIn(Queue queue, UsmKind kind, std::size_t bytes, std::size_t place)
       : place(place), queue_(std::move(queue)), kind_(kind), bytes_(bytes) {}
 
   /// Null for ordinary memory. Throws unless it is of this thread's trace.
   static StandIn* of(const Array& x) {
-    auto* found = static_cast<StandIn*>(x.memory().handle().promise.get());
+    auto* found = static_cast<StandIn*>(x.memory().handle().placeholder.get());
     if (found != nullptr) found->check_owner();
     return found;
   }
 
-  const Memory& fulfil() override {
+  const Memory& materialize() override {
     check_owner();
     if (real) return *real;
     if (term == nullptr) return real.emplace(queue_, kind_, bytes_);
@@ -50,7 +49,7 @@ class StandIn final : public runtime::Promise {
     owner_ = nullptr;
   }
 
-  bool is_of_this_trace() const { return owner_ != nullptr && owner_ == Recorder::active; }
+  bool is_of_this_trace() const { return owner_ != nullptr && owner_ == Tracer::active; }
 
   TermPointer term;
   std::optional<Memory> real;
@@ -76,7 +75,7 @@ class StandIn final : public runtime::Promise {
   const Queue queue_;
   const UsmKind kind_;
   const std::size_t bytes_;
-  std::atomic<const Recorder*> owner_ = Recorder::active;
+  std::atomic<const Tracer*> owner_ = Tracer::active;
   std::string made_at_;
 };
 
@@ -104,7 +103,7 @@ std::optional<std::vector<Source>> sources_of(const Pass& pass) {
         continue;
       }
     }
-    const Memory& memory = stand_in != nullptr ? stand_in->fulfil() : array->memory();
+    const Memory& memory = stand_in != nullptr ? stand_in->materialize() : array->memory();
     if (memory.impl().is_borrowed()) return std::nullopt;
     sources.push_back(Source::of_memory(memory, pass, slot));
   }
@@ -118,7 +117,7 @@ using fuse::StandIn;
 using fuse::Term;
 using fuse::TermPointer;
 
-class Trace::State final : public Recorder, Pinned {
+class Trace::State final : public Tracer, Immovable {
  public:
   explicit State(Locator* locator) : locator_(locator) { active = this; }
   ~State() {
@@ -128,7 +127,7 @@ class Trace::State final : public Recorder, Pinned {
     });
   }
 
-  Memory promise(const Queue& queue, UsmKind kind, std::size_t bytes) override {
+  Memory placeholder(const Queue& queue, UsmKind kind, std::size_t bytes) override {
     if (stand_ins_.size() == stand_ins_.capacity()) {
       std::erase_if(stand_ins_, [](const auto& stand_in) { return stand_in.expired(); });
       stand_ins_.reserve(2 * stand_ins_.size() + 32);
@@ -136,10 +135,10 @@ class Trace::State final : public Recorder, Pinned {
     auto stand_in =
         std::make_shared<StandIn>(queue, kind, bytes, locator_ != nullptr ? locator_->here() : 0);
     stand_ins_.push_back(stand_in);
-    return runtime::promised_memory(queue, kind, bytes, std::move(stand_in));
+    return runtime::placeholder_memory(queue, kind, bytes, std::move(stand_in));
   }
 
-  bool take(const Pass& pass, const Folding* folding, const Array& target) override {
+  bool take(const Pass& pass, const AxisReduction* folding, const Array& target) override {
     StandIn* stand_in = StandIn::of(target);
     auto sources = fuse::sources_of(pass);
     if (!sources) {
@@ -183,14 +182,14 @@ class Trace::State final : public Recorder, Pinned {
 };
 
 Trace::Trace(Locator* locator)
-    : state_(Recorder::active == nullptr ? std::make_unique<State>(locator) : nullptr) {}
+    : state_(Tracer::active == nullptr ? std::make_unique<State>(locator) : nullptr) {}
 
 Trace::~Trace() = default;
 
 Array Trace::enter(const Array& x) {
   if (state_ == nullptr || StandIn::of(x) != nullptr) return x;
   Array traced =
-      ArrayAccess::make(x.queue(), state_->promise(x.queue(), x.usm_kind(), x.memory().size()),
+      ArrayAccess::make(x.queue(), state_->placeholder(x.queue(), x.usm_kind(), x.memory().size()),
                         x.dtype(), Layout(x.layout()), x.writable());
   StandIn::of(traced)->real = x.memory();
   return traced;
@@ -206,14 +205,14 @@ void Trace::finish(std::span<Array* const> results) {
   fuse::store(terms);
   for (Array* result : results) {
     if (StandIn* stand_in = StandIn::of(*result)) {
-      *result = ArrayAccess::make(result->queue(), stand_in->fulfil(), result->dtype(),
+      *result = ArrayAccess::make(result->queue(), stand_in->materialize(), result->dtype(),
                                   Layout(result->layout()), result->writable());
     }
   }
 }
 
 bool Trace::is_traced(const Array& x) {
-  const auto* stand_in = static_cast<const StandIn*>(x.memory().handle().promise.get());
+  const auto* stand_in = static_cast<const StandIn*>(x.memory().handle().placeholder.get());
   return stand_in != nullptr && stand_in->is_of_this_trace();
 }
 

@@ -1,4 +1,4 @@
-#include "runtime/disk_cache.hpp"
+#include "runtime/kernels/disk_cache.hpp"
 
 #include <gtest/gtest.h>
 #include <unistd.h>

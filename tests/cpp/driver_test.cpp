@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "base/arithmetic.hpp"
-#include "runtime/queue.hpp"
+#include "runtime/queues/queue.hpp"
 #include "support.hpp"
 
 namespace hetra::testing {

@@ -1,7 +1,7 @@
 // Programs made with OpenCL itself, for some of the devices of a context.
 
 #include "driver/opencl/api.hpp"
-#include "runtime/context.hpp"
+#include "runtime/devices/context.hpp"
 #include "support.hpp"
 
 namespace hetra::testing {

@@ -1,4 +1,4 @@
-#include "runtime/pool.hpp"
+#include "runtime/memory/pool.hpp"
 
 #include "fake_device.hpp"
 #include "support.hpp"
@@ -52,7 +52,7 @@ TEST_F(Pool, DrainsTheContextBeforeReusingABlockThatEscaped) {
   EXPECT_EQ(platform.foreign_finishes, 1);
 }
 
-TEST_F(Pool, EmptiesEveryShelfBeforeGivingUp) {
+TEST_F(Pool, EmptiesEveryFreeListBeforeGivingUp) {
   use_and_free(other, 7 * kMegabyte);
   const Memory large(queue, UsmKind::device, 12 * kMegabyte);
   EXPECT_EQ(platform.allocated, 12 * kMegabyte);

@@ -15,8 +15,8 @@
 #include "driver/cuda/ptx.hpp"
 #include "driver/spirv.hpp"
 #include "hetra/device.hpp"
-#include "runtime/disk_cache.hpp"
-#include "runtime/visibility.hpp"
+#include "runtime/devices/visibility.hpp"
+#include "runtime/kernels/disk_cache.hpp"
 
 namespace hetra {
 namespace {

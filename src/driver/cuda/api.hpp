@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/pinned.hpp"
+#include "base/immovable.hpp"
 #include "hetra/error.hpp"
 
 // NVIDIA's opaque handles, under their own names so that they mix with NVIDIA's headers.
@@ -54,7 +54,7 @@ const Api& api();
 /// Makes a context current on this thread, then gives another library's back. A thread that had
 /// none keeps ours, so that the next call has nothing to switch. If switching fails, the call that
 /// needed the context reports it.
-class Current : Pinned {
+class Current : Immovable {
  public:
   explicit Current(CUctx_st* context) noexcept {
     api().cuCtxGetCurrent(&previous_);
@@ -74,7 +74,7 @@ class Current : Pinned {
 
 /// An event, stream or module, which is destroyed with this unless it is borrowed.
 template <class Handle, int (*Api::*Destroy)(Handle*)>
-struct Held : Pinned {
+struct Held : Immovable {
   /// For the caller to set `handle`.
   explicit Held(CUctx_st* context) : context(context) {}
   Held(CUctx_st* context, void* borrowed)

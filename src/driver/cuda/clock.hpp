@@ -22,7 +22,7 @@ class Marker : public Held<CUevent_st, &Api::cuEventDestroy> {
 ///
 /// CUDA only tells the time between two events, as a float. That is too coarse over a long run, so
 /// an event is measured from an epoch that is never much older than itself.
-class Clock : Pinned {
+class Clock : Immovable {
  public:
   struct Epoch {
     /// The time of a timed marker that has completed.

@@ -104,7 +104,9 @@ std::string driver_version_text() {
 }
 
 CudaDevice::CudaDevice(Platform& platform, int handle)
-    : Device(platform, Dialect::cuda, describe(handle)), handle(handle) {}
+    : Device(platform, Dialect::cuda, describe(handle),
+             {.has_forward_progress = true, .libraries = Libraries::nvidia}),
+      handle(handle) {}
 
 CUctx_st* CudaDevice::context() {
   return context_.get([&] {

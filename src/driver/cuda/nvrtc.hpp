@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "base/shared_library.hpp"
-#include "hetra/kernel_bundle.hpp"
+#include "hetra/detail/driver_values.hpp"
+#include "hetra/error.hpp"
 
 struct _nvrtcProgram;  // NOLINT(bugprone-reserved-identifier): NVIDIA's name.
 

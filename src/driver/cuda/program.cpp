@@ -11,7 +11,7 @@ namespace hetra::driver::cuda {
 namespace {
 
 /// The options with which the driver's compiler and linker report their errors.
-class JitLog : Pinned {
+class JitLog : Immovable {
  public:
   void check(int result, const char* action, Errc code = Errc::compilation) const {
     if (result != kSuccess) api().report(result, action, code, trim(text_));

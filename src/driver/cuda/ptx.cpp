@@ -14,7 +14,7 @@
 namespace hetra::driver::cuda {
 namespace {
 
-using ArgumentKind = KernelArgument::Kind;
+using ArgumentKind = ArgumentKind;
 using Tokens = std::span<const Token>;
 
 std::size_t number(std::string_view text) { return parse_integer(text).value_or(0); }

@@ -3,12 +3,15 @@
 namespace hetra::driver::host {
 
 HostDevice::HostDevice(Platform& platform)
-    : Device(platform, Dialect::none, describe_machine()), cores_(usable_cores()) {
+    : Device(platform, Dialect::none, describe_machine(), {.is_in_process = true}),
+      cores_(usable_cores()) {
   describe_cores();
 }
 
 HostDevice::HostDevice(const HostDevice& whole, const Cores& cores)
-    : Device(whole.platform, Dialect::none, whole.info), threads(cores), cores_(cores) {
+    : Device(whole.platform, Dialect::none, whole.info, whole.capabilities),
+      threads(cores),
+      cores_(cores) {
   describe_cores();
 }
 

@@ -38,7 +38,7 @@ void await_change(const std::atomic<std::uint32_t>& value, std::uint32_t old) {
 }
 
 /// Keeps the calling thread, and the threads that it starts, on some cores.
-class Confinement : Pinned {
+class Confinement : Immovable {
  public:
   explicit Confinement(const Cores& cores) {
     if (cores.empty() || sched_getaffinity(0, sizeof before_, &before_) != 0) return;
@@ -58,7 +58,7 @@ class Confinement : Pinned {
 }  // namespace
 
 /// Workers join a job only while it is open, so the caller never waits for one that wakes late.
-class ThreadPool::Crew : Pinned {
+class ThreadPool::Workers : Immovable {
  public:
   const unsigned generation = fork_generation();
 
@@ -88,7 +88,7 @@ class ThreadPool::Crew : Pinned {
   static constexpr std::uint32_t kOpen = 1U << 31;
 
   void start_workers(std::int64_t wanted) {
-    for (; workers_ < wanted; ++workers_) {
+    for (; started_ < wanted; ++started_) {
       try {
         std::thread([this, seen = job_number_.load()] { serve(seen); }).detach();
       } catch (const std::system_error&) {
@@ -127,7 +127,7 @@ class ThreadPool::Crew : Pinned {
   }
 
   std::mutex busy_;
-  std::int64_t workers_ = 0;
+  std::int64_t started_ = 0;
   Task task_{};
   std::int64_t count_ = 0;
   std::exception_ptr failure_;
@@ -137,12 +137,12 @@ class ThreadPool::Crew : Pinned {
   alignas(64) std::atomic<std::uint32_t> members_ = 0;
 };
 
-/// A forked child has none of the parent's threads, so it abandons their crew.
-ThreadPool::Crew& ThreadPool::crew() {
-  Crew* current = crew_.load();
+/// A forked child has none of the parent's threads, so it starts afresh.
+ThreadPool::Workers& ThreadPool::workers() {
+  Workers* current = workers_.load();
   if (current != nullptr && current->generation == fork_generation()) return *current;
-  auto fresh = std::make_unique<Crew>();
-  return crew_.compare_exchange_strong(current, fresh.get()) ? *fresh.release() : *current;
+  auto fresh = std::make_unique<Workers>();
+  return workers_.compare_exchange_strong(current, fresh.get()) ? *fresh.release() : *current;
 }
 
 unsigned ThreadPool::size() const {
@@ -154,7 +154,7 @@ unsigned ThreadPool::size() const {
 void ThreadPool::run(std::int64_t count, Task task) {
   const BlockingScope blocking;
   const Confinement confinement(cores_);
-  if (size() > 1 && crew().try_run(count, task, size())) return;
+  if (size() > 1 && workers().try_run(count, task, size())) return;
   for (std::int64_t i = 0; i < count; ++i) task.run(task.state, i);
 }
 

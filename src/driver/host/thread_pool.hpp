@@ -4,14 +4,14 @@
 #include <cstdint>
 #include <utility>
 
-#include "base/pinned.hpp"
+#include "base/immovable.hpp"
 #include "driver/host/machine.hpp"
 
 namespace hetra::driver::host {
 
 /// The threads that do a host device's large work. They start on first use, and then run until
 /// exit, so a ThreadPool must never be destroyed.
-class ThreadPool : Pinned {
+class ThreadPool : Immovable {
  public:
   /// Work stays on `cores`; with none, it runs wherever the process may.
   explicit ThreadPool(Cores cores = {}) : cores_(std::move(cores)) {}
@@ -39,13 +39,13 @@ class ThreadPool : Pinned {
     void (*run)(const void* state, std::int64_t index);
     const void* state;
   };
-  class Crew;
+  class Workers;
 
   void run(std::int64_t count, Task task);
-  Crew& crew();
+  Workers& workers();
 
   const Cores cores_;
-  std::atomic<Crew*> crew_ = nullptr;
+  std::atomic<Workers*> workers_ = nullptr;
 };
 
 }  // namespace hetra::driver::host

@@ -5,13 +5,13 @@
 #include <mutex>
 #include <optional>
 
-#include "base/pinned.hpp"
+#include "base/immovable.hpp"
 #include "driver/level_zero/api.hpp"
 
 namespace hetra::driver::level_zero {
 
 /// A device's timer. Its stamps wrap around, within an hour on some GPUs; ticks do not.
-class Clock : Pinned {
+class Clock : Immovable {
  public:
   using Ticks = std::int64_t;
 

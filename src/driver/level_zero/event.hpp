@@ -24,7 +24,7 @@ struct Signal {
 };
 
 /// A context's signals. They are slow to make, and so are used again and again.
-class SignalPool : Pinned {
+class SignalPool : Immovable {
  public:
   explicit SignalPool(ze_context_handle_t context) : context_(context) {}
 

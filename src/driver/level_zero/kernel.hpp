@@ -10,7 +10,7 @@
 namespace hetra::driver::level_zero {
 
 /// A kernel on one device.
-class Function : Pinned {
+class Function : Immovable {
  public:
   Function(std::shared_ptr<const Module> module, const char* name);
 

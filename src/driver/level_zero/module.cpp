@@ -39,7 +39,7 @@ void call_with_log(const char* action, Errc code, Call function, Arguments... ar
 
 /// A unit's constants in Level Zero's form. That has no sizes, so each value is padded to the
 /// widest.
-class Constants : Pinned {
+class Constants : Immovable {
  public:
   explicit Constants(const Unit& unit) : values_(unit.constants.size()) {
     for (const auto& [id, value] : unit.constants) {

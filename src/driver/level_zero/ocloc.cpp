@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "base/immortal.hpp"
-#include "base/pinned.hpp"
+#include "base/immovable.hpp"
 #include "base/shared_library.hpp"
 #include "base/text.hpp"
 #include "driver/level_zero/api.hpp"
@@ -17,7 +17,7 @@ constexpr const char* kVersionName = "OCL_DRIVER_VERSION";
 
 /// Puts a signal's handler back. ocloc leaves its own in place, which jump into a call that has
 /// returned; and Intel's driver needs SIGSEGV to migrate shared memory.
-class KeptHandler : Pinned {
+class KeptHandler : Immovable {
  public:
   explicit KeptHandler(int signal) : signal_(signal) { sigaction(signal, nullptr, &action_); }
   ~KeptHandler() { sigaction(signal_, &action_, nullptr); }

@@ -5,7 +5,7 @@
 #include "base/immortal.hpp"
 #include "base/packages.hpp"
 #include "base/settings.hpp"
-#include "hetra/embedding.hpp"
+#include "hetra/hooks.hpp"
 
 namespace hetra {
 namespace {

@@ -12,7 +12,7 @@
 namespace hetra::driver::opencl {
 namespace {
 
-using ArgumentKind = KernelArgument::Kind;
+using ArgumentKind = ArgumentKind;
 
 struct BuiltinType {
   std::string_view name;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/engine.hpp"
 #include "engine/host/loops.hpp"
+#include "engine/host/primitives.hpp"
 #include "engine/host/tasks.hpp"
 
 namespace hetra::engine::host {

@@ -9,7 +9,7 @@ namespace hetra::engine::host {
 
 /// Runs a program on one thread, tile by tile and step by step. Streams that are contiguous are
 /// used where they lie; all else passes through buffers that stay in cache.
-class Evaluator : Pinned {
+class Evaluator : Immovable {
  public:
   explicit Evaluator(const Program& program);
   ~Evaluator();

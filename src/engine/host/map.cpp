@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/shape.hpp"
-#include "engine/engine.hpp"
 #include "engine/host/evaluator.hpp"
+#include "engine/host/primitives.hpp"
 #include "engine/host/tasks.hpp"
 
 namespace hetra::engine::host {

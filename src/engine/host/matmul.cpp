@@ -3,13 +3,15 @@
 #include <algorithm>
 
 #include "base/blocking.hpp"
-#include "engine/engine.hpp"
 #include "engine/host/loops.hpp"
-#include "engine/host/openblas.hpp"
+#include "engine/host/primitives.hpp"
 #include "engine/host/tasks.hpp"
+#include "engine/vendor/openblas.hpp"
 
 namespace hetra::engine::host {
 namespace {
+
+using vendor::OpenBlas;
 
 /// Up to this many multiplications, calling OpenBLAS costs more than it saves.
 constexpr std::int64_t kSmallProduct = 1024;

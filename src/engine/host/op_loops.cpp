@@ -1,8 +1,8 @@
 // One loop for each row of the op table and each of its types.
 
-#include "engine/engine.hpp"
 #include "engine/host/loops.hpp"
 #include "engine/host/targets.hpp"
+#include "engine/plans.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/host/op_loops.cpp"

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "base/pinned.hpp"
+#include "base/immovable.hpp"
 #include "engine/host/loops.hpp"
 #include "engine/host/tiling.hpp"
 #include "expr/graph.hpp"
@@ -26,7 +26,7 @@ std::int64_t tile_capacity(const expr::Graph& graph, std::int64_t widest, std::i
 ///
 /// Two arithmetic operations in a row are one step. A buffer is reused once its value is dead, and
 /// a value that is the same all over the tile gets only a cache line if its users can do with that.
-class Program : Pinned {
+class Program : Immovable {
  public:
   /// One for each node.
   struct Step {

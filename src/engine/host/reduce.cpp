@@ -3,12 +3,12 @@
 
 #include <optional>
 
-#include "engine/engine.hpp"
 #include "engine/host/evaluator.hpp"
+#include "engine/host/primitives.hpp"
 #include "engine/host/scratch.hpp"
 #include "engine/host/tasks.hpp"
 #include "hetra/memory.hpp"
-#include "runtime/block.hpp"
+#include "runtime/memory/block.hpp"
 
 namespace hetra::engine::host {
 namespace {

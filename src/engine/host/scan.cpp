@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "engine/engine.hpp"
 #include "engine/host/loops.hpp"
+#include "engine/host/primitives.hpp"
 #include "engine/host/tasks.hpp"
 #include "hetra/memory.hpp"
-#include "runtime/block.hpp"
+#include "runtime/memory/block.hpp"
 
 namespace hetra::engine::host {
 namespace {

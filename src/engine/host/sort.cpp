@@ -8,12 +8,12 @@
 #include <atomic>
 #include <bit>
 
-#include "engine/engine.hpp"
 #include "engine/host/loops.hpp"
 #include "engine/host/network_loops.hpp"
+#include "engine/host/primitives.hpp"
 #include "engine/host/tasks.hpp"
 #include "hetra/memory.hpp"
-#include "runtime/block.hpp"
+#include "runtime/memory/block.hpp"
 
 namespace hetra::engine::host {
 namespace {

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "hetra/export.hpp"
+
+namespace hetra {
+
+/// While it lives, lists the kernels that this thread runs, each with its source.
+class HETRA_API Transcript {
+ public:
+  Transcript();
+  Transcript(const Transcript&) = delete;
+  Transcript& operator=(const Transcript&) = delete;
+  ~Transcript();
+
+  std::string text() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace hetra

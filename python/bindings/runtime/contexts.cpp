@@ -1,0 +1,66 @@
+// SyclContext.
+
+#include "convert.hpp"
+#include "runtime/objects.hpp"
+
+namespace hetra::python {
+namespace {
+
+using Self = const Context&;
+
+Context context_from(nb::handle object) {
+  if (const Context* context = instance<Context>(object)) return *context;
+  if (const auto* context = from_capsule<Context>(object)) return *context;
+  if (is_list_or_tuple(object)) return Context(each_required<Device>(object, "each device"));
+  return Context::default_for(device_from(object));
+}
+
+}  // namespace
+
+void bind_contexts(nb::module_& module) {
+  nb::class_<Context> context(module, "SyclContext", R"(Devices of one platform that share memory.
+
+A list of devices makes a new context. Nothing, a device or a filter string gives the context
+that the device's queues share.)");
+  def_identity(context, [](Self self) { return &self.impl(); });
+  def_address(context);
+  context
+      .def(
+          "__init__",
+          [](Context* self, Any arg) {
+            new (self) Context(creating(Errc::context_creation, [&] { return context_from(arg); }));
+          },
+          "arg"_a = nb::none(),
+          nb::sig("def __init__(self, arg: SyclContext | SyclDevice | str | "
+                  "collections.abc.Sequence[SyclDevice] | None = None) -> None"))
+      .def(
+          "get_devices",
+          [](Self self) { return std::vector(self.devices().begin(), self.devices().end()); },
+          "The context's devices.")
+      .def_prop_ro(
+          "device_count", [](Self self) { return self.devices().size(); },
+          "The number of devices in the context.")
+      .def_prop_ro(
+          "sycl_platform", [](Self self) { return self.devices().front().platform(); },
+          "The platform of its devices.")
+      .def("_get_capsule", to_capsule<Context>)
+      .def("__repr__",
+           [](Self self) { return "<hetra.SyclContext of " + to_string(self.devices()) + ">"; });
+
+  // dpctl's instances have a name too. Setting the attribute would only rename the class.
+  auto* type = reinterpret_cast<PyTypeObject*>(context.ptr());
+  nb::borrow<nb::dict>(type->tp_dict)["__name__"] = "SyclContext";
+  PyType_Modified(type);
+
+  const auto def_common = [&](const char* name, auto list) {
+    context.def_prop_ro(
+        name, [list](Self self) { return descriptor_to_python(self.common(list)); },
+        "Those that all its devices have.");
+  };
+  def_common("atomic_memory_order_capabilities", &DeviceInfo::atomic_memory_order_capabilities);
+  def_common("atomic_memory_scope_capabilities", &DeviceInfo::atomic_memory_scope_capabilities);
+  def_common("atomic_fence_order_capabilities", &DeviceInfo::atomic_fence_order_capabilities);
+  def_common("atomic_fence_scope_capabilities", &DeviceInfo::atomic_fence_scope_capabilities);
+}
+
+}  // namespace hetra::python

@@ -1,0 +1,75 @@
+// Assignment, and copies that are made by it.
+
+#include "array/access.hpp"
+#include "array/computation.hpp"
+#include "base/text.hpp"
+
+namespace hetra {
+
+namespace {
+
+bool has_order(const Array& x, Order order) {
+  if (order == Order::keep) return true;
+  return (order != Order::f && x.is_c_contiguous()) || (order != Order::c && x.is_f_contiguous());
+}
+
+/// Why `x` cannot serve as it is, or null if it can.
+const char* reason_to_copy(const Array& x, const ArrayOptions& options) {
+  const Queue& queue = options.queue ? *options.queue : x.queue();
+  if (options.dtype.value_or(supported_type(x.dtype(), queue.device())) != x.dtype()) {
+    return "its type must change";
+  }
+  if (options.usm_kind.value_or(x.usm_kind()) != x.usm_kind()) return "its USM kind must change";
+  if (!has_order(x, options.order)) return "its elements are not in the order asked for";
+  return is_usable_on(x, queue) ? nullptr : "the new queue cannot use its memory";
+}
+
+}  // namespace
+
+Array without_extra_axes(const Array& x, std::size_t rank) {
+  std::size_t extra = 0;
+  while (x.ndim() - extra > rank && x.shape()[extra] == 1) ++extra;
+  return view(x, {Dims(std::span(x.shape()).subspan(extra)),
+                  Dims(std::span(x.strides()).subspan(extra)), x.layout().offset});
+}
+
+void assign(const Array& target, const Operand& value) {
+  check_writable(target);
+  Computation computation(target.queue(), target.shape());
+  if (value.array() == nullptr) {
+    return computation.write(target, computation.read(value, target.dtype()));
+  }
+  check_same_queue(target.queue(), "x", value.array()->queue(), "value");
+  const Array source = without_extra_axes(*value.array(), target.ndim());
+  computation.write(target, computation.read(source));
+}
+
+Array asarray(const Array& x, const ArrayOptions& options, Copy copy) {
+  if (copy != Copy::always) {
+    const char* reason = reason_to_copy(x, options);
+    if (reason == nullptr) {
+      if (!options.queue) return x;
+      check_supported(*options.queue, x.dtype());
+      return reattached(x, *options.queue);
+    }
+    if (copy == Copy::never) {
+      fail(Errc::value, "copy=False, but the array must be copied because ", reason);
+    }
+  }
+  Array result = empty_like(x, options);
+  transfer(result, x);
+  return result;
+}
+
+Array apart_from(const Array& x, const Array& target) {
+  return x.memory().impl().may_overlap(target.memory().impl()) ? asarray(x, {}, Copy::always) : x;
+}
+
+Array delivered(Array result, const Array* out) {
+  if (out == nullptr) return result;
+  check_out(*out, result.queue(), result.shape(), result.dtype());
+  assign(*out, result);
+  return *out;
+}
+
+}  // namespace hetra

@@ -1,0 +1,18 @@
+#pragma once
+
+// The engine of generated kernels.
+
+#include "engine/engine.hpp"
+
+namespace hetra::engine::codegen {
+
+Map map;
+Reduce reduce;
+Scan scan;
+Sort sort;
+Compact compact;
+Product matmul;
+
+Limits limits(const Queue& queue);
+
+}  // namespace hetra::engine::codegen

@@ -1,0 +1,175 @@
+#include "ops/indexing/gather.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "hetra/elementwise.hpp"
+#include "hetra/indexing.hpp"
+#include "hetra/reductions.hpp"
+#include "hetra/searching.hpp"
+#include "ops/indexing/selection.hpp"
+#include "ops/manipulation/views.hpp"
+
+namespace hetra {
+namespace {
+
+const Array* array_in(const Index& index) {
+  const auto* array = std::get_if<const Array*>(&index);
+  return array != nullptr ? *array : nullptr;
+}
+
+bool is_mask(const Array* array) { return array != nullptr && array->dtype() == DType::boolean; }
+
+/// How many axes of the indexed array it stands for, unless it is an ellipsis.
+std::size_t axes_taken(const Index& index) {
+  if (is_mask(array_in(index))) return array_in(index)->ndim();
+  return std::holds_alternative<NewAxis>(index) || std::holds_alternative<Ellipsis>(index) ? 0 : 1;
+}
+
+/// The mask, if it is the only index and covers all of `x`.
+const Array* whole_mask(const Array& x, std::span<const Index> indices) {
+  const Array* mask = indices.size() == 1 ? array_in(indices[0]) : nullptr;
+  return is_mask(mask) && mask->shape() == x.shape() ? mask : nullptr;
+}
+
+void check_bounds(const Array& indices, std::int64_t extent, std::size_t axis) {
+  if (indices.size() == 0 || !is_integer(indices.dtype())) return;
+  if (any((indices < -extent) | (indices >= extent)).item().real() == 0) return;
+  const Scalar highest = max(indices).item();
+  fail(Errc::index, "index ", highest.real() >= extent ? highest : min(indices).item(),
+       " is out of bounds for axis ", axis, " with size ", extent);
+}
+
+/// Splits indices into a view, and integer arrays for some of its axes.
+class Subscript {
+ public:
+  Subscript(const Array& x, std::span<const Index> indices) : x_(x) {
+    std::size_t taken = 0;
+    for (const Index& index : indices) taken += axes_taken(index);
+    if (taken > x.ndim()) {
+      fail(Errc::index, "too many indices: ", taken, " for an array of shape ", x.shape());
+    }
+    bool was_picking = false;
+    for (const Index& index : indices) {
+      // Beside arrays, an integer counts as one.
+      const bool is_picking =
+          array_in(index) != nullptr || std::holds_alternative<std::int64_t>(index);
+      if (is_picking && !was_picking) place_ = place_ ? 0 : view_axis_;
+      was_picking = is_picking;
+      add(index, x.ndim() - taken);
+    }
+  }
+
+  /// A mask picks each element once.
+  bool may_repeat() const { return index_arrays_ != 1 || !has_mask_; }
+
+  Selection selection() const {
+    const Array base = index(x_, basic_);
+    Dims picked;
+    try {
+      for (const Array& indices : arrays_) broadcast_with(picked, indices.shape());
+    } catch (const Error& error) {
+      fail(Errc::index, "as indices, ", error.what());
+    }
+
+    // The picked axes go where their indices were if those are neighbours, and otherwise first.
+    Layout result;
+    std::size_t axes_after = 0;
+    for (std::size_t axis = 0; axis <= base.ndim(); ++axis) {
+      if (axis == place_) {
+        result.shape.append(picked);
+        result.strides.resize(result.shape.size(), 0);
+        axes_after = 0;
+      }
+      if (axis == base.ndim() || std::ranges::count(axes_, axis) != 0) continue;
+      result.shape.push_back(base.shape()[axis]);
+      result.strides.push_back(base.strides()[axis]);
+      ++axes_after;
+    }
+    Selection selection(base, result.shape, result.strides);
+    for (std::size_t i = 0; i < arrays_.size(); ++i) {
+      Layout layout = arrays_[i].layout();
+      layout.shape.resize(layout.shape.size() + axes_after, 1);
+      layout.strides.resize(layout.shape.size(), 0);
+      selection.add(view(arrays_[i], std::move(layout)), axes_[i]);
+    }
+    return selection;
+  }
+
+ private:
+  void add(const Index& index, std::size_t unindexed) {
+    const Array* array = array_in(index);
+    if (array == nullptr) {
+      basic_.push_back(index);
+      const bool is_ellipsis = std::holds_alternative<Ellipsis>(index);
+      axis_ += is_ellipsis ? unindexed : axes_taken(index);
+      view_axis_ += is_ellipsis ? unindexed : std::holds_alternative<std::int64_t>(index) ? 0 : 1;
+      if (axis_ > x_.ndim()) fail(Errc::index, "an index can have only one ellipsis");
+      return;
+    }
+    check_same_queue(x_.queue(), "x", array->queue(), "indices");
+    ++index_arrays_;
+    has_mask_ |= is_mask(array);
+    if (axis_ + axes_taken(index) > x_.ndim()) {
+      fail(Errc::index, "an index can have only one ellipsis");
+    }
+    if (!is_mask(array)) {
+      check_bounds(*array, x_.shape()[axis_], axis_);
+      pick(*array, Slice{});
+    } else if (array->ndim() == 0) {
+      pick(nonzero(flattened(*array))[0], NewAxis{});
+    } else {
+      const Dims covered(std::span(x_.shape()).subspan(axis_, array->ndim()));
+      const auto matches = [](std::int64_t mask, std::int64_t extent) {
+        return mask == extent || mask == 0;
+      };
+      if (!std::ranges::equal(array->shape(), covered, matches)) {
+        fail(Errc::index, "a mask of shape ", array->shape(), " does not match the extents ",
+             covered);
+      }
+      for (const Array& indices : nonzero(*array)) pick(indices, Slice{});
+    }
+    axis_ += axes_taken(index);
+  }
+
+  void pick(const Array& indices, Index in_view) {
+    basic_.push_back(in_view);
+    arrays_.push_back(indices);
+    axes_.push_back(view_axis_++);
+  }
+
+  const Array& x_;
+  std::vector<Index> basic_;
+  std::vector<Array> arrays_;
+  /// For each array, its axis of the view.
+  std::vector<std::size_t> axes_;
+  /// The axis of the view before which the picked axes go.
+  std::optional<std::size_t> place_;
+  std::size_t axis_ = 0;
+  std::size_t view_axis_ = 0;
+  std::size_t index_arrays_ = 0;
+  bool has_mask_ = false;
+};
+
+}  // namespace
+
+Array gather_at(const Array& x, std::span<const Index> indices) {
+  const Array* mask = whole_mask(x, indices);
+  return mask != nullptr ? extract(*mask, x) : Subscript(x, indices).selection().read();
+}
+
+void scatter_at(const Array& x, std::span<const Index> indices, const Operand& value) {
+  check_writable(x);
+  const Array* mask = whole_mask(x, indices);
+  if (mask == nullptr || (value.array() != nullptr && value.array()->ndim() != 0)) {
+    const Subscript subscript(x, indices);
+    return subscript.selection().write(value, subscript.may_repeat());
+  }
+  const Queue& queue = place({x, *mask, value}).queue;
+  Computation computation(queue, x.shape());
+  const std::array values{computation.read(*mask), computation.read(value, x.dtype()),
+                          computation.read(x)};
+  computation.write(x, computation.graph().select(values[0], x.dtype(), values[1], values[2]));
+}
+
+}  // namespace hetra

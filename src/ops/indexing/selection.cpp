@@ -1,0 +1,195 @@
+// Selections, and take and put.
+
+#include "ops/indexing/selection.hpp"
+
+#include "base/text.hpp"
+#include "engine/engine.hpp"
+#include "hetra/creation.hpp"
+#include "hetra/manipulation.hpp"
+#include "hetra/placement.hpp"
+#include "hetra/sorting.hpp"
+#include "ops/manipulation/views.hpp"
+
+namespace hetra {
+
+void Selection::add(const Array& indices, std::size_t axis) {
+  if (!is_integer(indices.dtype())) {
+    fail(Errc::index, "indices must be integers, not ", indices.dtype(),
+         "; convert them with astype");
+  }
+  check_same_queue(x_.queue(), "x", indices.queue(), "indices");
+  check_shape(shape_, size_of(x_.dtype()));
+  if (x_.shape()[axis] == 0 && indices.size() != 0) {
+    fail(Errc::index, "there is nothing to take along axis ", axis, " of shape ", x_.shape());
+  }
+  kind_ = coerce(kind_, indices.usm_kind());
+  pickers_.push_back({indices, axis});
+}
+
+expr::Value Selection::offsets(Computation& computation, std::span<const Picker> pickers,
+                               const Dims& steps, const Dims& strides) const {
+  expr::Graph& graph = computation.graph();
+  std::optional<expr::Value> sum;
+  if (pickers.empty() || steps != Dims(steps.size(), 0)) sum = computation.count(0, steps);
+  for (const auto& [indices, axis] : pickers) {
+    const std::int64_t extent = x_.shape()[axis];
+    const DType wide = indices.dtype() == DType::uint64 ? DType::uint64 : DType::int64;
+    expr::Value at = graph.cast(
+        graph.apply(Op::minimum, computation.read(indices, wide), extent - 1), DType::int64);
+    if (mode_ == IndexMode::wrap) {
+      at = graph.select(graph.apply(Op::less, at, 0), DType::int64,
+                        graph.apply(Op::add, at, extent), at);
+    }
+    at = graph.apply(Op::multiply, graph.apply(Op::maximum, at, 0), strides[axis]);
+    sum = sum ? graph.apply(Op::add, DType::int64, {*sum, at}) : at;
+  }
+  return sum.value_or(0);
+}
+
+Array Selection::read() const {
+  if (element_count(shape_) == 0) return empty(shape_, {x_.dtype(), x_.queue(), kind_});
+  Computation computation(x_.queue(), shape_);
+  return computation.collect(
+      computation.gather(x_, offsets(computation, pickers_, steps_, x_.strides())), kind_);
+}
+
+bool Selection::can_clash(const Array& values) const {
+  const Dims strides = broadcast_strides(values.shape(), values.strides(), shape_);
+  for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
+    if (shape_[axis] > 1 && steps_[axis] == 0 && strides[axis] != 0) return true;
+  }
+  return false;
+}
+
+Dims Selection::index_shape() const {
+  Dims shape = shape_;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (steps_[axis] != 0) shape[axis] = 1;
+  }
+  for (const Picker& picker : pickers_) broadcast_with(shape, picker.indices.shape());
+  return shape;
+}
+
+Array Selection::superseded() const {
+  // The elements that can be picked are numbered without gaps, which makes the keys short.
+  const Dims shape = index_shape();
+  Dims steps(shape.size(), 0);
+  Dims strides(x_.ndim(), 0);
+  std::int64_t places = 1;
+  for (const Picker& picker : pickers_) {
+    strides[picker.axis] = std::exchange(places, places * x_.shape()[picker.axis]);
+  }
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (steps_[axis] != 0) steps[axis] = std::exchange(places, places * shape[axis]);
+  }
+  const DType type = Scalar(places).fits(DType::int32) ? DType::int32 : DType::int64;
+  Computation numbering(x_.queue(), shape);
+  const Array keys = flattened(numbering.collect(
+      numbering.graph().cast(offsets(numbering, pickers_, steps, strides), type), UsmKind::device));
+
+  // A stable sort puts each index just before the next that picks the same element.
+  const Array order = argsort(keys);
+  const Array earlier = slice_of(order, 0, 0, order.size() - 1);
+  const Array later = slice_of(order, 0, 1, order.size());
+  const Array mask = zeros(shape, {DType::boolean, x_.queue()});
+  Computation marking(x_.queue(), earlier.shape());
+  expr::Graph& graph = marking.graph();
+  const expr::Value position = marking.read(earlier);
+  const expr::Value is_repeated = graph.apply(
+      Op::equal, type, {marking.gather(keys, position), marking.gather(keys, marking.read(later))});
+  const expr::Value nowhere = graph.constant(expr::kNowhere, DType::int64);
+  marking.scatter(mask, graph.select(is_repeated, DType::int64, position, nowhere), is_repeated);
+  return mask;
+}
+
+void Selection::write(const Operand& value, bool may_repeat) const {
+  check_writable(x_);
+  std::optional<Array> source;
+  if (value.array() != nullptr) {
+    check_same_queue(x_.queue(), "x", value.array()->queue(), "value");
+    source = apart_from(without_extra_axes(*value.array(), shape_.size()), x_);
+  }
+  Computation computation(x_.queue(), shape_);
+  const expr::Value values = computation.read(source ? Operand(*source) : value, x_.dtype());
+  if (element_count(shape_) == 0) return;
+  std::vector<Picker> pickers = pickers_;
+  for (Picker& picker : pickers) picker.indices = apart_from(picker.indices, x_);
+  const expr::Value offset = offsets(computation, pickers, steps_, x_.strides());
+  if (!may_repeat || !source || !can_clash(*source)) return computation.scatter(x_, offset, values);
+
+  // Sorting the indices pays only where each stands for a long row, which threads can then share.
+  constexpr std::int64_t kLongRow = 256;
+  const std::int64_t size = element_count(shape_);
+  if (engine::limits_of(x_.queue()).keeps_order &&
+      (size < kLongRow * kLongRow || size < kLongRow * element_count(index_shape()))) {
+    return computation.scatter(x_, offset, values, true);
+  }
+  const Array skipped = superseded();
+  expr::Graph& graph = computation.graph();
+  const expr::Value nowhere = graph.constant(expr::kNowhere, DType::int64);
+  computation.scatter(x_, graph.select(computation.read(skipped), DType::int64, nowhere, offset),
+                      values);
+}
+
+namespace {
+
+Selection along_vector(const Array& given, const Array& indices, std::optional<std::int64_t> axis,
+                       IndexMode mode) {
+  if (!axis && given.ndim() > 1) {
+    fail(Errc::value, "an array of shape ", given.shape(),
+         " has several axes; say which with axis");
+  }
+  if (indices.ndim() != 1) {
+    fail(Errc::value, "indices must be a vector, not of shape ", indices.shape());
+  }
+  const Array x = given.ndim() == 0 ? flattened(given) : given;
+  const std::size_t along = normalize_axis(axis.value_or(0), x.ndim());
+  Layout layout = x.layout();
+  layout.shape[along] = indices.size();
+  layout.strides[along] = 0;
+  Selection selection(x, layout.shape, layout.strides, mode);
+  Dims column(x.ndim() - along, 1);
+  column[0] = indices.size();
+  selection.add(reshape(indices, column), along);
+  return selection;
+}
+
+Selection along_axis(const Array& x, const Array& indices, std::int64_t axis, IndexMode mode) {
+  if (indices.ndim() != x.ndim()) {
+    fail(Errc::value, "indices of shape ", indices.shape(), " must have as many axes as shape ",
+         x.shape());
+  }
+  const std::size_t along = normalize_axis(axis, x.ndim());
+  Dims others = x.shape();
+  others[along] = 1;
+  Dims shape = indices.shape();
+  broadcast_with(shape, others);
+  Dims steps = broadcast_strides(others, x.strides(), shape);
+  steps[along] = 0;
+  Selection selection(x, shape, steps, mode);
+  selection.add(indices, along);
+  return selection;
+}
+
+}  // namespace
+
+Array take(const Array& x, const Array& indices, std::optional<std::int64_t> axis, IndexMode mode,
+           const Array* out) {
+  return delivered(along_vector(x, indices, axis, mode).read(), out);
+}
+
+void put(const Array& x, const Array& indices, const Operand& values,
+         std::optional<std::int64_t> axis, IndexMode mode) {
+  along_vector(x, indices, axis, mode).write(values);
+}
+
+Array take_along_axis(const Array& x, const Array& indices, std::int64_t axis, IndexMode mode) {
+  return along_axis(x, indices, axis, mode).read();
+}
+
+void put_along_axis(const Array& x, const Array& indices, const Operand& values, std::int64_t axis,
+                    IndexMode mode) {
+  along_axis(x, indices, axis, mode).write(values);
+}
+
+}  // namespace hetra

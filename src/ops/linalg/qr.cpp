@@ -1,0 +1,90 @@
+// QR decompositions. A solver is given no matrix that is wide, or taller than it can count.
+
+#include "ops/linalg/qr.hpp"
+
+#include "hetra/creation.hpp"
+#include "hetra/elementwise.hpp"
+#include "hetra/linalg.hpp"
+#include "hetra/manipulation.hpp"
+#include "hetra/products.hpp"
+#include "ops/linalg/solver_batch.hpp"
+#include "ops/manipulation/views.hpp"
+
+namespace hetra::linalg {
+namespace {
+
+using engine::Routine;
+
+/// The error in Q's first rows, beside their size, grows with the root of the number of rows.
+/// Beyond this many, single precision would leave fewer than four digits.
+constexpr std::int64_t kRowsInSingle = 1 << 20;
+
+Array rows_of(const Array& x, std::int64_t begin, std::int64_t end) {
+  return slice_of(x, x.ndim() - 2, begin, end);
+}
+
+Array columns_of(const Array& x, std::int64_t begin, std::int64_t end) {
+  return slice_of(x, x.ndim() - 1, begin, end);
+}
+
+Qr by_reflections(const SolverBatch& batch, const Array& x, Factors factors) {
+  constexpr const char* kFailure = "the solver gave up";
+  const std::int64_t inner = factors == Factors::full ? batch.rows : batch.columns;
+  const Array a = batch.copy_of(x);
+  const Array tau = batch.make({batch.columns});
+  batch.run({Routine::geqrf, batch.stack(a), batch.stack(tau)}, kFailure);
+  const Array r = triu(rows_of(a, 0, inner));
+  if (factors == Factors::none) return {r, r};
+  const Array q = inner == batch.columns ? a : batch.make({batch.rows, inner});
+  if (inner != batch.columns) {
+    assign(q, eye(batch.rows, inner, 0, {batch.type, q.queue()}));
+    assign(columns_of(q, 0, batch.columns), a);
+  }
+  batch.run({Routine::orgqr, batch.stack(q), batch.stack(tau)}, kFailure);
+  return {q, r};
+}
+
+/// The leading square alone decides Q.
+Qr of_wide(const SolverBatch& batch, const Array& x) {
+  const auto [q, r] = factorize(columns_of(x, 0, batch.rows), Factors::reduced);
+  const Array rest = matmul(conj(matrix_transpose(q)), columns_of(x, batch.rows, batch.columns));
+  return {q, concat(std::array{r, rest}, -1)};
+}
+
+/// Decomposes each half, and then their two triangles one above the other.
+Qr of_tall(const SolverBatch& batch, const Array& x, Factors factors) {
+  const Qr top = factorize(rows_of(x, 0, batch.rows / 2), factors);
+  const Qr bottom = factorize(rows_of(x, batch.rows / 2, batch.rows), factors);
+  Qr both = factorize(concat(std::array{top.r, bottom.r}, -2), factors);
+  if (factors == Factors::none) return both;
+  const std::array halves{matmul(top.q, rows_of(both.q, 0, batch.columns)),
+                          matmul(bottom.q, rows_of(both.q, batch.columns, 2 * batch.columns))};
+  return {concat(halves, -2), both.r};
+}
+
+}  // namespace
+
+Qr factorize(const Array& x, Factors factors) {
+  const SolverBatch batch(x, "qr", Routine::geqrf);
+  if (batch.rows < batch.columns) return of_wide(batch, x);
+  const bool is_too_tall =
+      batch.rows > engine::SolverLimits::kAnySide || batch.rows * batch.columns > batch.limits().qr;
+  if (is_too_tall && batch.rows > 2 * batch.columns && factors != Factors::full) {
+    return of_tall(batch, x, factors);
+  }
+  const DType wide = is_complex(batch.type) ? DType::complex128 : DType::float64;
+  if (batch.rows > kRowsInSingle && batch.type != wide &&
+      x.queue().device().info().has_aspect_fp64) {
+    const auto [q, r] = factorize(asarray(x, {wide}), factors);
+    return {asarray(q, {batch.type}), asarray(r, {batch.type})};
+  }
+  return by_reflections(batch, x, factors);
+}
+
+Qr qr(const Array& x, bool complete) {
+  const SolverBatch batch(x, "qr", Routine::geqrf);
+  const auto [q, r] = factorize(batch.prepared(x), complete ? Factors::full : Factors::reduced);
+  return {batch.result(q), batch.result(r)};
+}
+
+}  // namespace hetra::linalg
