@@ -14,3 +14,6 @@ target_link_libraries(vector_add PRIVATE hetra::hetra_c)
 
 add_executable(integrate integrate.cpp)
 target_link_libraries(integrate PRIVATE hetra::hetra)
+
+add_executable(spectrum spectrum.cpp)
+target_link_libraries(spectrum PRIVATE hetra::hetra)

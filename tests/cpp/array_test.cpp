@@ -28,6 +28,35 @@ TEST_P(Arrays, SortSelectScanAndMultiply) {
   EXPECT_EQ(download<float>(matmul(x, x)), (Floats{34, 15, 30, 19}));
 }
 
+TEST_P(Arrays, TransformThereAndBack) {
+  const Array x = upload<float>({1, 2, 3, 4, 0, 1, 0, -1}, {2, 4}, queue);
+  const Transcript transcript;
+  const Array spectrum = fft::rfftn(x, {.axes = Dims{1}});
+  EXPECT_NE(transcript.text().find(": fft\n"), std::string::npos);
+  EXPECT_EQ(spectrum.queue(), queue);
+  EXPECT_EQ(download<float>(real(spectrum)), (Floats{10, -2, -2, 0, 0, 0}));
+  EXPECT_EQ(download<float>(imag(spectrum)), (Floats{0, 2, 0, 0, -2, 0}));
+  EXPECT_EQ(download<float>(fft::irfftn(spectrum, {.axes = Dims{1}})), download<float>(x));
+}
+
+TEST(Arrays, TransformWithTheCallersFunctionOnTheHost) {
+  const Array x = upload<float>({1, 2}, {2}, Queue(Device("host")));
+  const auto constant = [](FftKind, const Array&, const Array& output, std::int64_t n) {
+    assign(output, n);
+  };
+  EXPECT_EQ(download<float>(real(fft::fftn(x, {.on_host = constant}))), (Floats{2, 2}));
+}
+
+TEST_P(Arrays, EnterAProfileAndATranscriptAtOnce) {
+  const Array x = upload<float>({2, 1}, {2}, queue);
+  const Transcript transcript;
+  Profile profile;
+  sort(x);
+  profile.stop();
+  EXPECT_NE(transcript.text().find(": sort\n"), std::string::npos);
+  EXPECT_EQ(std::ranges::count(profile.records(), "sort (float32)", &ProfileRecord::name), 1);
+}
+
 TEST_P(Arrays, FuseIntoOneKernel) {
   const Array x = upload<float>({1, 3, 2, 6}, {2, 2}, queue);
   const auto shares = [](const Array& rows) {

@@ -44,7 +44,10 @@ def put(
     axis: int | None = None,
     mode: Mode = "wrap",
 ) -> None:
-    """Write `vals` to the elements that `take` reads. Of several for one, the last wins."""
+    """Set the elements at a vector of positions along an axis to `vals`.
+
+    If a position is given twice, it gets the later value.
+    """
     _core.put(x, indices, _values_for(x, vals), axis, mode)
 
 
@@ -61,7 +64,7 @@ def take_along_axis(
 def put_along_axis(
     x: usm_ndarray, indices: usm_ndarray, /, values: Operand, *, axis: int = -1, mode: Mode = "wrap"
 ) -> None:
-    """Write `values` to the elements that `take_along_axis` reads."""
+    """Set the elements at positions along an axis, which differ from row to row, to `values`."""
     _core.put_along_axis(x, indices, _values_for(x, values), axis, mode)
 
 
@@ -71,5 +74,8 @@ def extract(condition: usm_ndarray, arr: usm_ndarray) -> usm_ndarray:
 
 
 def place(arr: usm_ndarray, mask: usm_ndarray, vals: usm_ndarray) -> None:
-    """Write the vector `vals`, over again if it is too short, to what `extract` reads."""
+    """Set the elements of `arr` where `mask` is true, in C order, to those of the vector `vals`.
+
+    If `vals` runs out, it starts again: with three places to fill, [1, 2] gives 1, 2, 1.
+    """
     _core.place(arr, mask, vals)

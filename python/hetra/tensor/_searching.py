@@ -62,8 +62,9 @@ def searchsorted(
     side: Literal["left", "right"] = "left",
     sorter: usm_ndarray | None = None,
 ) -> usm_ndarray:
-    """Return where each of `x2` would go in the sorted vector `x1`, on this side of its equals.
+    """Return the positions at which the elements of `x2` would go in the sorted vector `x1`.
 
+    `side` says whether an element goes to the left or to the right of those that equal it.
     If `x1` is not sorted, `sorter` gives the indices that sort it.
     """
     return _core.searchsorted(x1, x2, side, sorter)
