@@ -4,7 +4,8 @@ quick     the host alone, with a quarter of the random examples
 standard  every device, but on a slow compiler (PoCL) only the tests marked `every_device`
 full      everything
 
-A test marked `level("standard")` or `level("full")` is left out below that level.
+A test marked `level("standard")` or `level("full")` is left out below that level. If only
+compiling makes it slow, `level("full", host="quick")` keeps it on the host.
 """
 
 import os
@@ -54,10 +55,12 @@ def pytest_generate_tests(metafunc):
 
 
 def is_at_level(item, device, level):
-    least = item.get_closest_marker("level")
-    if least and LEVELS.index(level) < LEVELS.index(*least.args):
-        return False
-    if device is None or device.has_aspect_host or level == "full":
+    on_host = device is None or device.has_aspect_host
+    if mark := item.get_closest_marker("level"):
+        (least,) = mark.args
+        if LEVELS.index(level) < LEVELS.index(mark.kwargs.get("host", least) if on_host else least):
+            return False
+    if on_host or level == "full":
         return True
     is_cheap = not compiles_slowly(device) or item.get_closest_marker("every_device")
     return level == "standard" and bool(is_cheap)

@@ -147,6 +147,7 @@ def assert_same_outcome(name, arrays, hosts, **keywords):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.level("full", host="quick")
 def test_function_on_each_type_and_its_awkward_values(name, queue):
     device = queue.sycl_device
     for dtype in dtypes_on(device)[: 2 if compiles_slowly(device) else None]:
