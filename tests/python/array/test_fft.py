@@ -39,6 +39,25 @@ def test_transform_matches_numpy(name, queue):
     check_property(queue.sycl_device, body, weight=0.3)
 
 
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("shape", [(3, 70_001), (259, 1024), (20_011, 6)])
+@pytest.mark.parametrize("name", ["fft", "rfft", "hfft"])
+def test_rows_shared_among_threads_equal_each_row_alone(name, shape, dtype):
+    x = ht.random.default_rng(0, device="host").normal(size=shape, dtype=dtype)
+    transform = getattr(ht.fft, name)
+    together = transform(x)
+    assert is_close(together, getattr(np.fft, name)(ht.asnumpy(x)))
+    for row in range(shape[0] - 1, -1, -(shape[0] // 20 + 1)):
+        assert_matches(together[row], ht.asnumpy(transform(x[row])))
+
+
+@pytest.mark.parametrize("name", ["fft", "rfft", "hfft"])
+def test_the_host_rounds_single_precision_once(name):
+    x = ht.random.default_rng(0, device="host").normal(size=(70, 1000), dtype="f4")
+    single, double = (getattr(ht.fft, name)(y) for y in (x, ht.astype(x, "f8")))
+    assert_matches(single, ht.asnumpy(double).astype(single.dtype))
+
+
 def test_each_helper_matches_numpy(queue):
     def body(draw):
         n, x = draw(LENGTHS), draw(any_twin(queue, min_rank=1, max_size=5000))

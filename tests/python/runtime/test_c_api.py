@@ -66,6 +66,8 @@ def test_cmake_finds_the_package(tmp_path):
     for device in ALL_DEVICES:
         expected = "arrays: 3.14159\n" + "kernel: 3.14159\n" * device.can_compile("opencl")
         assert output_of(tmp_path / "integrate", device.filter_string) == expected
+        expected = "tone: 50 Hz\ninverse transform: right\ninverse matrix: right\n"
+        assert output_of(tmp_path / "spectrum", device.filter_string) == expected
 
 
 def output_of_cpp(statements, tmp_path):
