@@ -9,7 +9,7 @@
 namespace hetra::expr {
 
 enum class Reducer : std::uint8_t {
-#define HETRA_REDUCER(name, types, start, lift, merge, finish) name,
+#define HETRA_REDUCER(name, types, start, lift, merge, finish, scans) name,
 #include "expr/reducers.def"
 #undef HETRA_REDUCER
 };
@@ -21,11 +21,12 @@ struct ReducerInfo {
   std::string_view lift;
   std::string_view merge;
   std::string_view finish;
+  bool scans;
 };
 
 inline constexpr std::array kReducers{
-#define HETRA_REDUCER(name, types, start, lift, merge, finish) \
-  ReducerInfo{#name, types, #start, #lift, #merge, #finish},
+#define HETRA_REDUCER(name, types, start, lift, merge, finish, scans) \
+  ReducerInfo{#name, types, #start, #lift, #merge, #finish, scans},
 #include "expr/reducers.def"
 #undef HETRA_REDUCER
 };
@@ -35,13 +36,9 @@ constexpr const ReducerInfo& info(Reducer reducer) {
 }
 
 /// Whether the result is a position among the elements, so that their order matters.
-constexpr bool gives_position(Reducer reducer) {
-  return reducer == Reducer::argmin || reducer == Reducer::argmax;
-}
+constexpr bool gives_position(Reducer reducer) { return info(reducer).finish == "finish_ranked"; }
 
-constexpr bool has_scan(Reducer reducer) {
-  return reducer == Reducer::sum || reducer == Reducer::prod || reducer == Reducer::logsumexp;
-}
+constexpr bool has_scan(Reducer reducer) { return info(reducer).scans; }
 
 constexpr DType result_of(Reducer reducer, DType type) {
   return gives_position(reducer) ? DType::int64 : type;

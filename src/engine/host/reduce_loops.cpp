@@ -387,10 +387,13 @@ void finish_loop(void* results, States input, i64 count, const void* divisor) {
 
 template <class T>
 constexpr void add_loops(ReduceLoops& loops) {
-#define HETRA_REDUCER(name, types, first, lift, combine, last)                                    \
+#define HETRA_REDUCER(name, types, first, lift, combine, last, scans)                             \
   if constexpr (contains(types, dtype_of<T>())) {                                                 \
     using Loops = Reducing<T, first<T>, lift<T>, combine<T>>;                                     \
     using State = typename Loops::State;                                                          \
+    using Result = decltype(last<T>(State{}, PartOf<T>{}));                                       \
+    static_assert(dtype_of<Result>() == result_of(Reducer::name, dtype_of<T>()),                  \
+                  "expr::result_of must give the type that " #last " returns");                   \
     loops[static_cast<std::size_t>(Reducer::name)][index_of(dtype_of<T>())] = {                   \
         sizeof(State),     Loops::start, Loops::fold,                                             \
         Loops::accumulate, Loops::merge, finish_loop<State, PartOf<T>, last<T>>};                 \
