@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
-#include "array/access.hpp"
-#include "fuse/lowering.hpp"
+#include "engine/engine.hpp"
+#include "fuse/lower.hpp"
+#include "fuse/unrolling.hpp"
 
 namespace hetra::fuse {
 namespace {
@@ -12,192 +14,148 @@ namespace {
 using Terms = std::vector<TermPointer>;
 using Remedy = Obstacle::Remedy;
 
-/// A longer reduction of plain elements is faster as a loop than unrolled.
+/// A reduction with no other beneath it is faster as a loop than unrolled, if it is longer than
+/// this.
 constexpr std::int64_t kAlwaysUnrolled = 4;
 
+bool contains(const Terms& terms, const TermPointer& term) {
+  return std::ranges::find(terms, term) != terms.end();
+}
+
 bool needs_reducing_kernel(const Term& term) {
-  return term.keeps_loop || term.length > (term.level > 0 ? kShortAxis : kAlwaysUnrolled);
+  return term.keeps_loop || term.length > (term.reduction_depth > 0 ? kShortAxis : kAlwaysUnrolled);
 }
 
-Frame frame_of(const Term& term) {
+LoopNest loops_of(const Term& term) {
   if (!term.reduces || !needs_reducing_kernel(term)) return {term.shape, {}};
-  Frame frame{term.extents, {}};
+  LoopNest loops{term.extents, {}};
   for (std::size_t axis = 0; axis < term.extents.size(); ++axis) {
-    frame.reduced[axis] = term.extents[axis] != term.shape[axis];
+    loops.reduced[axis] = term.extents[axis] != term.shape[axis];
   }
-  return frame;
+  return loops;
 }
 
+/// Reductions of one depth cannot depend on each other, so one kernel can compute them.
 bool can_share_kernel(const Term& a, const Term& b) {
   if (a.queue != b.queue || a.shape != b.shape) return false;
   if (!needs_reducing_kernel(a)) return !needs_reducing_kernel(b);
-  return needs_reducing_kernel(b) && a.extents == b.extents && a.level == b.level;
-}
-
-template <class Submit>
-void run(const Queue& queue, const Lowering& kernel, const Submit& submit) {
-  runtime::use_blocks(queue.impl(), kernel.blocks, [&] { submit(engine::engine_for(queue)); });
-}
-
-/// Also for reductions whose graph folds along their rows, which then fold too.
-void run_map(const Terms& roots, const Frame& frame, Lowering& kernel, const Array* target) {
-  std::vector<Array> results;
-  for (const TermPointer& root : roots) {
-    results.push_back(target != nullptr ? *target : root->allocate(root->strides));
-  }
-  std::size_t lead = 0;
-  for (std::size_t i = 0; i < kernel.outputs.size(); ++i) {
-    auto& [root, at, value] = kernel.outputs[i];
-    if (frame.reduced.any()) {
-      value = kernel.graph.fold(root->folding.reducer, value, root->folding.divisor);
-    }
-    lead = kernel.store(results[i % roots.size()], at, value);
-  }
-  const plan::MapPlan plan = kernel.folded_axis
-                                 ? plan::plan_rows(kernel.space, lead, *kernel.folded_axis)
-                                 : plan::plan_map(kernel.space, lead);
-  const Queue& queue = roots[0]->queue;
-  run(queue, kernel, [&](const engine::Engine& engine) { engine.map(queue, kernel.graph, plan); });
-  for (std::size_t i = 0; i < roots.size(); ++i) roots[i]->keep(std::move(results[i]));
-}
-
-/// Does nothing, and says so, if a guest does not fit the kernel. That is then spoilt.
-bool run_reductions(const Terms& roots, const Frame& frame, Lowering& kernel,
-                    std::span<const Guest> guests) {
-  SmallVector<Term*, 8> all;
-  for (const TermPointer& root : roots) all.push_back(root.get());
-  SmallVector<expr::Value, 4> guest_values;
-  for (const Guest& guest : guests) {
-    guest_values.push_back(kernel.lower(guest));
-    if (kernel.obstacle || kernel.folded_axis) return false;
-    all.push_back(guest.term.get());
-  }
-  const bool keeps_order = std::ranges::any_of(
-      all, [](const Term* root) { return expr::gives_position(root->folding.reducer); });
-  const plan::ReducePlan plan = plan::plan_reduce(kernel.space, frame.reduced, keeps_order);
-  // The results of each unrolled index lie together.
-  Dims order;
-  for (std::int64_t axis = 0; axis < std::ssize(frame.extents); ++axis) {
-    if (frame.unrolled[axis] || frame.reduced[axis]) order.push_back(axis);
-  }
-  for (const std::int64_t axis : plan.result_order) {
-    if (!frame.unrolled[axis]) order.push_back(axis);
-  }
-  const Dims strides = dense_strides(roots[0]->shape, order);
-
-  std::vector<Array> results;
-  std::vector<engine::Reduction> reductions;
-  const auto reduce = [&](std::size_t number, expr::Value value, std::int64_t first) {
-    const Term& root = *all[number];
-    reductions.push_back({value, root.folding.reducer, root.folding.divisor,
-                          address_of(results[number]) + first * size_of(root.type)});
-  };
-  for (const TermPointer& root : roots) results.push_back(root->allocate(strides));
-  for (std::size_t i = 0; i < kernel.outputs.size(); ++i) {
-    const std::int64_t first = static_cast<std::int64_t>(i / roots.size()) * plan.results;
-    reduce(i % roots.size(), kernel.outputs[i].value, first);
-  }
-  for (std::size_t i = 0; i < guests.size(); ++i) {
-    Dims guest_strides;
-    for (const std::int64_t axis : guests[i].axes) {
-      guest_strides.push_back(axis >= 0 ? strides[axis] : 1);
-    }
-    results.push_back(guests[i].term->allocate(guest_strides));
-    reduce(roots.size() + i, guest_values[i], 0);
-  }
-  const Queue& queue = roots[0]->queue;
-  run(queue, kernel,
-      [&](const engine::Engine& engine) { engine.reduce(queue, kernel.graph, plan, reductions); });
-  for (std::size_t i = 0; i < all.size(); ++i) all[i]->keep(std::move(results[i]));
-  return true;
+  return needs_reducing_kernel(b) && a.extents == b.extents &&
+         a.reduction_depth == b.reduction_depth;
 }
 
 class Scheduler {
  public:
   explicit Scheduler(std::span<const TermPointer> wanted) : wanted_(wanted.begin(), wanted.end()) {
     const std::uint64_t search = new_search();
-    for (const TermPointer& term : wanted) note_reductions(term, search);
+    for (const TermPointer& term : wanted) want_long_reductions(term, search);
   }
 
-  /// Stores `term`, and with it whichever other wanted terms can share its kernel.
-  void store(const TermPointer& term) {
-    if (term->stored) return;
+  /// Schedules `term`, and with it whichever other wanted terms can share its kernel.
+  void add(const TermPointer& term) {
+    if (is_available(*term)) return;
     const engine::Limits limits = engine::limits_of(term->queue);
     const std::int64_t most = needs_reducing_kernel(*term) ? limits.reductions : limits.stores;
-    const bool is_wanted = std::ranges::count(wanted_, term) != 0;
+    const bool is_wanted = contains(wanted_, term);
     Terms roots{term};
     for (const TermPointer& other : wanted_) {
-      if (is_wanted && !other->stored && std::ssize(roots) < most &&
-          std::ranges::count(roots, other) == 0 && std::ranges::count(under_way_, other) == 0 &&
+      if (is_wanted && !is_available(*other) && std::ssize(roots) < most &&
+          !contains(roots, other) && !contains(grouped_, other) &&
           can_share_kernel(*term, *other)) {
         roots.push_back(other);
       }
     }
-    under_way_.insert(under_way_.end(), roots.begin(), roots.end());
-    store_together(roots, nullptr);
+    grouped_.insert(grouped_.end(), roots.begin(), roots.end());
+    add_group(std::move(roots), nullptr);
   }
 
-  void store_together(Terms roots, const Array* target) {
-    Frame frame = frame_of(*roots[0]);
-    for (bool takes_guests = true;;) {
-      std::erase_if(roots, [](const TermPointer& root) { return root->stored.has_value(); });
-      if (roots.empty()) return;
-      Lowering kernel(roots, frame);
-      if (!kernel.obstacle) {
-        if (!frame.reduced.any() || kernel.folded_axis) {
-          return run_map(roots, frame, kernel, target);
+  /// Lowers the roots again and again, removing one obstacle each time, until they make a kernel.
+  /// Removing one may schedule other kernels, which then come first.
+  void add_group(Terms roots, const Array* target) {
+    LoopNest loops = loops_of(*roots[0]);
+    FusionGroup group{.roots = std::move(roots), .loops = std::move(loops), .target = target};
+    for (bool takes_siblings = true;;) {
+      std::erase_if(group.roots, [&](const TermPointer& root) { return is_available(*root); });
+      if (group.roots.empty()) return;
+      group.siblings = takes_siblings ? siblings_of(group) : std::vector<Sibling>();
+      auto lowered = lower(group, scheduled_);
+      if (auto* kernel = std::get_if<Kernel>(&lowered)) return append(std::move(*kernel));
+
+      const auto [remedy, term, axes] = std::get<Obstacle>(lowered);
+      switch (remedy) {
+        case Remedy::keep_loop:
+          term->keeps_loop = true;
+          [[fallthrough]];
+        case Remedy::store_term:
+          add(term->shared_from_this());
+          break;
+        case Remedy::unroll_axes:
+          group.loops.unrolled |= axes;
+          break;
+        case Remedy::stop_unrolling:
+          group.loops.unrolled.reset();
+          group.loops.may_unroll = false;
+          break;
+        case Remedy::split_roots: {
+          const auto middle = group.roots.begin() + std::ssize(group.roots) / 2;
+          add_group({group.roots.begin(), middle}, nullptr);
+          group.roots.erase(group.roots.begin(), middle);
+          break;
         }
-        std::vector<Guest> guests;
-        if (std::exchange(takes_guests, false)) guests = guests_for(*roots[0], frame, kernel);
-        if (run_reductions(roots, frame, kernel, guests)) return;
-        continue;
-      }
-      const auto& [remedy, term, axes] = *kernel.obstacle;
-      if (remedy == Remedy::split) {
-        const auto middle = roots.begin() + std::ssize(roots) / 2;
-        store_together({roots.begin(), middle}, nullptr);
-        roots.erase(roots.begin(), middle);
-      } else if (remedy == Remedy::unroll) {
-        frame.unrolled |= axes;
-      } else if (remedy == Remedy::roll) {
-        frame = {frame.extents, frame.reduced, {}, false};
-      } else {
-        term->keeps_loop |= remedy == Remedy::keep_loop;
-        store(term);
+        case Remedy::drop_siblings:
+          takes_siblings = false;
+          break;
       }
     }
   }
+
+  std::vector<Kernel> kernels() && { return std::move(kernels_); }
 
  private:
-  std::vector<Guest> guests_for(const Term& root, const Frame& frame,
-                                const Lowering& kernel) const {
-    std::vector<Guest> guests;
-    if (!frame.unrolled.any()) return guests;
-    const auto room = engine::limits_of(root.queue).reductions - std::ssize(kernel.outputs);
+  /// Whether the term will be in memory when the next kernel runs.
+  bool is_available(const Term& term) const { return term.stored || scheduled_.contains(&term); }
+
+  void append(Kernel&& kernel) {
+    for (const Kernel::Result& result : kernel.results) {
+      scheduled_.emplace(result.term.get(), result.layout);
+    }
+    kernels_.push_back(std::move(kernel));
+  }
+
+  /// The wanted reductions that can join the group's kernel, as many as it has room for.
+  std::vector<Sibling> siblings_of(const FusionGroup& group) const {
+    std::vector<Sibling> siblings;
+    if (group.loops.reduced.none() || group.loops.unrolled.none()) return siblings;
+    const Term& root = *group.roots[0];
+    const std::int64_t room =
+        engine::limits_of(root.queue).reductions - std::ssize(group.roots) * group.loops.copies();
     for (const TermPointer& other : wanted_) {
-      // Reductions of one level do not depend on each other.
-      if (std::ssize(guests) >= room || other->stored || other->queue != root.queue ||
-          !needs_reducing_kernel(*other) || other->level != root.level ||
-          std::ranges::count(under_way_, other) + std::ranges::count(guests, other, &Guest::term) !=
-              0) {
+      if (std::ssize(siblings) >= room || is_available(*other) || other->queue != root.queue ||
+          !needs_reducing_kernel(*other) || other->reduction_depth != root.reduction_depth ||
+          contains(grouped_, other) || std::ranges::count(siblings, other, &Sibling::term) != 0) {
         continue;
       }
-      if (auto guest = Guest::of(other, frame)) guests.push_back(std::move(*guest));
+      if (auto sibling = Sibling::of(other, group.loops)) siblings.push_back(std::move(*sibling));
     }
-    return guests;
+    return siblings;
   }
 
-  /// Long reductions over one space are cheaper together.
-  void note_reductions(const TermPointer& term, std::uint64_t search) {
-    if (term->stored || std::exchange(term->searched, search) == search) return;
+  /// Adds the long reductions at and beneath `term` to the wanted terms, so that those over one
+  /// space share a kernel, as the two in `mean(x) * max(x)` do.
+  void want_long_reductions(const TermPointer& term, std::uint64_t search) {
+    if (term->stored || std::exchange(term->last_search, search) == search) return;
     if (term->length > kShortAxis) wanted_.push_back(term);
     for (const Source& source : term->sources) {
-      if (source.term != nullptr && term->level > 0) note_reductions(source.term, search);
+      if (source.term != nullptr && term->reduction_depth > 0)
+        want_long_reductions(source.term, search);
     }
   }
 
+  /// The terms that are worth storing as soon as some kernel has room for them.
   Terms wanted_;
-  Terms under_way_;
+  /// The terms that are roots of some group, whether or not that has its kernel yet.
+  Terms grouped_;
+  ScheduledTerms scheduled_;
+  std::vector<Kernel> kernels_;
 };
 
 /// The costly terms that two kernels would each compute, and that are small enough to store.
@@ -222,22 +180,19 @@ Terms shared_by_kernels(std::span<const TermPointer> roots) {
 
 }  // namespace
 
-void store(std::span<const TermPointer> terms) {
+std::vector<Kernel> schedule(std::span<const TermPointer> terms) {
   Scheduler scheduler(terms);
   if (terms.size() > 1) {
-    for (const TermPointer& term : shared_by_kernels(terms)) scheduler.store(term);
+    for (const TermPointer& term : shared_by_kernels(terms)) scheduler.add(term);
   }
-  for (const TermPointer& term : terms) scheduler.store(term);
+  for (const TermPointer& term : terms) scheduler.add(term);
+  return std::move(scheduler).kernels();
 }
 
-Array value_of(const TermPointer& term) {
-  const std::optional<Array>& stored = term->stored;
-  while (!stored) store({&term, 1});
-  return *stored;
-}
-
-void store_into(const TermPointer& term, const Array& target) {
-  Scheduler({&term, 1}).store_together({term}, &target);
+std::vector<Kernel> schedule_into(const TermPointer& term, const Array& target) {
+  Scheduler scheduler({&term, 1});
+  scheduler.add_group({term}, &target);
+  return std::move(scheduler).kernels();
 }
 
 }  // namespace hetra::fuse

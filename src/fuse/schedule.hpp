@@ -1,20 +1,21 @@
 #pragma once
 
-// Splits a graph of terms into kernels, and runs those.
+// Scheduling: decides which terms are stored, which of them share a kernel, and in what order the
+// kernels run. It allocates no array and launches nothing.
 
 #include <span>
+#include <vector>
 
-#include "fuse/term.hpp"
+#include "fuse/kernel.hpp"
 
 namespace hetra::fuse {
 
-/// Stores these terms, and of those beneath them only what cannot or should not be inlined.
-void store(std::span<const TermPointer> terms);
+/// The kernels that store these terms. Of the terms beneath them, only those are stored that
+/// cannot or should not be inlined. Execute the kernels before recording or scheduling more.
+std::vector<Kernel> schedule(std::span<const TermPointer> terms);
 
-/// Computes a term without a reduction straight into memory that it does not read.
-void store_into(const TermPointer& term, const Array& target);
-
-/// Stores the term if need be, with whichever strides suit its kernel.
-Array value_of(const TermPointer& term);
+/// The kernels that compute an element-wise term straight into `target`, which it does not read.
+/// `target` must outlive them.
+std::vector<Kernel> schedule_into(const TermPointer& term, const Array& target);
 
 }  // namespace hetra::fuse

@@ -4,7 +4,8 @@
 #include <cstdlib>
 #include <limits>
 
-#include "array/access.hpp"
+#include "fuse/unrolling.hpp"
+#include "runtime/memory/block.hpp"
 
 namespace hetra::fuse {
 namespace {
@@ -18,8 +19,8 @@ std::int64_t distinct_elements(const Dims& extents, const Dims& strides) {
 }
 
 /// The slowest axis of the term that a step of `stride` elements can run along.
-std::optional<Stride> along_term(const Term& term, std::int64_t stride) {
-  std::optional<Stride> found;
+std::optional<AxisStep> along_term(const Term& term, std::int64_t stride) {
+  std::optional<AxisStep> found;
   for (std::int64_t axis = 0; axis < std::ssize(term.shape); ++axis) {
     if (term.shape[axis] == 1 || stride % term.strides[axis] != 0) continue;
     if (!found || term.strides[axis] > term.strides[found->axis]) {
@@ -48,7 +49,7 @@ std::optional<Source> Source::of_term(TermPointer term, const Pass& pass, std::s
   for (std::size_t axis = 0; axis < pass.space.rank(); ++axis) {
     const std::int64_t last = pass.space.extents()[axis] - 1;
     if (last == 0 || pass.space.stride(slot, axis) == 0) continue;
-    const std::optional<Stride> step = along_term(*term, pass.space.stride(slot, axis));
+    const std::optional<AxisStep> step = along_term(*term, pass.space.stride(slot, axis));
     if (!step) return std::nullopt;
     (step->count < 0 ? lowest : highest)[step->axis] += last * step->count;
     if (lowest[step->axis] < 0 || highest[step->axis] >= term->shape[step->axis]) {
@@ -67,28 +68,28 @@ Source Source::of_count(const Pass& pass, std::size_t slot) {
 Source Source::of_memory(Memory memory, const Pass& pass, std::size_t slot) {
   Source source = of_count(pass, slot);
   source.memory = std::move(memory);
-  source.block = small_block(pass.slots[slot].array->layout());
+  source.inner_size = inner_size_of(pass.slots[slot].array->layout());
   return source;
 }
 
-std::int64_t small_block(const Layout& layout) {
-  std::int64_t block = 1;
+std::int64_t inner_size_of(const Layout& layout) {
+  std::int64_t size = 1;
   for (bool grew = true; grew;) {
     grew = false;
     for (std::size_t axis = 0; axis < layout.shape.size(); ++axis) {
       const std::int64_t extent = layout.shape[axis];
-      if (layout.strides[axis] == block && extent > 1 && extent <= kShortAxis &&
-          block * extent <= std::numeric_limits<decltype(expr::Node::shift)>::max()) {
-        block *= extent;
+      if (layout.strides[axis] == size && extent > 1 && extent <= kShortAxis &&
+          size * extent <= std::numeric_limits<decltype(expr::Node::shift)>::max()) {
+        size *= extent;
         grew = true;
       }
     }
   }
-  return block;
+  return size;
 }
 
-Term::Term(const Pass& pass, const AxisReduction* given, const Array& target,
-           std::vector<Source> read)
+Term::Term(const Pass& pass, const AxisReduction* axis_reduction, const Array& target,
+           std::vector<Source> inputs)
     : queue(pass.queue),
       kind(target.usm_kind()),
       type(target.dtype()),
@@ -97,9 +98,9 @@ Term::Term(const Pass& pass, const AxisReduction* given, const Array& target,
       strides(target.strides()),
       graph(pass.graph),
       value(pass.value),
-      reduces(given != nullptr),
-      folding(reduces ? *given : AxisReduction{}),
-      sources(std::move(read)),
+      reduces(axis_reduction != nullptr),
+      reduction(reduces ? *axis_reduction : AxisReduction{}),
+      sources(std::move(inputs)),
       cost(static_cast<double>(graph.cost())) {
   for (const Source& source : sources) {
     if (source.memory) {
@@ -109,24 +110,24 @@ Term::Term(const Pass& pass, const AxisReduction* given, const Array& target,
     } else if (source.term != nullptr) {
       cost += source.term->cost;
       depth = std::max(depth, source.term->depth + 1);
-      level = std::max(level, source.term->level + (source.term->reduces ? 1 : 0));
+      reduction_depth =
+          std::max(reduction_depth, source.term->reduction_depth + (source.term->reduces ? 1 : 0));
       largest_input = std::max(largest_input, source.term->largest_input);
     }
   }
   if (!reduces) return;
   length = element_count(extents) / element_count(shape);
-  // Written out as plain multiplications, a product could overflow on the way.
-  keeps_loop = length > 1 && folding.reducer == expr::Reducer::prod && is_inexact(type);
+  keeps_loop = !can_unroll(reduction.reducer, type, length);
   cost = (cost + 1) * static_cast<double>(std::min(length, kShortAxis));
   for (const std::int64_t axis : pass.space.memory_order()) {
     if (extents[axis] == 1) continue;
-    row_axis = folding.axes[axis] && extents[axis] == length ? std::optional<std::size_t>(axis)
-                                                             : std::nullopt;
+    row_axis = reduction.axes[axis] && extents[axis] == length ? std::optional<std::size_t>(axis)
+                                                               : std::nullopt;
   }
 }
 
 bool Term::reads(const runtime::Block& block, std::uint64_t search) {
-  if (std::exchange(searched, search) == search) return false;
+  if (std::exchange(last_search, search) == search) return false;
   if (stored) return stored->memory().impl().may_overlap(block);
   return std::ranges::any_of(sources, [&](const Source& source) {
     return source.memory ? source.memory->impl().may_overlap(block)
@@ -134,12 +135,7 @@ bool Term::reads(const runtime::Block& block, std::uint64_t search) {
   });
 }
 
-Array Term::allocate(const Dims& with_strides) const {
-  return ArrayAccess::make(queue, Memory(queue, kind, element_count(shape) * size_of(type)), type,
-                           {shape, with_strides}, true);
-}
-
-void Term::keep(Array array) {
+void Term::set_stored(Array array) {
   stored = std::move(array);
   sources.clear();
 }

@@ -1,10 +1,12 @@
-// Traces: the arrays that stand for terms, and when those must be computed.
+// Recording, the first step of fusion: turns each pass of a traced thread into a term, and decides
+// when terms have to be computed.
 
 #include <algorithm>
 #include <atomic>
 
 #include "array/access.hpp"
 #include "base/text.hpp"
+#include "fuse/execute.hpp"
 #include "fuse/schedule.hpp"
 #include "hetra/fuse.hpp"
 
@@ -15,15 +17,19 @@ namespace {
 /// A longer chain of terms is cut, which bounds recursion and what a split computes again.
 constexpr std::int64_t kMaxDepth = 128;
 
-/// The memory of a traced array: as yet nothing, or a term, or at last real memory.
-class StandIn final : public runtime::Placeholder {
+void compute(std::span<const TermPointer> terms) { execute(schedule(terms)); }
+
+/// The placeholder of a traced array. It starts empty, holds a term once a pass has written the
+/// whole array, and holds real memory once something has asked for its address.
+class TracedMemory final : public runtime::Placeholder {
  public:
-  StandIn(Queue queue, UsmKind kind, std::size_t bytes, std::size_t place)
+  TracedMemory(Queue queue, UsmKind kind, std::size_t bytes, std::size_t place)
       : place(place), queue_(std::move(queue)), kind_(kind), bytes_(bytes) {}
 
-  /// Null for ordinary memory. Throws unless it is of this thread's trace.
-  static StandIn* of(const Array& x) {
-    auto* found = static_cast<StandIn*>(x.memory().handle().placeholder.get());
+  /// Null for an ordinary array. Throws for one of another thread's trace, or of one that has
+  /// ended.
+  static TracedMemory* of(const Array& x) {
+    auto* found = static_cast<TracedMemory*>(x.memory().handle().placeholder.get());
     if (found != nullptr) found->check_owner();
     return found;
   }
@@ -32,16 +38,13 @@ class StandIn final : public runtime::Placeholder {
     check_owner();
     if (real) return *real;
     if (term == nullptr) return real.emplace(queue_, kind_, bytes_);
-    Array stored = value_of(term);
-    if (!is_laid_out_as(stored, *term)) {
-      const Array copy = term->allocate(term->strides);
-      assign(copy, stored);
-      term->keep(stored = copy);
-    }
+    if (!term->stored) compute({&term, 1});
+    real.emplace(memory_of(*term));
     term = nullptr;
-    return real.emplace(stored.memory());
+    return *real;
   }
 
+  /// Makes every later use an error that says where the array was made.
   void expire(std::string place_text) {
     made_at_ = std::move(place_text);
     term = nullptr;
@@ -53,16 +56,10 @@ class StandIn final : public runtime::Placeholder {
 
   TermPointer term;
   std::optional<Memory> real;
+  /// Where the program made the array, as a number from `Trace::Locator`.
   const std::size_t place;
 
  private:
-  static bool is_laid_out_as(const Array& x, const Term& term) {
-    for (std::size_t axis = 0; axis < x.ndim(); ++axis) {
-      if (x.shape()[axis] > 1 && x.strides()[axis] != term.strides[axis]) return false;
-    }
-    return true;
-  }
-
   void check_owner() const {
     if (is_of_this_trace()) return;
     if (owner_ != nullptr) {
@@ -86,7 +83,8 @@ bool is_whole(const Array& x) {
          is_dense(x, axes_like(x, Order::keep));
 }
 
-/// Nothing if the pass reads memory that is only lent for the moment.
+/// Nothing if the pass must run now, since it reads host memory that is only borrowed for this
+/// call.
 std::optional<std::vector<Source>> sources_of(const Pass& pass) {
   std::vector<Source> sources;
   sources.reserve(pass.slots.size());
@@ -96,14 +94,14 @@ std::optional<std::vector<Source>> sources_of(const Pass& pass) {
       sources.push_back(Source::of_count(pass, slot));
       continue;
     }
-    StandIn* stand_in = StandIn::of(*array);
-    if (stand_in != nullptr && stand_in->term != nullptr && !is_origin) {
-      if (auto source = Source::of_term(stand_in->term, pass, slot)) {
+    TracedMemory* traced = TracedMemory::of(*array);
+    if (traced != nullptr && traced->term != nullptr && !is_origin) {
+      if (auto source = Source::of_term(traced->term, pass, slot)) {
         sources.push_back(std::move(*source));
         continue;
       }
     }
-    const Memory& memory = stand_in != nullptr ? stand_in->materialize() : array->memory();
+    const Memory& memory = traced != nullptr ? traced->materialize() : array->memory();
     if (memory.impl().is_borrowed()) return std::nullopt;
     sources.push_back(Source::of_memory(memory, pass, slot));
   }
@@ -113,72 +111,74 @@ std::optional<std::vector<Source>> sources_of(const Pass& pass) {
 }  // namespace
 }  // namespace fuse
 
-using fuse::StandIn;
 using fuse::Term;
 using fuse::TermPointer;
+using fuse::TracedMemory;
 
 class Trace::State final : public Tracer, Immovable {
  public:
   explicit State(Locator* locator) : locator_(locator) { active = this; }
   ~State() {
     active = nullptr;
-    for_each_stand_in([&](StandIn& kept) {
+    for_each_placeholder([&](TracedMemory& kept) {
       kept.expire(locator_ != nullptr ? locator_->describe(kept.place) : "");
     });
   }
 
   Memory placeholder(const Queue& queue, UsmKind kind, std::size_t bytes) override {
-    if (stand_ins_.size() == stand_ins_.capacity()) {
-      std::erase_if(stand_ins_, [](const auto& stand_in) { return stand_in.expired(); });
-      stand_ins_.reserve(2 * stand_ins_.size() + 32);
+    if (placeholders_.size() == placeholders_.capacity()) {
+      std::erase_if(placeholders_, [](const auto& traced) { return traced.expired(); });
+      placeholders_.reserve(2 * placeholders_.size() + 32);
     }
-    auto stand_in =
-        std::make_shared<StandIn>(queue, kind, bytes, locator_ != nullptr ? locator_->here() : 0);
-    stand_ins_.push_back(stand_in);
-    return runtime::placeholder_memory(queue, kind, bytes, std::move(stand_in));
+    auto traced = std::make_shared<TracedMemory>(queue, kind, bytes,
+                                                 locator_ != nullptr ? locator_->here() : 0);
+    placeholders_.push_back(traced);
+    return runtime::placeholder_memory(queue, kind, bytes, std::move(traced));
   }
 
-  bool take(const Pass& pass, const AxisReduction* folding, const Array& target) override {
-    StandIn* stand_in = StandIn::of(target);
+  bool take(const Pass& pass, const AxisReduction* reduction, const Array& target) override {
+    TracedMemory* traced = TracedMemory::of(target);
     auto sources = fuse::sources_of(pass);
     if (!sources) {
       prepare_to_write(target);
       return false;
     }
-    const auto term = std::make_shared<Term>(pass, folding, target, std::move(*sources));
-    if (stand_in != nullptr && !stand_in->real && fuse::is_whole(target)) {
-      stand_in->term = term;
-      if (term->depth >= fuse::kMaxDepth) fuse::store({&term, 1});
+    const auto term = std::make_shared<Term>(pass, reduction, target, std::move(*sources));
+    if (traced != nullptr && !traced->real && fuse::is_whole(target)) {
+      traced->term = term;
+      if (term->depth >= fuse::kMaxDepth) fuse::compute({&term, 1});
       return true;
     }
+    // The write goes to real memory, so it happens now. The caller does it if there is nothing to
+    // fuse, or if the term reads what it would overwrite.
     prepare_to_write(target);
     if (term->depth == 0 || term->reads(target.memory().impl(), fuse::new_search())) return false;
-    fuse::store_into(term, target);
+    fuse::execute(fuse::schedule_into(term, target));
     return true;
   }
 
   void prepare_to_write(const Array& target) override {
     const runtime::Block& block = target.memory().impl();
     std::vector<TermPointer> readers;
-    for_each_stand_in([&](const StandIn& stand_in) {
-      const TermPointer& term = stand_in.term;
+    for_each_placeholder([&](const TracedMemory& traced) {
+      const TermPointer& term = traced.term;
       if (term != nullptr && !term->stored && term->reads(block, fuse::new_search())) {
         readers.push_back(term);
       }
     });
-    fuse::store(readers);
+    fuse::compute(readers);
   }
 
  private:
   template <class Visit>
-  void for_each_stand_in(const Visit& visit) const {
-    for (const auto& weak : stand_ins_) {
-      if (const auto stand_in = weak.lock()) visit(*stand_in);
+  void for_each_placeholder(const Visit& visit) const {
+    for (const auto& weak : placeholders_) {
+      if (const auto traced = weak.lock()) visit(*traced);
     }
   }
 
   Locator* const locator_;
-  std::vector<std::weak_ptr<StandIn>> stand_ins_;
+  std::vector<std::weak_ptr<TracedMemory>> placeholders_;
 };
 
 Trace::Trace(Locator* locator)
@@ -187,11 +187,11 @@ Trace::Trace(Locator* locator)
 Trace::~Trace() = default;
 
 Array Trace::enter(const Array& x) {
-  if (state_ == nullptr || StandIn::of(x) != nullptr) return x;
+  if (state_ == nullptr || TracedMemory::of(x) != nullptr) return x;
   Array traced =
       ArrayAccess::make(x.queue(), state_->placeholder(x.queue(), x.usm_kind(), x.memory().size()),
                         x.dtype(), Layout(x.layout()), x.writable());
-  StandIn::of(traced)->real = x.memory();
+  TracedMemory::of(traced)->real = x.memory();
   return traced;
 }
 
@@ -199,21 +199,21 @@ void Trace::finish(std::span<Array* const> results) {
   if (state_ == nullptr) return;
   std::vector<TermPointer> terms;
   for (const Array* result : results) {
-    const StandIn* stand_in = StandIn::of(*result);
-    if (stand_in != nullptr && stand_in->term != nullptr) terms.push_back(stand_in->term);
+    const TracedMemory* traced = TracedMemory::of(*result);
+    if (traced != nullptr && traced->term != nullptr) terms.push_back(traced->term);
   }
-  fuse::store(terms);
+  fuse::compute(terms);
   for (Array* result : results) {
-    if (StandIn* stand_in = StandIn::of(*result)) {
-      *result = ArrayAccess::make(result->queue(), stand_in->materialize(), result->dtype(),
+    if (TracedMemory* traced = TracedMemory::of(*result)) {
+      *result = ArrayAccess::make(result->queue(), traced->materialize(), result->dtype(),
                                   Layout(result->layout()), result->writable());
     }
   }
 }
 
 bool Trace::is_traced(const Array& x) {
-  const auto* stand_in = static_cast<const StandIn*>(x.memory().handle().placeholder.get());
-  return stand_in != nullptr && stand_in->is_of_this_trace();
+  const auto* traced = static_cast<const TracedMemory*>(x.memory().handle().placeholder.get());
+  return traced != nullptr && traced->is_of_this_trace();
 }
 
 }  // namespace hetra
