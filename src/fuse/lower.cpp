@@ -1,8 +1,10 @@
 #include "fuse/lower.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdlib>
+#include <memory_resource>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -29,10 +31,10 @@ using ValueOrObstacle = std::variant<Value, Obstacle>;
 /// axes. In a kernel over `i` and `j`, `y[j, 2 * i + 1]` has the rows (0, 0, 1) and (1, 2, 0).
 using IndexMap = SmallVector<std::int64_t, 24>;
 /// One such row for a stream: its offset, and then its strides.
-using Address = IndexMap;
+using Address = SmallVector<std::int64_t, 8>;
 
 /// Names something that a kernel needs only once, such as a term's value under one index map.
-using Key = IndexMap;
+using Key = SmallVector<std::int64_t, 14>;
 
 /// The last word of a key. A term's constants have their slots there instead.
 enum Tag : std::int8_t { kValue = -1, kLoad = -2, kStream = -3, kPosition = -4, kCast = -5 };
@@ -154,8 +156,11 @@ class KernelBuilder : Immovable {
   const std::optional<std::size_t> row_axis_;
   std::optional<std::size_t> folded_axis_;
 
-  std::unordered_map<Key, Value, KeyHash> cache_;
-  std::unordered_map<const Term*, double> times_inlined_;
+  /// A fused call lowers its kernels afresh, so the maps' many small entries share an arena.
+  std::array<std::byte, 8 << 10> first_chunk_;
+  std::pmr::monotonic_buffer_resource arena_{first_chunk_.data(), first_chunk_.size()};
+  std::pmr::unordered_map<Key, Value, KeyHash> cache_{&arena_};
+  std::pmr::unordered_map<const Term*, double> times_inlined_{&arena_};
   /// What to take out of a kernel that is too large: the outermost reduction that was unrolled, or
   /// else the inlined term that added the most nodes.
   Term* first_unrolled_ = nullptr;
@@ -218,8 +223,9 @@ std::variant<Kernel, Obstacle> KernelBuilder::finish_reduction() {
   SmallVector<Value, 4> sibling_values;
   for (const Sibling& sibling : group_.siblings) {
     const ValueOrObstacle value = inline_graph(*sibling.term, index_map_of(sibling));
-    if (std::holds_alternative<Obstacle>(value) || folded_axis_)
+    if (std::holds_alternative<Obstacle>(value) || folded_axis_) {
       return Obstacle{Remedy::drop_siblings};
+    }
     sibling_values.push_back(std::get<Value>(value));
   }
   const auto gives_position = [](const TermPointer& term) {
@@ -472,7 +478,7 @@ Value KernelBuilder::load_term(const Term& term, Buffer buffer, const Layout& la
 
 Value KernelBuilder::load(Buffer buffer, DType type, Address address, std::int64_t view_offset,
                           std::int64_t inner_size) {
-  Key key = address;
+  Key key(address);
   key.push_back(static_cast<std::int64_t>(type));
   return cached(key, identity_of(buffer), kLoad, [&] {
     const std::int64_t shift = ((address[0] - view_offset) % inner_size + inner_size) % inner_size;
@@ -498,7 +504,7 @@ std::size_t KernelBuilder::store(const Kernel::Result& result, const Dims& index
 }
 
 std::size_t KernelBuilder::stream(Buffer buffer, DType type, const Address& address) {
-  Key key = address;
+  Key key(address);
   key.push_back(static_cast<std::int64_t>(type));
   return cached(key, identity_of(buffer), kStream, [&] {
     buffers_.push_back(buffer);
@@ -543,7 +549,9 @@ std::optional<Sibling> Sibling::of(const TermPointer& term, const LoopNest& loop
   return loop == std::ssize(extents) ? std::optional(std::move(sibling)) : std::nullopt;
 }
 
-std::variant<Kernel, Obstacle> lower(const FusionGroup& group, const ScheduledTerms& scheduled) {
+// Not inlined, since the builder is large and the scheduler recurses.
+[[gnu::noinline]] std::variant<Kernel, Obstacle> lower(const FusionGroup& group,
+                                                       const ScheduledTerms& scheduled) {
   return KernelBuilder(group, scheduled).build();
 }
 

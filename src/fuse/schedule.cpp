@@ -59,12 +59,11 @@ class Scheduler {
     Terms roots{term};
     for (const TermPointer& other : wanted_) {
       if (is_wanted && !is_available(*other) && std::ssize(roots) < most &&
-          !contains(roots, other) && !contains(grouped_, other) &&
-          can_share_kernel(*term, *other)) {
+          !contains(roots, other) && !is_grouped(*other) && can_share_kernel(*term, *other)) {
         roots.push_back(other);
       }
     }
-    grouped_.insert(grouped_.end(), roots.begin(), roots.end());
+    for (const TermPointer& root : roots) grouped_.push_back(root.get());
     add_group(std::move(roots), nullptr);
   }
 
@@ -114,10 +113,14 @@ class Scheduler {
   /// Whether the term will be in memory when the next kernel runs.
   bool is_available(const Term& term) const { return term.stored || scheduled_.contains(&term); }
 
+  bool is_grouped(const Term& term) const { return std::ranges::count(grouped_, &term) != 0; }
+
   void append(Kernel&& kernel) {
     for (const Kernel::Result& result : kernel.results) {
       scheduled_.emplace(result.term.get(), result.layout);
     }
+    // A kernel is large to move, and most schedules have only a few.
+    kernels_.reserve(4);
     kernels_.push_back(std::move(kernel));
   }
 
@@ -131,7 +134,7 @@ class Scheduler {
     for (const TermPointer& other : wanted_) {
       if (std::ssize(siblings) >= room || is_available(*other) || other->queue != root.queue ||
           !needs_reducing_kernel(*other) || other->reduction_depth != root.reduction_depth ||
-          contains(grouped_, other) || std::ranges::count(siblings, other, &Sibling::term) != 0) {
+          is_grouped(*other) || std::ranges::count(siblings, other, &Sibling::term) != 0) {
         continue;
       }
       if (auto sibling = Sibling::of(other, group.loops)) siblings.push_back(std::move(*sibling));
@@ -145,15 +148,16 @@ class Scheduler {
     if (term->stored || std::exchange(term->last_search, search) == search) return;
     if (term->length > kShortAxis) wanted_.push_back(term);
     for (const Source& source : term->sources) {
-      if (source.term != nullptr && term->reduction_depth > 0)
+      if (source.term != nullptr && term->reduction_depth > 0) {
         want_long_reductions(source.term, search);
+      }
     }
   }
 
   /// The terms that are worth storing as soon as some kernel has room for them.
   Terms wanted_;
   /// The terms that are roots of some group, whether or not that has its kernel yet.
-  Terms grouped_;
+  SmallVector<const Term*, 8> grouped_;
   ScheduledTerms scheduled_;
   std::vector<Kernel> kernels_;
 };

@@ -53,8 +53,9 @@ constexpr std::optional<Merge> merge_of(const expr::ReducerInfo& row) {
   };
   if (is("lift_product", "merge_product")) return Merge{State::product, Op::multiply};
   if (is("lift_ranked", "merge_argmin")) return Merge{State::ranked, Op::minimum, Op::beats_least};
-  if (is("lift_ranked", "merge_argmax"))
+  if (is("lift_ranked", "merge_argmax")) {
     return Merge{State::ranked, Op::maximum, Op::beats_greatest};
+  }
   if (is("lift_moments", "merge_moments")) return Merge{State::moments};
 
   // The body `op_X` is that of `Op::X`.
@@ -62,8 +63,9 @@ constexpr std::optional<Merge> merge_of(const expr::ReducerInfo& row) {
   if (row.lift != "lift_value" || !row.merge.starts_with(kPrefix)) return std::nullopt;
   const auto* op =
       std::ranges::find(expr::kOps, row.merge.substr(kPrefix.size()), &expr::OpInfo::name);
-  if (op == expr::kOps.end() || op->arity != 2 || (row.types & ~op->types) != 0)
+  if (op == expr::kOps.end() || op->arity != 2 || (row.types & ~op->types) != 0) {
     return std::nullopt;
+  }
   return Merge{State::value, static_cast<Op>(op - expr::kOps.begin())};
 }
 
