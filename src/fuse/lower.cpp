@@ -203,13 +203,16 @@ Kernel KernelBuilder::finish_map() {
     results.push_back(
         {root, target != nullptr ? target->layout() : Layout{root->shape, root->strides}, target});
   }
+  if (loops_.reduced.any()) {
+    // A generated kernel can store only after its last fold.
+    for (Output& output : outputs_) {
+      const AxisReduction& reduction = group_.roots[output.root]->reduction;
+      output.value = graph_.fold(reduction.reducer, output.value, reduction.divisor);
+    }
+  }
   std::size_t last_store = 0;
   for (const Output& output : outputs_) {
-    const AxisReduction& reduction = group_.roots[output.root]->reduction;
-    const Value value = loops_.reduced.any()
-                            ? graph_.fold(reduction.reducer, output.value, reduction.divisor)
-                            : output.value;
-    last_store = store(results[output.root], output.index, value);
+    last_store = store(results[output.root], output.index, output.value);
   }
   return {std::move(graph_),
           folded_axis_ ? plan::plan_rows(space_, last_store, *folded_axis_)

@@ -150,3 +150,15 @@ def test_a_write_waits_for_the_readers_of_a_reduction(queue):
     x = ht.random.default_rng(0, device=queue).random((9, 2, 5), "f4")
     for ours, theirs in zip(ht.fuse(program)(x), program(x), strict=True):
         assert_matches(ours, ht.asnumpy(theirs))
+
+
+@pytest.mark.parametrize("keepdims", [False, True])
+def test_several_reductions_share_a_kernel_that_folds_rows(keepdims, quick_queue):
+    def program(x, xp):
+        y = x - xp.max(x, axis=1, keepdims=True)
+        return tuple(reduce(y, axis=1, keepdims=keepdims) for reduce in (xp.sum, xp.min, xp.argmin))
+
+    host = np.random.default_rng(0).integers(0, 100, (50, 200)).astype("f4")
+    results = ht.fuse(program)(ht.asarray(host, sycl_queue=quick_queue), ht)
+    for ours, theirs in zip(results, program(host, np), strict=True):
+        assert_matches(ours, theirs)
