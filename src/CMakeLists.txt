@@ -1,13 +1,20 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/capi/[^/]*$")
 
-# Adds a source that defines `variable`, which `header` declares, as the text of the other files.
+# Adds a source that defines `variable`, which `header` declares, from the text of the other files.
+# It is one string, or with BY_NAME a list of each file's name and text.
 function(embed_text variable header)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
-  set(text)
-  foreach(path IN LISTS ARGN)
-    file(READ ${path} part)
-    string(APPEND text "${part}")
+  cmake_parse_arguments(PARSE_ARGV 2 embed BY_NAME "" "")
+  set(initializer)
+  foreach(path IN LISTS embed_UNPARSED_ARGUMENTS)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(READ ${path} text)
+    set(literal "R\"embedded(\n${text})embedded\"")
+    if(embed_BY_NAME)
+      cmake_path(GET path FILENAME file_name)
+      set(literal "{\"${file_name}\", ${literal}},")
+    endif()
+    string(APPEND initializer "${literal}\n")
   endforeach()
   string(MAKE_C_IDENTIFIER ${variable} name)
   configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded_text.cpp.in ${name}.cpp @ONLY)
@@ -17,6 +24,8 @@ endfunction()
 # The kernel generator reads the same text that the host's loops include.
 file(GLOB bodies CONFIGURE_DEPENDS expr/bodies/*.inc)
 embed_text(engine::codegen::kBodiesText engine/codegen/bodies.hpp ${bodies})
+file(GLOB kernels CONFIGURE_DEPENDS engine/codegen/kernels/*.cl)
+embed_text(engine::codegen::kKernelFiles engine/codegen/kernel_files.hpp BY_NAME ${kernels})
 embed_text(driver::cuda::kOpenClPrelude driver/cuda/opencl_c.hpp
            ${CMAKE_CURRENT_SOURCE_DIR}/driver/cuda/opencl_c.cuh)
 

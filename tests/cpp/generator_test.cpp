@@ -1,13 +1,60 @@
-// Generated kernels: how many there are, and that NVRTC compiles them, which needs no GPU.
+// Generated kernels: how their files are filled in, how many there are, and that NVRTC compiles
+// them, which needs no GPU.
 
+#include "base/text.hpp"
 #include "driver/cuda/nvrtc.hpp"
 #include "driver/host/device.hpp"
+#include "engine/codegen/kernel_files.hpp"
+#include "engine/codegen/parameters.hpp"
+#include "engine/codegen/primitives.hpp"
 #include "expr/ops.hpp"
 #include "fake_device.hpp"
 #include "support.hpp"
 
 namespace hetra::testing {
 namespace {
+
+namespace codegen = engine::codegen;
+
+TEST(Substitution, FillsHolesAndDropsComments) {
+  EXPECT_EQ(codegen::substitute("// Note.\nf(${a}, ${b});  // Note.\n  ${lines}\n  ${nothing}\n",
+                                {{"a", 1}, {"b", "x"}, {"lines", "g();\nh();\n"}, {"nothing", ""}}),
+            "f(1, x);\n  g();\n  h();\n");
+}
+
+TEST(Substitution, GivesAValueOnlyTheArgumentsOfItsHole) {
+  const codegen::Holes holes{{"add", "${sum} += ${term};"}, {"term", 1}};
+  EXPECT_EQ(codegen::substitute("${add(sum, term = x)} ${term}", holes), "sum += x; 1\n");
+  EXPECT_EQ(error_of([&] { codegen::substitute("${add(sum)} ${term}", holes); }),
+            Errc::compilation);
+}
+
+TEST(Substitution, KeepsTheChosenLines) {
+  const auto choose = [](bool a, bool b) {
+    return codegen::substitute(
+        "#if ${a}\n#if X\n#else\n#endif\n#elif !${b}\nsecond\n#else\nthird\n#endif\n",
+        {{"a", a}, {"b", b}});
+  };
+  EXPECT_EQ(choose(true, false), "#if X\n#else\n#endif\n");
+  EXPECT_EQ(choose(false, false), "second\n");
+  EXPECT_EQ(choose(false, true), "third\n");
+}
+
+TEST(Substitution, RepeatsLinesForEachItem) {
+  const auto repeat = [](const std::vector<codegen::Holes>& items) {
+    return codegen::substitute("#for ${items}\n${stem}${i}\n#endfor\nend",
+                               {{"items", items}, {"stem", "x"}});
+  };
+  EXPECT_EQ(repeat({{{"i", 0}}, {{"i", 1}}}), "x0\nx1\nend\n");
+  EXPECT_EQ(repeat({}), "end\n");
+}
+
+TEST(Substitution, RefusesATextThatDoesNotMatchItsValues) {
+  for (const char* text : {"${a} ${unfilled}", "unused", "${a} ${open", "#if ${a}", "${a}\n#endif",
+                           "#if ${a}\n#endfor"}) {
+    EXPECT_EQ(error_of([&] { codegen::substitute(text, {{"a", 1}}); }), Errc::compilation) << text;
+  }
+}
 
 class Kernels : public ::testing::Test {
  protected:
@@ -48,6 +95,61 @@ TEST_F(Kernels, NewSizesAndScalarsCompileNothingNew) {
     sum(x * static_cast<double>(size));
     EXPECT_EQ(platform.sources.size(), 3U);
   }
+}
+
+TEST_F(Kernels, ASignatureMustMatchTheLaunch) {
+  codegen::Source source(driver::Dialect::cuda, codegen::Variant(queue.device(), 0), false);
+  codegen::Parameters listed(false, &source);
+  listed.pointer({"x"}, nullptr);
+  listed.divisor({"n"}, 3);
+  const auto error_with = [&](const char* signature) {
+    return error_of([&] { listed.complete(cat("hetra_kernel(", signature, ") {}"), {}); });
+  };
+  EXPECT_EQ(error_with("GLOBAL T* x, DIVISOR(n)"), std::nullopt);
+  for (const char* other :
+       {"GLOBAL T* x", "DIVISOR(n), GLOBAL T* x", "GLOBAL T* x, idx n", "GLOBAL T* y, DIVISOR(n)",
+        "idx x, DIVISOR(n)", "GLOBAL T* x, DIVISOR(n), idx m"}) {
+    EXPECT_EQ(error_with(other), Errc::compilation) << other;
+  }
+}
+
+/// Whether `source` has each statement of a kernel file that no hole changes or leaves out.
+bool comes_from(const std::string& source, std::string_view file) {
+  int depth = 0;
+  for (const std::string_view line : split(file, '\n')) {
+    depth += line.starts_with("#if") || line.starts_with("#for") ? 1
+             : line.starts_with("#end")                          ? -1
+                                                                 : 0;
+    const bool is_plain = line.ends_with(';') && line.find_first_of("$/") == std::string_view::npos;
+    if (depth == 0 && is_plain && source.find(line) == std::string::npos) return false;
+  }
+  return true;
+}
+
+TEST_F(Kernels, EveryFileIsUsedAndCompiles) {
+  const Array x = make({1001, 1001}, DType::int32);
+  const Array line = make({1 << 20});
+  -x;
+  x + matrix_transpose(x);
+  call_fused([&] { return x - max(x, {Dims{-1}, true}); });
+  sum(line);
+  cumulative_sum(line);
+  cumulative_prod(line);
+  sort(line);
+  argsort(make({5000}));
+  matmul(x, x);
+  // A mask's true elements are counted, and then their positions or values are picked.
+  std::byte unread{};
+  codegen::compact(queue, {.mask = &unread, .length = 1, .counts = nullptr});
+  codegen::compact(queue, {&unread, 1, nullptr, &unread});
+  codegen::compact(queue, {&unread, 1, nullptr, &unread, DType::complex64, &unread});
+
+  for (const auto& [name, text] : codegen::kKernelFiles) {
+    const bool is_used = std::ranges::any_of(
+        platform.sources, [&](const std::string& source) { return comes_from(source, text); });
+    EXPECT_EQ(is_used, name != "opencl.cl") << name;
+  }
+  compile_all();
 }
 
 TEST(WorkGroups, FitTheLimitAlongTheirDimension) {
@@ -102,15 +204,15 @@ TEST_F(Kernels, ScansSortsGathersAndProductsCompile) {
   compile_all();
 }
 
-TEST_F(Kernels, WorkGroupsThatWaitForOthersTakeTickets) {
+TEST_F(Kernels, WorkGroupsThatWaitForOthersAreNumberedAsTheyStart) {
   const Array x = make({1 << 20});
   sort(cumulative_sum(x));
   int waiting = 0;
   for (const std::string& source : platform.sources) {
-    if (source.find("posts") == std::string::npos) continue;
+    if (source.find("tile_status") == std::string::npos) continue;
     ++waiting;
     const std::string body = source.substr(source.rfind("KERNEL(GROUP_SIZE)"));
-    EXPECT_NE(body.find("atomicAdd(tickets, 1)"), std::string::npos) << body;
+    EXPECT_NE(body.find("atomicAdd(groups_started, 1)"), std::string::npos) << body;
     EXPECT_EQ(body.find("GROUP_ID"), std::string::npos) << body;
   }
   EXPECT_EQ(waiting, 2);

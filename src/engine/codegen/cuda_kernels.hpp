@@ -12,16 +12,6 @@ inline bool has_forward_progress(const Queue& queue) {
   return queue.device().impl().capabilities.has_forward_progress;
 }
 
-/// Declares `group`, the number of work-groups that started before this one, from a count at
-/// `tickets`. CUDA may start them in any order, and one that waited for a lower index could keep
-/// that from ever starting.
-inline constexpr std::string_view kTakeTicket = R"(
-LOCAL u32 ticket;
-if (LOCAL_ID == 0) ticket = atomicAdd(tickets, 1);
-BARRIER();
-const idx group = ticket;
-)";
-
 /// For contiguous lines of a real type.
 Scan running_sum;
 
@@ -29,7 +19,7 @@ Scan running_sum;
 inline constexpr std::int64_t kLongestRadixRow = (std::int64_t{1} << 30) - 1;
 Sort radix_sort;
 
-/// Memory in which work-groups can post their results. `bytes` is a multiple of four.
+/// Memory in which work-groups publish their results to later ones. `bytes` is a multiple of four.
 inline Memory zeroed(const Queue& queue, std::size_t bytes) {
   Memory memory(queue, UsmKind::device, bytes);
   queue.impl().driver().fill(memory.impl().data, bytes, std::array<std::byte, 4>{}, nullptr);

@@ -11,44 +11,60 @@ namespace {
 using expr::Action;
 using expr::Node;
 
-constexpr std::string_view kEachElement = "UNROLL for (int v = 0; v < WIDTH; ++v) ";
+std::string input(const Node& node, std::size_t which) {
+  return Emitter::value_name(node.inputs[which]);
+}
 
-std::string input(const Node& node, std::size_t which) { return cat("t", node.inputs[which]); }
+/// The head of a loop in which `e` counts a pack's elements.
+std::string each_element(std::int64_t width) {
+  return cat("UNROLL for (int e = 0; e < ", width, "; ++e) ");
+}
 
 }  // namespace
 
-std::string Emitter::declare_offsets(std::string_view name, std::string_view from) const {
+std::string Emitter::input_name(std::size_t node) { return cat("in", node); }
+std::string Emitter::value_name(std::size_t node) { return cat("t", node); }
+
+std::string Emitter::zero_offsets() const {
   std::string text;
   for (std::size_t slot = 0; slot < variant_.access.size(); ++slot) {
-    append(text, "idx ", name, slot, " = ", from.empty() ? "0" : cat(from, slot), ";\n");
+    append(text, "idx ${offset}", slot, " = 0;\n");
   }
   return text;
 }
 
-std::string Emitter::step(std::string_view name, std::size_t axis, std::string_view count) const {
+std::string Emitter::copy_offsets() const {
+  std::string text;
+  for (std::size_t slot = 0; slot < variant_.access.size(); ++slot) {
+    append(text, "idx ${offset}", slot, " = ${from}", slot, ";\n");
+  }
+  return text;
+}
+
+std::string Emitter::step(std::size_t axis, std::string_view count) const {
   std::string text;
   for (std::size_t slot = 0; slot < variant_.access.size(); ++slot) {
     if (variant_.access[slot] == Access::fixed) continue;
-    append(text, name, slot, " += ", count, " * ", Name{"stride", slot, axis}, ";\n");
+    append(text, "${offset}", slot, " += ", count, " * ", stride_name(slot, axis), ";\n");
   }
   return text;
 }
 
-std::string Emitter::advance(std::string_view name, std::size_t first, std::size_t last) const {
-  if (first == last) return {};
+std::string Emitter::advance(std::size_t first, std::size_t end) const {
+  if (first == end) return {};
   std::string text;
-  for (std::size_t axis = last - 1; axis > first; --axis) {
-    append(text, "TAKE(at", axis, ", rest, extent", axis, ");\n",
-           step(name, axis, cat("at", axis)));
+  for (std::size_t axis = end - 1; axis > first; --axis) {
+    append(text, "UNRAVEL(at", axis, ", ${index}, ", extent_name(axis), ");\n",
+           step(axis, cat("at", axis)));
   }
-  return text + step(name, first, "rest");
+  return text + step(first, "${index}");
 }
 
 std::string Emitter::offset(std::size_t slot, std::string_view column) const {
   if (variant_.access[slot] == Access::fixed) return "0";
-  if (variant_.access[slot] == Access::uniform) return cat("row", slot);
-  if (variant_.access[slot] == Access::packed) return cat("(row", slot, " + ", column, ")");
-  return cat("(row", slot, " + (", column, ") * ", Name{"stride", slot, variant_.rank - 1}, ")");
+  if (variant_.access[slot] == Access::uniform) return cat("${offset}", slot);
+  if (variant_.access[slot] == Access::packed) return cat("(${offset}", slot, " + ", column, ")");
+  return cat("(${offset}", slot, " + (", column, ") * ", stride_name(slot, variant_.rank - 1), ")");
 }
 
 bool Emitter::is_input(const Node& node) const {
@@ -57,14 +73,15 @@ bool Emitter::is_input(const Node& node) const {
 }
 
 std::string Emitter::element(const Node& node, const std::string& offset) {
-  if (node.action == Action::position) return cat("start", node.slot, " + ", offset);
-  return cat("start", node.slot, "[", offset, node.shift != 0 ? cat(" + ", node.shift) : "", "]");
+  if (node.action == Action::position) return cat(start_name(node.slot), " + ", offset);
+  return cat(start_name(node.slot), "[", offset, node.shift != 0 ? cat(" + ", node.shift) : "",
+             "]");
 }
 
 std::string Emitter::declare_inputs() const {
   std::string text;
   for (const Node& node : graph_.nodes()) {
-    if (is_input(node)) append(text, pack(node), " in", number(node), "[DEPTH];\n");
+    if (is_input(node)) append(text, pack(node), " ", input_name(number(node)), "[${depth}];\n");
   }
   return text;
 }
@@ -72,15 +89,16 @@ std::string Emitter::declare_inputs() const {
 std::string Emitter::load(const Node& node) const {
   if (!is_input(node)) return {};
   if (variant_.access[node.slot] == Access::packed) {
-    return cat("in", number(node), "[u] = *(GLOBAL ", pack(node), "*)(start", node.slot, " + ",
-               offset(node.slot, "column"), ");\n");
+    return cat(input_name(number(node)), "[${u}] = *(GLOBAL ", pack(node), "*)(",
+               start_name(node.slot), " + ", offset(node.slot, "${column}"), ");\n");
   }
   const std::string at =
-      offset(node.slot, variant_.width == 1 ? "column" : "min(column + v, columns - 1)");
-  return cat(kEachElement, "in", number(node), "[u].at[v] = ", element(node, at), ";\n");
+      offset(node.slot, variant_.width == 1 ? "${column}" : "min(${column} + e, ${columns} - 1)");
+  return cat(each_element(variant_.width), input_name(number(node)),
+             "[${u}].at[e] = ", element(node, at), ";\n");
 }
 
-std::string Emitter::loads() const {
+std::string Emitter::load() const {
   std::string text;
   for (const Node& node : graph_.nodes()) text += load(node);
   return text;
@@ -112,9 +130,10 @@ std::string Emitter::computation(const Node& node, const std::string& name) cons
   switch (node.action) {
     case Action::load:
     case Action::position:
-      return define(is_input(node) ? cat("in", number(node), "[u].at[v]") : element(node, "0"));
+      return define(is_input(node) ? cat(input_name(number(node)), "[${u}].at[${v}]")
+                                   : element(node, "0"));
     case Action::constant:
-      return define(cat("constant", node.slot));
+      return define(to_string(constant_name(node.slot)));
     case Action::cast:
       return conversion(node, name);
     case Action::apply:
@@ -124,21 +143,21 @@ std::string Emitter::computation(const Node& node, const std::string& name) cons
     case Action::select:
       return define(cat(input(node, 0), " ? ", input(node, 1), " : ", input(node, 2)));
     case Action::store:
-      return cat("out", node.slot, ".at[v] = ", input(node, 0), ";\n");
+      return cat("out", node.slot, ".at[${v}] = ", input(node, 0), ";\n");
     case Action::gather:
-      return define(cat("start", node.slot, "[", input(node, 0), "]"));
+      return define(cat(start_name(node.slot), "[", input(node, 0), "]"));
     case Action::scatter:
-      return cat("if (column + v < columns && ", input(node, 0), " > -", kMaxReach + 1, ") start",
-                 node.slot, "[", input(node, 0), "] = ", input(node, 1), ";\n");
+      return cat("if (${column} + ${v} < ${columns} && ", input(node, 0), " > -", kMaxReach + 1,
+                 ") ", start_name(node.slot), "[", input(node, 0), "] = ", input(node, 1), ";\n");
     case Action::fold:
       break;
   }
   return {};
 }
 
-std::string Emitter::computations(std::size_t first, std::size_t end) const {
+std::string Emitter::compute(std::size_t first, std::size_t end) const {
   std::string text;
-  for (std::size_t i = first; i < end; ++i) text += computation(graph_.nodes()[i], cat("t", i));
+  for (std::size_t i = first; i < end; ++i) text += computation(graph_.nodes()[i], value_name(i));
   return text;
 }
 
@@ -150,22 +169,22 @@ std::string Emitter::declare_outputs() const {
   return text;
 }
 
-std::string Emitter::stores(const plan::Space* once_a_row) const {
+std::string Emitter::store(const plan::Space* once_a_row) const {
   std::string text;
   for (const Node& node : graph_.nodes()) {
     if (node.action != Action::store) continue;
-    const std::string singly =
-        cat(kEachElement, "if (column + v < columns) start", node.slot, "[",
-            offset(node.slot, "column + v"), "] = out", node.slot, ".at[v];\n");
+    const std::string one_by_one =
+        cat(each_element(variant_.width), "if (${column} + e < ${columns}) ", start_name(node.slot),
+            "[", offset(node.slot, "${column} + e"), "] = out", node.slot, ".at[e];\n");
     if (once_a_row != nullptr && once_a_row->strides(node.slot).back() == 0) {
-      append(text, "if (column == 0) start", node.slot, "[", offset(node.slot, "0"), "] = out",
-             node.slot, ".at[0];\n");
+      append(text, "if (${column} == 0) ", start_name(node.slot), "[", offset(node.slot, "0"),
+             "] = out", node.slot, ".at[0];\n");
     } else if (variant_.access[node.slot] == Access::packed) {
-      append(text, "if (column + WIDTH <= columns) {\n*(GLOBAL ", pack(node), "*)(start", node.slot,
-             " + ", offset(node.slot, "column"), ") = out", node.slot, ";\n} else {\n", singly,
-             "}\n");
+      append(text, "if (${column} + ", variant_.width, " <= ${columns}) {\n  *(GLOBAL ", pack(node),
+             "*)(", start_name(node.slot), " + ", offset(node.slot, "${column}"), ") = out",
+             node.slot, ";\n} else {\n  ", one_by_one, "}\n");
     } else {
-      text += singly;
+      text += one_by_one;
     }
   }
   return text;

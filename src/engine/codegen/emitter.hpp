@@ -9,40 +9,51 @@
 
 namespace hetra::engine::codegen {
 
-/// Writes the statements that maps and reductions share.
+/// Writes the statements that depend on a graph, as the text of holes in a kernel's file.
 ///
-/// They rely on these names in the kernel: `u` and `v` count a work-item's packs, `DEPTH` of them,
-/// and each pack's `WIDTH` elements. A pack starts at `column` of a row of `columns`. `row<slot>`
-/// is a stream's offset at the start of that row.
+/// That text has holes of its own for the kernel's variables, which the file passes as arguments,
+/// as in `${load(u, offset, column, columns)}`:
+///
+///     offset            The stem of a variable for each stream: its offset at the start of a row.
+///     u, v              Which of a work-item's packs is meant, and which element of it.
+///     column, columns   Where in the row that pack starts, and the row's length.
 class Emitter {
  public:
   Emitter(Source& source, const expr::Graph& graph, const Variant& variant)
       : source_(source), graph_(graph), variant_(variant) {}
 
-  /// Declares `<name><slot>` for each stream, as `<from><slot>` or else as zero.
-  std::string declare_offsets(std::string_view name, std::string_view from = {}) const;
-  /// Takes the number in the variable `rest` apart over the axes from `first` up to `last`, and
-  /// adds the steps along them to `<name><slot>`. Needs the divisor `extent<axis>` for all but the
-  /// first.
-  std::string advance(std::string_view name, std::size_t first, std::size_t last) const;
-  /// Adds `count` steps along one axis.
-  std::string step(std::string_view name, std::size_t axis, std::string_view count) const;
+  /// Declares the variables `${offset}` as zero.
+  std::string zero_offsets() const;
+  /// Declares them as copies of those with the stem `${from}`.
+  std::string copy_offsets() const;
+  /// Adds to them `${count}` steps along one axis.
+  std::string step(std::size_t axis) const { return step(axis, "${count}"); }
+  /// Adds the steps to the flat `${index}` over the axes from `first` up to `end`. That variable is
+  /// used up.
+  std::string advance(std::size_t first, std::size_t end) const;
 
-  /// Declares the arrays into which `loads` reads.
+  /// Declares an array of `${depth}` packs for each input.
   std::string declare_inputs() const;
-  /// Reads pack `u` of each input.
-  std::string loads() const;
+  /// Reads pack `${u}` of each input.
+  std::string load() const;
   /// The same for one node, or nothing if that is no input.
   std::string load(const expr::Node& node) const;
-  /// Computes element `v` of pack `u`. Node `i` becomes `t<i>`.
-  std::string computations() const { return computations(0, graph_.nodes().size()); }
-  std::string computations(std::size_t first, std::size_t end) const;
-  /// Declares the packs in which `computations` collects what is to be stored.
+  /// Computes element `${v}` of pack `${u}`.
+  std::string compute() const { return compute(0, graph_.nodes().size()); }
+  std::string compute(std::size_t first, std::size_t end) const;
+  /// Declares the packs in which `compute` collects what is to be stored.
   std::string declare_outputs() const;
-  /// With `once_a_row`, an output with no stride along the row is written by its first column.
-  std::string stores(const plan::Space* once_a_row = nullptr) const;
+  /// Writes those packs. With `once_a_row`, an output with no stride along the row is written by
+  /// its first column.
+  std::string store(const plan::Space* once_a_row = nullptr) const;
+
+  /// The array into which `load` reads a node.
+  static std::string input_name(std::size_t node);
+  /// The variable that `compute` declares for a node.
+  static std::string value_name(std::size_t node);
 
  private:
+  std::string step(std::size_t axis, std::string_view count) const;
   /// Whether the node is read ahead, into an array.
   bool is_input(const expr::Node& node) const;
   std::size_t number(const expr::Node& node) const { return &node - graph_.nodes().data(); }

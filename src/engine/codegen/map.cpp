@@ -1,9 +1,8 @@
-// The element-wise kernel.
+// Launches the element-wise kernel, kernels/map.cl.
 
 #include "base/arithmetic.hpp"
-#include "base/text.hpp"
 #include "engine/codegen/emitter.hpp"
-#include "engine/codegen/parameters.hpp"
+#include "engine/codegen/launch.hpp"
 #include "engine/codegen/primitives.hpp"
 #include "engine/codegen/rows.hpp"
 #include "engine/codegen/tiles.hpp"
@@ -11,56 +10,9 @@
 namespace hetra::engine::codegen {
 namespace {
 
-// All loads come before any store: the compiler could not move them there itself, since an output
-// may be an input. A row is shared among `units` work-items, whose packs interleave.
-constexpr std::string_view kKernel = R"(
-#define WIDTH ${width}
-#define DEPTH ${depth}
-${offsets}
-${locate}
-${inputs}
-UNROLL for (int u = 0; u < DEPTH; ++u) {
-  idx column = (unit + u * units) * WIDTH;
-  if (u > 0 && column >= columns) column = unit * WIDTH;
-  ${loads}
-}
-UNROLL for (int u = 0; u < DEPTH; ++u) {
-  const idx column = (unit + u * units) * WIDTH;
-  if (u > 0 && column >= columns) break;
-  ${outputs}
-  UNROLL for (int v = 0; v < WIDTH; ++v) {
-    ${computations}
-  }
-  ${stores}
-}
-)";
-
-constexpr std::string_view kLocateInLine = R"(
-const idx unit = (idx)GROUP_ID * GROUP_SIZE + (idx)LOCAL_ID;
-if (unit >= units) return;
-)";
-
-constexpr std::string_view kLocateInRows = R"(
-idx rest = (idx)GROUP_ID * GROUP_SIZE + (idx)LOCAL_ID;
-if (rest >= items) return;
-TAKE(unit, rest, units);
-)";
-
-// A group takes 32 rows by 8 units, and each run of 32 work-items 8 rows by 4. Both an operand that
-// runs along the rows and one that runs across them are then read in whole sectors.
+/// The shape of a work-group that takes a block, as map.cl lays it out.
 constexpr std::int64_t kBlockRows = 32;
-constexpr std::int64_t kBlockUnits = 8;
-constexpr std::string_view kLocateInBlocks = R"(
-idx rest = (idx)GROUP_ID;
-TAKE(block_column, rest, blocks_across);
-TAKE(block_row, rest, blocks_down);
-const idx id = (idx)LOCAL_ID;
-const idx units = 8;
-const idx unit = block_column * units * DEPTH + (id & 3) + (id >> 3 & 4);
-const idx line = block_row * 32 + (id >> 2 & 7) + (id >> 3 & 24);
-if (unit * WIDTH >= columns || line >= lines) return;
-)";
-
+constexpr std::int64_t kBlockItems = 8;
 /// Enough to keep 16 bytes of float32 in flight per work-item when they cannot be packed.
 constexpr std::int64_t kUnpackedDepth = 4;
 constexpr std::int64_t kMaxWidth = 16;
@@ -76,51 +28,52 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
                         is_long ? 1 : kMaxWidth);
   const std::int64_t depth = variant.width == 1 && !is_long ? kUnpackedDepth : 1;
   const std::int64_t columns = space.extents()[last];
-  const std::int64_t units = ceil_div(columns, variant.width * depth);
-  const std::int64_t rows = element_count(std::span(space.extents()).first(last));
+  const std::int64_t items_per_row = ceil_div(columns, variant.width * depth);
+  const std::int64_t all_rows = element_count(std::span(space.extents()).first(last));
 
-  const std::int64_t lines = last > 0 ? space.extents()[last - 1] : 1;
-  const bool blocked =
-      plan.transposed && lines >= kBlockRows / 2 && variant.group_size == kBlockRows * kBlockUnits;
-  if (blocked && depth == kUnpackedDepth && try_map_tiles(queue, graph, space, variant)) return;
-  const std::int64_t blocks_across = ceil_div(units, kBlockUnits);
-  const std::int64_t blocks_down = ceil_div(lines, kBlockRows);
-  const std::int64_t groups = blocked ? rows / lines * blocks_down * blocks_across
-                                      : ceil_div(rows * units, variant.group_size);
-  const std::size_t outer_rank = blocked ? last - 1 : last;
+  // The rows of one matrix.
+  const std::int64_t rows = last > 0 ? space.extents()[last - 1] : 1;
+  const bool in_blocks =
+      plan.transposed && rows >= kBlockRows / 2 && variant.group_size == kBlockRows * kBlockItems;
+  if (in_blocks && depth == kUnpackedDepth && try_map_tiles(queue, graph, space, variant)) return;
+  const std::int64_t blocks_across = ceil_div(items_per_row, kBlockItems);
+  const std::int64_t blocks_down = ceil_div(rows, kBlockRows);
+  const std::int64_t groups = in_blocks ? all_rows / rows * blocks_down * blocks_across
+                                        : ceil_div(all_rows * items_per_row, variant.group_size);
+  const std::size_t outer_rank = in_blocks ? last - 1 : last;
 
   const auto list = [&](Parameters& parameters) {
     parameters.operands(graph, space, variant);
     parameters.index({"columns"}, columns);
-    if (blocked) {
-      parameters.index({"lines"}, lines);
+    if (in_blocks) {
+      parameters.index({"rows"}, rows);
       parameters.divisor({"blocks_across"}, blocks_across);
       parameters.divisor({"blocks_down"}, blocks_down);
     } else if (last == 0) {
-      parameters.index({"units"}, units);
+      parameters.index({"items_per_row"}, items_per_row);
     } else {
-      parameters.divisor({"units"}, units);
-      parameters.index({"items"}, rows * units);
+      parameters.divisor({"items_per_row"}, items_per_row);
+      parameters.index({"items"}, all_rows * items_per_row);
     }
-    for (std::size_t axis = 1; axis < outer_rank; ++axis) {
-      parameters.divisor({"extent", axis}, space.extents()[axis]);
-    }
+    parameters.extents(space, 0, outer_rank);
   };
-  const auto write = [&](Source& source) {
+  const auto fill = [&](Source& source) -> Holes {
     const Emitter emit(source, graph, variant);
-    const std::string locate = blocked ? cat(kLocateInBlocks, emit.step("row", last - 1, "line"))
-                                       : cat(last == 0 ? kLocateInLine : kLocateInRows);
-    return substitute(kKernel, {{"width", cat(variant.width)},
-                                {"depth", cat(depth)},
-                                {"offsets", emit.declare_offsets("row")},
-                                {"locate", locate + emit.advance("row", 0, outer_rank)},
-                                {"inputs", emit.declare_inputs()},
-                                {"loads", emit.loads()},
-                                {"outputs", emit.declare_outputs()},
-                                {"computations", emit.computations()},
-                                {"stores", emit.stores()}});
+    return {{"width", variant.width},
+            {"depth", depth},
+            {"in_blocks", in_blocks},
+            {"is_one_row", last == 0},
+            {"zero_offsets", emit.zero_offsets()},
+            {"step_down_rows", in_blocks ? emit.step(last - 1) : ""},
+            {"advance", emit.advance(0, outer_rank)},
+            {"declare_inputs", emit.declare_inputs()},
+            {"load", emit.load()},
+            {"declare_outputs", emit.declare_outputs()},
+            {"compute", emit.compute()},
+            {"store", emit.store()}};
   };
-  launch(queue, variant.key(KernelKind::map, graph, {blocked}), variant, groups, list, write);
+  launch(queue, "map.cl", variant.key(KernelKind::map, graph, {in_blocks}), variant, groups, list,
+         fill);
 }
 
 }  // namespace hetra::engine::codegen

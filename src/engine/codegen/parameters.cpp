@@ -1,5 +1,6 @@
 #include "engine/codegen/parameters.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "base/text.hpp"
@@ -7,20 +8,11 @@
 namespace hetra::engine::codegen {
 namespace {
 
-constexpr std::string_view kWideIndex = R"(
-typedef i64 idx;
-#define DIVIDE(n, d) ((n) / d)
-)";
-
-// Division by a multiplication and a shift (Granlund and Montgomery), exact for n below 2^31.
-constexpr std::string_view kNarrowIndex = R"(
-typedef i32 idx;
-#define DIVIDE(n, d) ((idx)((MUL_HI((u32)(n), d##_magic) + (u32)(n)) >> d##_shift))
-)";
-
-// Declares `digit` as the remainder of `n` by `d`, and leaves the quotient in `n`.
-constexpr std::string_view kTake =
-    "#define TAKE(digit, n, d) idx digit = n; n = DIVIDE(n, d); digit -= n * d\n";
+/// A declaration without the type that it points to, which makes no difference to a launch.
+std::string_view without_pointee(std::string_view declaration) {
+  const std::size_t star = declaration.find('*');
+  return star == std::string_view::npos ? declaration : declaration.substr(star);
+}
 
 }  // namespace
 
@@ -31,8 +23,8 @@ std::string to_string(const Name& name) {
   return text;
 }
 
-void Parameters::pointer(Name name, DType type, const void* address) {
-  if (source_ != nullptr) declarations_.push_back(cat("GLOBAL ", source_->type(type), "* ", name));
+void Parameters::pointer(Name name, const void* address) {
+  if (source_ != nullptr) declarations_.push_back(cat("* ", name));
   add(address, Form::pointer);
 }
 
@@ -43,19 +35,13 @@ void Parameters::value(Name name, DType type, const Element& value) {
 
 void Parameters::index(Name name, std::int64_t value) {
   if (source_ != nullptr) declarations_.push_back(cat("idx ", name));
-  if (wide_) {
-    add(value);
-  } else {
-    add(static_cast<std::int32_t>(value));
-  }
+  add_index(value);
 }
 
 void Parameters::divisor(Name name, std::int64_t value) {
-  index(name, value);
+  if (source_ != nullptr) declarations_.push_back(cat("DIVISOR(", name, ")"));
+  add_index(value);
   if (wide_) return;
-  if (source_ != nullptr) {
-    declarations_.push_back(cat("u32 ", name, "_magic, u32 ", name, "_shift"));
-  }
   const auto by = static_cast<std::uint64_t>(value);
   const auto shift = static_cast<std::uint32_t>(std::bit_width(by - 1));
   add(static_cast<std::uint32_t>((((std::uint64_t{1} << shift) - by) << 32) / by + 1));
@@ -64,28 +50,66 @@ void Parameters::divisor(Name name, std::int64_t value) {
 
 void Parameters::operands(const expr::Graph& graph, const plan::Space& space,
                           const Variant& variant) {
+  const std::size_t declared = declarations_.size();
   for (const expr::Node& node : graph.nodes()) {
     if (node.action == expr::Action::constant) {
-      value({"constant", node.slot}, node.type, graph.constant_at(node.slot));
+      value(constant_name(node.slot), node.type, graph.constant_at(node.slot));
     }
   }
   for (std::size_t slot = 0; slot < space.streams().size(); ++slot) {
     const plan::Stream& stream = space.streams()[slot];
     if (stream.has_memory()) {
-      pointer({"start", slot}, stream.type, stream.first());
+      pointer(start_name(slot), stream.first());
+      if (source_ != nullptr)
+        declarations_.back().insert(0, "GLOBAL " + source_->type(stream.type));
     } else {
-      value({"start", slot}, DType::int64, Scalar(stream.offset).to(DType::int64));
+      value(start_name(slot), DType::int64, Scalar(stream.offset).to(DType::int64));
     }
     for (std::size_t axis = 0; axis < variant.strides_of(slot); ++axis) {
-      index({"stride", slot, axis}, space.stride(slot, axis));
+      index(stride_name(slot, axis), space.stride(slot, axis));
     }
+  }
+  if (source_ != nullptr) declare_in("operands", declared);
+}
+
+void Parameters::extents(const plan::Space& space, std::size_t first, std::size_t end) {
+  const std::size_t declared = declarations_.size();
+  for (std::size_t axis = first + 1; axis < end; ++axis) {
+    divisor(extent_name(axis), space.extents()[axis]);
+  }
+  if (source_ != nullptr) declare_in("extents", declared);
+}
+
+void Parameters::first_group(std::optional<std::int64_t> group) {
+  const std::size_t declared = declarations_.size();
+  if (group) index({"first_group"}, *group);
+  if (source_ != nullptr) declare_in("first_group", declared);
+}
+
+void Parameters::declare_in(std::string_view hole, std::size_t first) {
+  if (holes_.empty() || holes_.back().name != hole) holes_.emplace_back(hole, "");
+  for (const std::string& declaration : std::span(declarations_).subspan(first)) {
+    append(holes_.back().text, declaration, ",");
   }
 }
 
-std::string Parameters::heading(std::int64_t group_size) const {
-  return cat(wide_ ? kWideIndex : kNarrowIndex, kTake, "#define GROUP_SIZE ", group_size,
-             "\n\nKERNEL(GROUP_SIZE) ", runtime::kKernelName, "(\n    ",
-             join(declarations_, ",\n    "), ") {");
+std::string Parameters::complete(std::string_view text, Holes holes) const {
+  holes.insert(holes.end(), holes_.begin(), holes_.end());
+  std::string kernel = substitute(text, holes);
+  const std::string opening = cat(runtime::kKernelName, "(");
+  const std::size_t name = kernel.find(opening);
+  const std::size_t end = kernel.find(") {", name);
+  if (end == std::string::npos) fail(Errc::compilation, "a kernel does not define ", opening, ")");
+
+  // The signature is written anew, without the commas that empty holes leave.
+  const std::size_t start = name + opening.size();
+  const auto pieces = split(std::string_view(kernel).substr(start, end - start), ',');
+  const std::vector<std::string> declared(pieces.begin(), pieces.end());
+  if (!std::ranges::equal(declared, declarations_, {}, without_pointee, without_pointee)) {
+    fail(Errc::compilation, "a kernel declares (", join(declared, ", "), ") but is launched with (",
+         join(declarations_, ", "), ")");
+  }
+  return kernel.replace(start, end - start, "\n    " + join(declared, ",\n    "));
 }
 
 }  // namespace hetra::engine::codegen

@@ -30,12 +30,12 @@ ReduceGeometry::ReduceGeometry(Device device, const Work& work) : work(work) {
   const std::int64_t wanted_groups = kGroupsPerUnit * device.info().max_compute_units;
   const std::int64_t warp = std::min(kWarp, work.group_size);
   const auto rounds = [&] { return ceil_div(work.steps, lanes * work.depth); };
-  const auto groups_per_split = [&] { return ceil_div(work.seats, work.group_size / lanes); };
+  const auto groups_per_split = [&] { return ceil_div(work.outputs, work.group_size / lanes); };
 
-  // First let a warp's loads be neighbours, and leave no work-item without a seat.
+  // First let a warp's loads be neighbours, and leave no work-item without an output.
   if (work.along_memory) lanes = std::min(warp, power_of_two_from(rounds()));
   lanes =
-      std::max(lanes, work.group_size / std::min(work.group_size, power_of_two_from(work.seats)));
+      std::max(lanes, work.group_size / std::min(work.group_size, power_of_two_from(work.outputs)));
   const std::int64_t most_lanes = work.along_memory ? work.group_size : work.group_size / warp;
   while (lanes < most_lanes &&
          (groups_per_split() < wanted_groups ? rounds() > 1

@@ -8,17 +8,18 @@ namespace hetra::engine::codegen {
 
 /// How a reduction is spread over a grid.
 ///
-/// There are `seats` things to reduce, each a result or a pack of them, and each takes `steps`
-/// loads. A seat's steps are cut into `splits` stretches of `span`, one for each of as many groups,
-/// and within a group `lanes` work-items share a stretch. None of this is compiled into the kernel.
+/// There are `outputs` to compute, each a result or a pack of them, and each takes `steps`
+/// loads. An output's steps are cut into `splits` stretches of `span`, one for each of as many
+/// groups, and within a group `lanes` work-items share a stretch. None of this is compiled into the
+/// kernel.
 struct ReduceGeometry {
   struct Work {
-    std::int64_t seats;
+    std::int64_t outputs;
     std::int64_t steps;
     /// The steps that a work-item takes at a time.
     std::int64_t depth;
     std::int64_t group_size;
-    /// Whether neighbouring steps, rather than neighbouring seats, are neighbours in memory.
+    /// Whether neighbouring steps, rather than neighbouring outputs, are neighbours in memory.
     bool along_memory;
     bool may_split;
   };

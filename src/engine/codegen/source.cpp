@@ -5,31 +5,11 @@
 
 #include "base/text.hpp"
 #include "engine/codegen/bodies.hpp"
-#include "engine/codegen/dialect.hpp"
+#include "engine/codegen/kernel_files.hpp"
+#include "engine/codegen/substitute.hpp"
 
 namespace hetra::engine::codegen {
 namespace {
-
-// EXCHANGE gives `other` what the work-item whose id differs by the bit `gap` has in `mine`.
-constexpr std::string_view kCommonTypes = R"(
-typedef unsigned char Bool;
-typedef signed char i8;
-typedef unsigned char u8;
-typedef short i16;
-typedef unsigned short u16;
-typedef int i32;
-typedef unsigned int u32;
-typedef unsigned short f16;
-#define ROUNDED
-#if defined(__CUDACC_RTC__) || defined(__NV_CL_C_VERSION)
-FUNCTION u32 OPAQUE(u32 x) { u32 y; asm("mov.b32 %0, %1;" : "=r"(y) : "r"(x)); return y; }
-#else
-#define OPAQUE
-#endif
-#define EXCHANGE(other, mine, gap, board) if (gap < WARP) { other = shuffled(mine, gap); } else { \
-  BARRIER(); (board)[LOCAL_ID] = mine; BARRIER(); other = (board)[LOCAL_ID ^ gap]; }
-
-)";
 
 constexpr std::array<std::string_view, kDTypes.size()> kTypeNames{
     "Bool", "i8",  "u8",  "i16",   "u16",    "i32", "u32",
@@ -39,7 +19,12 @@ constexpr std::int64_t kWidestAccess = 16;
 
 }  // namespace
 
-Source::Source(driver::Dialect dialect) : text_(cat(prelude(dialect), kCommonTypes)) {}
+Source::Source(driver::Dialect dialect, const Variant& variant, bool is_split)
+    : text_(substitute(cat(kernel_file(dialect == driver::Dialect::cuda ? "cuda.cl" : "opencl.cl"),
+                           kernel_file("common.cl")),
+                       {{"group_size", variant.group_size},
+                        {"is_split", is_split},
+                        {"is_wide", variant.wide}})) {}
 
 std::string Source::type(DType type) {
   std::string name(kTypeNames[index_of(type)]);

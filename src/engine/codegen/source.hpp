@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "driver/driver.hpp"
+#include "engine/codegen/variant.hpp"
 
 namespace hetra::engine::codegen {
 
@@ -13,7 +14,8 @@ namespace hetra::engine::codegen {
 /// with all that it needs, so a kernel holds nothing that it does not use.
 class Source {
  public:
-  explicit Source(driver::Dialect dialect);
+  /// Starts with the preludes. `is_split` says that the work takes several launches.
+  Source(driver::Dialect dialect, const Variant& variant, bool is_split);
 
   std::string type(DType type);
   /// A struct whose array `at` has `width` elements, aligned so that it moves in one access.
@@ -21,9 +23,6 @@ class Source {
   /// A function or record of src/expr/bodies.
   std::string body(std::string_view name, DType type);
   std::string result_type_of(std::string_view function, DType type);
-
-  /// Adds text that must stand outside the kernel.
-  void define(std::string_view text) { text_ += text; }
 
   /// The whole source, ending in `kernel`.
   std::string finish(std::string_view kernel) const;

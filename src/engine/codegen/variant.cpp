@@ -71,6 +71,7 @@ Variant::Variant(Device device, const expr::Graph& graph, const plan::Space& spa
 
 runtime::KernelKey Variant::key(KernelKind kind,
                                 std::initializer_list<std::uint64_t> details) const {
+  static_assert(sizeof(KernelKind) == 1, "the kind has 8 bits of the key");
   runtime::KernelKey words{static_cast<std::uint64_t>(kind) | std::uint64_t{wide} << 8};
   words.append({details.begin(), details.size()});
   return words;
@@ -79,6 +80,7 @@ runtime::KernelKey Variant::key(KernelKind kind,
 runtime::KernelKey Variant::key(KernelKind kind, const expr::Graph& graph,
                                 std::initializer_list<std::uint64_t> details) const {
   runtime::KernelKey words = key(kind, details);
+  static_assert(kMaxRank < 1U << 8 && kPackBytes < 1 << 24, "a field overflows into the next");
   words.push_back(rank | width << 8 | access.size() << 32);
   for (const Access one : access) words.push_back(static_cast<std::uint64_t>(one));
   for (const expr::Node& node : graph.nodes()) words.push_back(node.key());
