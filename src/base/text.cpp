@@ -53,17 +53,4 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
   return text;
 }
 
-std::string substitute(std::string_view text,
-                       std::initializer_list<std::pair<std::string_view, std::string>> values) {
-  std::string result(text);
-  for (const auto& [name, value] : values) {
-    const std::string mark = cat("${", name, "}");
-    for (std::size_t at = result.find(mark); at != std::string::npos;
-         at = result.find(mark, at + value.size())) {
-      result.replace(at, mark.size(), value);
-    }
-  }
-  return result;
-}
-
 }  // namespace hetra

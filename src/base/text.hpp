@@ -1,7 +1,6 @@
 #pragma once
 
 #include <concepts>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -49,9 +48,5 @@ std::string plain_text(std::string_view text);
 /// The trimmed pieces between separators, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
-
-/// `text` with each `${name}` replaced.
-std::string substitute(std::string_view text,
-                       std::initializer_list<std::pair<std::string_view, std::string>> values);
 
 }  // namespace hetra
