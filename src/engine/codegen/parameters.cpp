@@ -60,8 +60,9 @@ void Parameters::operands(const expr::Graph& graph, const plan::Space& space,
     const plan::Stream& stream = space.streams()[slot];
     if (stream.has_memory()) {
       pointer(start_name(slot), stream.first());
-      if (source_ != nullptr)
+      if (source_ != nullptr) {
         declarations_.back().insert(0, "GLOBAL " + source_->type(stream.type));
+      }
     } else {
       value(start_name(slot), DType::int64, Scalar(stream.offset).to(DType::int64));
     }

@@ -8,10 +8,9 @@ namespace hetra::engine::codegen {
 
 /// How a reduction is spread over a grid.
 ///
-/// There are `outputs` to compute, each a result or a pack of them, and each takes `steps`
-/// loads. An output's steps are cut into `splits` stretches of `span`, one for each of as many
-/// groups, and within a group `lanes` work-items share a stretch. None of this is compiled into the
-/// kernel.
+/// Each of the `outputs`, a result or a pack of them, takes `steps` loads. Its steps are cut into
+/// `splits` stretches of `span`, one for each of as many groups, and within a group `lanes`
+/// work-items share a stretch. None of this is compiled into the kernel.
 struct ReduceGeometry {
   struct Work {
     std::int64_t outputs;

@@ -71,8 +71,9 @@ void sort(const Queue& queue, const SortPlan& plan) {
   const Memory spare(queue, UsmKind::device, plan.gives_positions ? 2 * bytes + 8 * count : bytes);
   const std::byte* const scratch = spare.impl().data;
   std::array sides{Buffers{plan.output, nullptr}, Buffers{scratch, nullptr}};
-  if (plan.gives_positions)
+  if (plan.gives_positions) {
     sides = {Buffers{scratch + bytes, plan.output}, {scratch, scratch + 2 * bytes}};
+  }
   if ((last_shift - tile_shift) % 2 != 0) std::swap(sides[0], sides[1]);
   run(false, input, sides[0], tile_shift);
   for (int shift = tile_shift; shift < last_shift; ++shift) {
