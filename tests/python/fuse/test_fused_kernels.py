@@ -163,6 +163,8 @@ for program, shapes in (nearest, [(points, 8), (16, 8)]), (gravity, [(bodies, 3)
     growth = peak() - before
     print(growth, sum(x.nbytes for x in (*inputs, result)))
 """
-    for line in run_python(code, str(scale), **importing("fuse")).splitlines():
+    for line in run_python(
+        code, str(scale), HETRA_NUM_THREADS="2", **importing("fuse")
+    ).splitlines():
         growth, data = map(int, line.split())
-        assert growth <= data + 2**20  # The threads' buffers are of a fixed size.
+        assert growth <= data + 2**20  # Each thread has buffers of a fixed size.
