@@ -79,8 +79,9 @@ DType loop_type(Op op, std::span<const Operand> operands, bool has_fp64) {
   if (row.rule == expr::Rule::logical) return DType::boolean;
   const expr::TypeSet possible = candidates(operands);
   const DType common = first_of(possible);
-  if (row.rule == expr::Rule::quotient && !is_inexact(common))
+  if (row.rule == expr::Rule::quotient && !is_inexact(common)) {
     return narrowed(DType::float64, has_fp64);
+  }
 
   const expr::TypeSet defined =
       row.types | ((row.types & expr::kFloat32) != 0 ? expr::only(DType::float16) : 0);

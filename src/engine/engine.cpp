@@ -20,7 +20,7 @@ namespace {
 struct Implementation {
   Engine engine;
   Limits (*limits)(const Queue& queue);
-  SolverLimits (*solver_limits)(DType type) = nullptr;
+  SolverLimits (*solver_limits)(DType type) = [](DType) { return SolverLimits{"no library"}; };
 };
 
 constexpr Implementation kHost{{host::map, host::reduce, host::scan, host::sort, host::compact,

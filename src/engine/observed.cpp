@@ -114,8 +114,9 @@ std::string description(const Queue& queue, const auto& plan) { return cat(title
 /// The primitive `kPrimitive` of an engine, whose parameters are deduced.
 template <auto Engine::* kPrimitive, class... Plan>
 void observed(const Queue& queue, Plan... plan) {
-  if (Transcription::active != nullptr)
+  if (Transcription::active != nullptr) {
     Transcription::active->add_kernel(description(queue, plan...));
+  }
   const runtime::Span span(Activity::kernel, queue.impl(),
                            runtime::is_profiling() ? name(plan...) : "");
   (unobserved_engine(queue).*kPrimitive)(queue, plan...);

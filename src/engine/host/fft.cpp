@@ -99,8 +99,8 @@ bool try_transform(const Queue& queue, const TransformPlan& plan) {
 
 void transform(const Queue& queue, const TransformPlan& plan) {
   const BlockingScope blocking;
-  if (try_transform(queue, plan) || (runtime::release_host_caches() && try_transform(queue, plan)))
-    return;
+  if (try_transform(queue, plan)) return;
+  if (runtime::release_host_caches() && try_transform(queue, plan)) return;
   fail(Errc::allocation, "there is no room for the workspace of a transform of ", plan.length,
        " points; delete arrays");
 }
