@@ -24,7 +24,8 @@ def fill_the_pool():
 x = ht.ones(25 * MB, dtype="f4")
 m = ht.eye(600) * 2
 """
-ON_THE_HOST = {"HETRA_DEVICE": "host", "OPENBLAS_NUM_THREADS": "2"}
+# With more arenas, a worker that starts late takes 64 MB of the room that `limit` has left.
+ON_THE_HOST = {"HETRA_DEVICE": "host", "OPENBLAS_NUM_THREADS": "2", "MALLOC_ARENA_MAX": "1"}
 
 
 @pytest.mark.parametrize(
