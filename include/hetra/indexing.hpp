@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "hetra/array.hpp"
+#include "hetra/detail/op.hpp"
 
 namespace hetra {
 
@@ -40,6 +41,18 @@ inline Array index(const Array& x, std::initializer_list<Index> indices) {
 /// `x[indices] = value`. If an element is named twice, which value it gets is unspecified.
 HETRA_API void assign_at(const Array& x, std::span<const Index> indices, const Operand& value);
 
+/// `x[indices] op= value`, in which every repeat of an index counts, as in NumPy's `ufunc.at`.
+///
+/// `op` is add, multiply, minimum, maximum, hypot, logaddexp, or a logical or bitwise and, or or
+/// xor. The values are first converted to the type of `x`, within their kind; float16 is merged in
+/// float32. They are grouped by the shapes and the device alone, so results repeat bit for bit.
+HETRA_API void reduce_at(Op op, const Array& x, std::span<const Index> indices,
+                         const Operand& value);
+inline void reduce_at(Op op, const Array& x, std::initializer_list<Index> indices,
+                      const Operand& value) {
+  reduce_at(op, x, std::span(indices.begin(), indices.size()), value);
+}
+
 /// What becomes of an index outside its axis. No mode waits for the queue.
 enum class IndexMode : std::uint8_t {
   wrap,  ///< It is held within `-n` to `n - 1`, and if negative counts from the end.
@@ -55,6 +68,9 @@ HETRA_API Array take(const Array& x, const Array& indices, std::optional<std::in
                      IndexMode mode = IndexMode::wrap, const Array* out = nullptr);
 HETRA_API void put(const Array& x, const Array& indices, const Operand& values,
                    std::optional<std::int64_t> axis = {}, IndexMode mode = IndexMode::wrap);
+/// Like `put`, but merges the values into the elements as `reduce_at` does.
+HETRA_API void put_reduce(Op op, const Array& x, const Array& indices, const Operand& values,
+                          std::optional<std::int64_t> axis = {}, IndexMode mode = IndexMode::wrap);
 
 // `indices` has the rank of `x`, and its other axes broadcast with those of `x`.
 HETRA_API Array take_along_axis(const Array& x, const Array& indices, std::int64_t axis = -1,

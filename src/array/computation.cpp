@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engine/engine.hpp"
+#include "expr/merging.hpp"
 
 namespace hetra {
 namespace {
@@ -95,6 +96,29 @@ void Computation::scatter(const Array& target, expr::Value offset, expr::Value v
   graph_.scatter(graph_.cast(value, target.dtype()), output, offset);
   settle();
   run_map(in_order ? plan::plan_in_order(space_) : plan::plan_map(space_, output));
+}
+
+void Computation::scatter_reduce(Op op, const Array& target, expr::Value offset,
+                                 expr::Value value) {
+  if (element_count(space_.extents()) == 0) return;
+  if (Tracer::active != nullptr) Tracer::active->prepare_to_write(target);
+  settle();
+  blocks_.push_back(&target.memory().impl());
+
+  // The bins are all the memory that `target` spans. Any gaps in that belong to others.
+  const DType type = target.dtype();
+  const Reach ends = reach(target.shape(), target.strides());
+  const bool has_gaps = !is_dense(target, axes_like(target, Order::keep));
+  const engine::Binning binning{
+      .op = op,
+      .bin = ends.low != 0 ? graph_.apply(Op::subtract, offset, ends.low) : offset,
+      .value = graph_.cast(value, type),
+      .bins = address_of(target) + ends.low * size_of(type),
+      .bin_count = ends.count(),
+      .identity = has_gaps ? std::nullopt : expr::identity_of(op, type)};
+  runtime::use_blocks(queue_.impl(), blocks_, [&] {
+    engine::engine_for(queue_).scatter_reduce(queue_, graph_, plan::plan_in_order(space_), binning);
+  });
 }
 
 Array Computation::collect(expr::Value value, UsmKind kind) {

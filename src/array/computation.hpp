@@ -44,6 +44,10 @@ class Computation : Immovable {
   /// `keeps_order`.
   void scatter(const Array& target, expr::Value offset, expr::Value value, bool in_order = false);
 
+  /// Merges `value`, converted, by `op` into the element at `offset` from the first of `target`,
+  /// which nothing that was read overlaps. Its type is one that `op` has a body for.
+  void scatter_reduce(Op op, const Array& target, expr::Value offset, expr::Value value);
+
   /// A new array of `value`, in C order.
   Array collect(expr::Value value, UsmKind kind);
 

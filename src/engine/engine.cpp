@@ -23,14 +23,16 @@ struct Implementation {
   SolverLimits (*solver_limits)(DType type) = [](DType) { return SolverLimits{"no library"}; };
 };
 
-constexpr Implementation kHost{{host::map, host::reduce, host::scan, host::sort, host::compact,
-                                host::matmul, host::transform, vendor::lapack_solve},
-                               host::limits,
-                               vendor::lapack_limits};
+constexpr Implementation kHost{
+    {host::map, host::reduce, host::scatter_reduce, host::scan, host::sort, host::compact,
+     host::matmul, host::transform, vendor::lapack_solve},
+    host::limits,
+    vendor::lapack_limits};
 
-constexpr Implementation kGenerated{{codegen::map, codegen::reduce, codegen::scan, codegen::sort,
-                                     codegen::compact, codegen::matmul},
-                                    codegen::limits};
+constexpr Implementation kGenerated{
+    {codegen::map, codegen::reduce, codegen::scatter_reduce, codegen::scan, codegen::sort,
+     codegen::compact, codegen::matmul},
+    codegen::limits};
 
 constexpr Implementation kWithNvidiaLibraries = [] {
   Implementation with = kGenerated;

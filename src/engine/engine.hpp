@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "engine/plans.hpp"
@@ -25,12 +26,30 @@ struct Reduction {
   std::byte* results;
 };
 
+/// For each element of a graph, `bins[bin] = op(bins[bin], value)`.
+struct Binning {
+  /// One of `expr::kMergingOps`, with a body for the type of the values.
+  Op op;
+  /// An int64 from 0 up to `bin_count`.
+  expr::Value bin;
+  expr::Value value;
+  std::byte* bins;
+  std::int64_t bin_count;
+  /// What private copies of the bins start from. Without it, only the bins that are named may be
+  /// touched.
+  std::optional<Element> identity;
+};
+
 /// Evaluates a graph, which ends in its stores, for each element.
 using Map = void(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan);
 
 /// The grouping of the merges depends on the plan and the device alone, so results repeat.
 using Reduce = void(const Queue& queue, const expr::Graph& graph, const plan::ReducePlan& plan,
                     std::span<const Reduction> reductions);
+
+/// As in `Reduce`, the grouping depends on the plan and the device alone.
+using ScatterReduce = void(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan,
+                           const Binning& binning);
 
 using Scan = void(const Queue& queue, const ScanPlan& plan);
 using Sort = void(const Queue& queue, const SortPlan& plan);
@@ -44,6 +63,7 @@ using Solve = void(const Queue& queue, const SolvePlan& plan);
 struct Engine {
   Map* map;
   Reduce* reduce;
+  ScatterReduce* scatter_reduce;
   Scan* scan;
   Sort* sort;
   Compact* compact;

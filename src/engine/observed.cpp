@@ -98,6 +98,21 @@ std::string description(const Queue& queue, const expr::Graph& graph, const plan
              " out\n", steps);
 }
 
+std::string name(const expr::Graph& graph, const plan::MapPlan& plan, const Binning& binning) {
+  return cat("scatter ", expr::info(binning.op).name, " (", graph.type_of(binning.value), ")");
+}
+
+std::string description(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan,
+                        const Binning& binning) {
+  std::string steps = listing(queue, graph);
+  if (!steps.empty()) {
+    append(steps, "  ", expr::info(binning.op).name, "(bins[t", binning.bin, "], t", binning.value,
+           ")\n");
+  }
+  return cat("scatter-reduce over ", plan.space.extents(), " into ", binning.bin_count, " bins\n",
+             steps);
+}
+
 constexpr const char* title(const ScanPlan&) { return "scan"; }
 constexpr const char* title(const SortPlan&) { return "sort"; }
 constexpr const char* title(const CompactPlan&) { return "compact"; }
@@ -124,9 +139,9 @@ void observed(const Queue& queue, Plan... plan) {
 
 }  // namespace
 
-const Engine kObservedEngine{observed<&Engine::map>,       observed<&Engine::reduce>,
-                             observed<&Engine::scan>,      observed<&Engine::sort>,
-                             observed<&Engine::compact>,   observed<&Engine::matmul>,
-                             observed<&Engine::transform>, observed<&Engine::solve>};
+const Engine kObservedEngine{
+    observed<&Engine::map>,    observed<&Engine::reduce>,    observed<&Engine::scatter_reduce>,
+    observed<&Engine::scan>,   observed<&Engine::sort>,      observed<&Engine::compact>,
+    observed<&Engine::matmul>, observed<&Engine::transform>, observed<&Engine::solve>};
 
 }  // namespace hetra::engine

@@ -7,6 +7,7 @@
 #include "engine/codegen/kernel_files.hpp"
 #include "engine/codegen/parameters.hpp"
 #include "engine/codegen/primitives.hpp"
+#include "expr/merging.hpp"
 #include "expr/ops.hpp"
 #include "fake_device.hpp"
 #include "support.hpp"
@@ -138,6 +139,9 @@ TEST_F(Kernels, EveryFileIsUsedAndCompiles) {
   sort(line);
   argsort(make({5000}));
   matmul(x, x);
+  const Array indices = make(line.shape(), DType::int64);
+  put_reduce(Op::add, make({10}, DType::int64), indices, 1);
+  put_reduce(Op::add, make({10}), indices, line);
   // A mask's true elements are counted, and then their positions or values are picked.
   std::byte unread{};
   codegen::compact(queue, {.mask = &unread, .length = 1, .counts = nullptr});
@@ -201,6 +205,26 @@ TEST_F(Kernels, ScansSortsGathersAndProductsCompile) {
     if (is_integer(type)) matmul(sort(x), x);
   });
   hetra::Generator(0, queue).normal(0, 1, Dims{9});
+  compile_all();
+}
+
+TEST_F(Kernels, ScatterReductionsCompile) {
+  const Array indices = make({1000}, DType::int32);
+  const auto merge_rows = [&](Op op, DType type) {
+    for (const std::int64_t bins : {5, 5000}) {
+      put_reduce(op, make({bins, 3}, type), indices, make({1000, 3}, type), 0);
+    }
+  };
+  for_each_dtype([&](DType type) { merge_rows(Op::add, type); });
+  for (const Op op : expr::kMergingOps) {
+    const auto has = [&](DType type) { return expr::contains(expr::info(op).types, type); };
+    merge_rows(op, has(DType::boolean) ? DType::boolean : DType::float32);
+  }
+  // Counts of elements and of bins that need 64 bits.
+  const Array many = make({std::int64_t{3} << 30}, DType::int8);
+  put_reduce(Op::add, make({5}, DType::int64), many, 1);
+  put_reduce(Op::maximum, make({5}), many, 1);
+  put_reduce(Op::add, many, indices, 1);
   compile_all();
 }
 

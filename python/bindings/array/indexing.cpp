@@ -92,6 +92,29 @@ void set_item(const Array& x, Any key, Any value) {
   assign_at(x, indices, asarray(data.array(), {x.dtype(), x.queue(), UsmKind::device}));
 }
 
+constexpr auto kOpNames = std::to_array<Named<Op>>({
+#define HETRA_PUBLIC_OPS_ONLY
+#define HETRA_OP(name, arity, types, rule, description) {#name, Op::name},
+#include "hetra/ops.def"
+#undef HETRA_OP
+});
+
+Op op_from(nb::handle object) {
+  const std::string name = nb::str(object).c_str();
+  const auto* found = std::ranges::find(kOpNames, name, &Named<Op>::name);
+  if (found == kOpNames.end()) throw Error(Errc::value, "there is no operation called " + name);
+  return found->value;
+}
+
+void reduce_item(Any op, In x, Any key, const Operand& value) {
+  reduce_at(op_from(op), x, Subscript(x, key).indices(), value);
+}
+
+void reduce_along(Any op, In x, In indices, const Operand& values, std::optional<std::int64_t> axis,
+                  IndexMode mode) {
+  put_reduce(op_from(op), x, indices, values, axis, mode);
+}
+
 std::int64_t length(const Array& x) {
   if (x.ndim() == 0) throw Error(Errc::type, "an array with no axes has no length and no items");
   return x.shape()[0];
@@ -102,6 +125,9 @@ std::int64_t length(const Array& x) {
 void bind_indexing(nb::module_& module, ArrayClass& array) {
   def_function(module, "take", take, {"x", "indices", "axis", "mode", "out"});
   def_function(module, "put", put, {"x", "indices", "vals", "axis", "mode"});
+  def_function(module, "reduce_at", reduce_item, {"op", "x", "key", "value"});
+  def_function(module, "put_reduce", reduce_along,
+               {"op", "x", "indices", "values", "axis", "mode"});
   def_function(module, "take_along_axis", take_along_axis, {"x", "indices", "axis", "mode"});
   def_function(module, "put_along_axis", put_along_axis,
                {"x", "indices", "values", "axis", "mode"});

@@ -8,6 +8,7 @@ namespace hetra::engine::codegen {
 
 Map map;
 Reduce reduce;
+ScatterReduce scatter_reduce;
 Scan scan;
 Sort sort;
 Compact compact;

@@ -8,6 +8,7 @@ namespace hetra::engine::host {
 
 Map map;
 Reduce reduce;
+ScatterReduce scatter_reduce;
 Scan scan;
 Sort sort;
 Compact compact;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "hetra/elementwise.hpp"
 #include "hetra/indexing.hpp"
 #include "hetra/reductions.hpp"
 #include "hetra/searching.hpp"
@@ -32,9 +31,25 @@ const Array* whole_mask(const Array& x, std::span<const Index> indices) {
   return is_mask(mask) && mask->shape() == x.shape() ? mask : nullptr;
 }
 
-void check_bounds(const Array& indices, std::int64_t extent, std::size_t axis) {
-  if (indices.size() == 0 || !is_integer(indices.dtype())) return;
-  if (any((indices < -extent) | (indices >= extent)).item().real() == 0) return;
+/// Whether each index plus `shift` is from 0 up to `end`. Without its sign, a negative number is
+/// too high, so one pass tells.
+bool are_within(const Array& indices, std::int64_t shift, long double end) {
+  Computation computation(indices.queue(), indices.shape());
+  const expr::Value index = computation.read(indices, DType::uint64);
+  if (shift != 0) computation.graph().apply(Op::add, index, shift);
+  const AxisSet axes = normalize_axes(natural_axes(indices.ndim()), indices.ndim());
+  return computation.reduce(expr::Reducer::max, axes, UsmKind::device, 1).item().real() < end;
+}
+
+/// Returns the cheapest mode that reads the indices rightly.
+IndexMode check_bounds(const Array& indices, std::int64_t extent, std::size_t axis) {
+  if (indices.size() == 0 || !is_integer(indices.dtype()) || are_within(indices, 0, extent)) {
+    return IndexMode::clip;
+  }
+  if (kind_of(indices.dtype()) == Kind::signed_integer &&
+      are_within(indices, extent, 2.0L * extent)) {
+    return IndexMode::wrap;
+  }
   const Scalar highest = max(indices).item();
   fail(Errc::index, "index ", highest.real() >= extent ? highest : min(indices).item(),
        " is out of bounds for axis ", axis, " with size ", extent);
@@ -86,7 +101,7 @@ class Subscript {
       result.strides.push_back(base.strides()[axis]);
       ++axes_after;
     }
-    Selection selection(base, result.shape, result.strides);
+    Selection selection(base, result.shape, result.strides, mode_);
     for (std::size_t i = 0; i < arrays_.size(); ++i) {
       Layout layout = arrays_[i].layout();
       layout.shape.resize(layout.shape.size() + axes_after, 1);
@@ -114,7 +129,8 @@ class Subscript {
       fail(Errc::index, "an index can have only one ellipsis");
     }
     if (!is_mask(array)) {
-      check_bounds(*array, x_.shape()[axis_], axis_);
+      const IndexMode needed = check_bounds(*array, x_.shape()[axis_], axis_);
+      if (needed == IndexMode::wrap) mode_ = needed;
       pick(*array, Slice{});
     } else if (array->ndim() == 0) {
       pick(nonzero(flattened(*array))[0], NewAxis{});
@@ -149,13 +165,18 @@ class Subscript {
   std::size_t view_axis_ = 0;
   std::size_t index_arrays_ = 0;
   bool has_mask_ = false;
+  IndexMode mode_ = IndexMode::clip;
 };
 
 }  // namespace
 
+Selection selection_at(const Array& x, std::span<const Index> indices) {
+  return Subscript(x, indices).selection();
+}
+
 Array gather_at(const Array& x, std::span<const Index> indices) {
   const Array* mask = whole_mask(x, indices);
-  return mask != nullptr ? extract(*mask, x) : Subscript(x, indices).selection().read();
+  return mask != nullptr ? extract(*mask, x) : selection_at(x, indices).read();
 }
 
 void scatter_at(const Array& x, std::span<const Index> indices, const Operand& value) {

@@ -40,7 +40,8 @@ expr::Value Selection::offsets(Computation& computation, std::span<const Picker>
       at = graph.select(graph.apply(Op::less, at, 0), DType::int64,
                         graph.apply(Op::add, at, extent), at);
     }
-    at = graph.apply(Op::multiply, graph.apply(Op::maximum, at, 0), strides[axis]);
+    at = graph.apply(Op::maximum, at, 0);
+    if (strides[axis] != 1) at = graph.apply(Op::multiply, at, strides[axis]);
     sum = sum ? graph.apply(Op::add, DType::int64, {*sum, at}) : at;
   }
   return sum.value_or(0);
@@ -102,18 +103,34 @@ Array Selection::superseded() const {
   return mask;
 }
 
-void Selection::write(const Operand& value, bool may_repeat) const {
-  check_writable(x_);
-  std::optional<Array> source;
-  if (value.array() != nullptr) {
-    check_same_queue(x_.queue(), "x", value.array()->queue(), "value");
-    source = apart_from(without_extra_axes(*value.array(), shape_.size()), x_);
-  }
+std::optional<Array> Selection::source_of(const Operand& value) const {
+  if (value.array() == nullptr) return std::nullopt;
+  check_same_queue(x_.queue(), "x", value.array()->queue(), "value");
+  return apart_from(without_extra_axes(*value.array(), shape_.size()), x_);
+}
+
+std::vector<Selection::Picker> Selection::pickers_apart() const {
+  std::vector<Picker> pickers = pickers_;
+  for (Picker& picker : pickers) picker.indices = apart_from(picker.indices, x_);
+  return pickers;
+}
+
+void Selection::merge(Op op, const Operand& value) const {
+  const std::optional<Array> source = source_of(value);
   Computation computation(x_.queue(), shape_);
   const expr::Value values = computation.read(source ? Operand(*source) : value, x_.dtype());
   if (element_count(shape_) == 0) return;
-  std::vector<Picker> pickers = pickers_;
-  for (Picker& picker : pickers) picker.indices = apart_from(picker.indices, x_);
+  const std::vector<Picker> pickers = pickers_apart();
+  computation.scatter_reduce(op, x_, offsets(computation, pickers, steps_, x_.strides()), values);
+}
+
+void Selection::write(const Operand& value, bool may_repeat) const {
+  check_writable(x_);
+  const std::optional<Array> source = source_of(value);
+  Computation computation(x_.queue(), shape_);
+  const expr::Value values = computation.read(source ? Operand(*source) : value, x_.dtype());
+  if (element_count(shape_) == 0) return;
+  const std::vector<Picker> pickers = pickers_apart();
   const expr::Value offset = offsets(computation, pickers, steps_, x_.strides());
   if (!may_repeat || !source || !can_clash(*source)) return computation.scatter(x_, offset, values);
 
@@ -130,8 +147,6 @@ void Selection::write(const Operand& value, bool may_repeat) const {
   computation.scatter(x_, graph.select(computation.read(skipped), DType::int64, nowhere, offset),
                       values);
 }
-
-namespace {
 
 Selection along_vector(const Array& given, const Array& indices, std::optional<std::int64_t> axis,
                        IndexMode mode) {
@@ -153,6 +168,8 @@ Selection along_vector(const Array& given, const Array& indices, std::optional<s
   selection.add(reshape(indices, column), along);
   return selection;
 }
+
+namespace {
 
 Selection along_axis(const Array& x, const Array& indices, std::int64_t axis, IndexMode mode) {
   if (indices.ndim() != x.ndim()) {

@@ -25,6 +25,8 @@ class Selection {
   /// Of several values for one element, the last in C order wins. That is quicker if the caller
   /// knows that no element is picked twice.
   void write(const Operand& value, bool may_repeat = true) const;
+  /// Merges every value into its element. `x` is as `Computation::scatter_reduce` needs it.
+  void merge(Op op, const Operand& value) const;
 
  private:
   struct Picker {
@@ -36,6 +38,10 @@ class Selection {
   /// axes of `x` times `strides`.
   expr::Value offsets(Computation& computation, std::span<const Picker> pickers, const Dims& steps,
                       const Dims& strides) const;
+  /// The array in `value`, if there is one, in memory that writing to `x` leaves alone.
+  std::optional<Array> source_of(const Operand& value) const;
+  /// Likewise the pickers.
+  std::vector<Picker> pickers_apart() const;
   /// Whether two elements of `values` may be bound for one place.
   bool can_clash(const Array& values) const;
   /// The shape, with 1 for each axis along which the same indices only serve another part of `x`.
@@ -50,5 +56,9 @@ class Selection {
   UsmKind kind_;
   std::vector<Picker> pickers_;
 };
+
+/// What `take` and `put` pick.
+Selection along_vector(const Array& given, const Array& indices, std::optional<std::int64_t> axis,
+                       IndexMode mode);
 
 }  // namespace hetra

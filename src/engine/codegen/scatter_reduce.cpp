@@ -1,0 +1,223 @@
+// Scatter-reduce on a device, in one of three ways, none of which depends on the order in which
+// work-items run:
+//
+// - Sums of integers are exact, so kernels/scatter_atomic.cl adds them with atomics.
+// - If the bins are few, kernels/scatter_private.cl gives each work-item a copy of them.
+// - Otherwise the elements are sorted by bin.
+//
+// The last two leave segments of values, which kernels/scatter_segments.cl merges into the bins.
+
+#include <algorithm>
+#include <limits>
+
+#include "base/arithmetic.hpp"
+#include "base/shape.hpp"
+#include "base/text.hpp"
+#include "engine/codegen/emitter.hpp"
+#include "engine/codegen/launch.hpp"
+#include "engine/codegen/primitives.hpp"
+#include "expr/ops.hpp"
+#include "hetra/memory.hpp"
+
+namespace hetra::engine::codegen {
+namespace {
+
+/// The elements that a work-item loads at a time.
+constexpr std::int64_t kDepth = 4;
+/// A work-item takes at least this many elements, to pay for setting up.
+constexpr std::int64_t kLeastShare = 16;
+/// The values that a work-item of scatter_segments.cl takes.
+constexpr std::int64_t kRun = 16;
+
+/// With their owners, these take 24 kB of the 32 kB of local memory that every device has.
+constexpr std::int64_t kCacheSlots = 2048;
+constexpr std::int64_t kAtomicGroupsPerUnit = 8;
+
+/// With a copy of the bins, a work-item takes as many elements as there are bins, one after
+/// another. That beats a sort if they are very few, or if there are many work-items even so.
+constexpr std::int64_t kFewBins = 32;
+constexpr std::int64_t kMostPrivateBins = 1024;
+constexpr std::int64_t kManyCopies = 1 << 14;
+constexpr std::int64_t kMostCopies = 1 << 17;
+
+/// Values of which those for one bin are neighbours, when taken in `order` if that is given.
+struct Segments {
+  const std::byte* values;
+  std::int64_t count;
+  /// Each value's bin. If null, the bins have `length` values each.
+  const std::byte* keys = nullptr;
+  const std::byte* order = nullptr;
+  std::int64_t length = 1;
+};
+
+class Scatter {
+ public:
+  Scatter(const Queue& queue, const expr::Graph& graph, const plan::Space& space,
+          const Binning& binning)
+      : queue_(queue),
+        graph_(graph),
+        space_(space),
+        binning_(binning),
+        type_(graph.type_of(binning.value)),
+        key_type_(binning.bin_count <= std::numeric_limits<std::int32_t>::max() ? DType::int32
+                                                                                : DType::int64),
+        count_(element_count(space.extents())) {}
+
+  void run() const {
+    const bool are_few =
+        binning_.bin_count <= std::clamp(count_ / kManyCopies, kFewBins, kMostPrivateBins);
+    if (binning_.op == Op::add && is_integer(type_) && size_of(type_) >= 4 &&
+        key_type_ == DType::int32) {
+      with_atomics();
+    } else if (binning_.identity && are_few) {
+      with_private_bins(*binning_.identity);
+    } else {
+      with_sort();
+    }
+  }
+
+ private:
+  void with_atomics() const {
+    const Variant variant = graph_variant();
+    const std::int64_t groups =
+        std::min(ceil_div(count_, kLeastShare * variant.group_size),
+                 kAtomicGroupsPerUnit * queue_.device().info().max_compute_units);
+    const auto list = [&](Parameters& parameters) {
+      list_graph(parameters, variant, groups * variant.group_size);
+      parameters.pointer({"bins"}, binning_.bins);
+    };
+    const auto fill = [&](Source& source) {
+      return graph_holes(source, variant, {"slots", kCacheSlots});
+    };
+    launch(queue_, "scatter_atomic.cl", graph_key(KernelKind::scatter_atomic, variant), variant,
+           groups, list, fill);
+  }
+
+  void with_private_bins(const Element& identity) const {
+    const Variant variant = graph_variant();
+    const std::int64_t workers =
+        std::min(ceil_div(count_, std::max(binning_.bin_count, kLeastShare)), kMostCopies);
+    const std::int64_t all_bins = workers * binning_.bin_count;
+    const Memory copies = allocate(all_bins, type_);
+    const auto list = [&](Parameters& parameters) {
+      list_graph(parameters, variant, workers);
+      parameters.pointer({"copies"}, copies.impl().data);
+      parameters.index({"bin_count"}, binning_.bin_count);
+      parameters.value({"identity"}, type_, identity);
+    };
+    const auto fill = [&](Source& source) {
+      return graph_holes(source, variant, merge_hole(source));
+    };
+    launch(queue_, "scatter_private.cl", graph_key(KernelKind::scatter_private, variant), variant,
+           ceil_div(workers, variant.group_size), list, fill);
+    merge({.values = copies.impl().data, .count = all_bins, .length = workers});
+  }
+
+  void with_sort() const {
+    expr::Graph graph = graph_;
+    plan::Space space = space_;
+    const Dims strides = c_strides(space.extents());
+    const auto stored = [&](expr::Value value) {
+      const DType type = graph.type_of(value);
+      Memory memory = allocate(count_, type);
+      graph.store(value, space.add({memory.impl().data, 0, expr::as_stored(type)}, strides));
+      return memory;
+    };
+    const Memory keys = stored(graph.cast(binning_.bin, key_type_));
+    const Memory values = stored(binning_.value);
+    map(queue_, graph, {space, false});
+
+    const Memory order = allocate(count_, DType::int64);
+    sort(queue_, {key_type_, false, true, keys.impl().data, order.impl().data, 1, count_});
+    merge({values.impl().data, count_, keys.impl().data, order.impl().data});
+  }
+
+  void merge(const Segments& segments) const {
+    const Variant variant(queue_.device(), segments.count);
+    const bool has_keys = segments.keys != nullptr;
+    const bool has_order = segments.order != nullptr;
+    const std::int64_t runs = ceil_div(segments.count, kRun);
+    const Memory carries = allocate(runs, type_);
+    const Memory carry_keys = allocate(runs, key_type_);
+    const auto list = [&](Parameters& parameters) {
+      parameters.pointer({"values"}, segments.values);
+      parameters.index({"count"}, segments.count);
+      if (has_order) parameters.pointer({"order"}, segments.order);
+      if (has_keys) parameters.pointer({"keys"}, segments.keys);
+      if (!has_keys) parameters.divisor({"length"}, segments.length);
+      parameters.pointer({"bins"}, binning_.bins);
+      parameters.pointer({"carries"}, carries.impl().data);
+      parameters.pointer({"carry_keys"}, carry_keys.impl().data);
+      parameters.index({"runs"}, runs);
+    };
+    const auto fill = [&](Source& source) -> Holes {
+      return {{"type", source.type(type_)},
+              {"key_type", source.type(key_type_)},
+              {"run", kRun},
+              {"has_keys", has_keys},
+              {"has_order", has_order},
+              merge_hole(source)};
+    };
+    launch(queue_, "scatter_segments.cl",
+           variant.key(KernelKind::scatter_segments,
+                       {static_cast<std::uint64_t>(binning_.op), index_of(type_),
+                        index_of(key_type_), has_keys, has_order}),
+           variant, ceil_div(runs, variant.group_size), list, fill);
+    if (runs > 1) merge({carries.impl().data, runs, carry_keys.impl().data});
+  }
+
+  Memory allocate(std::int64_t count, DType type) const {
+    return {queue_, UsmKind::device, static_cast<std::size_t>(count * size_of(type))};
+  }
+
+  Hole merge_hole(Source& source) const {
+    return {"merge", source.body(cat("op_", expr::info(binning_.op).name), type_)};
+  }
+
+  // What the two kernels that evaluate the graph have in common.
+
+  Variant graph_variant() const { return {queue_.device(), graph_, space_, 0, 1}; }
+
+  runtime::KernelKey graph_key(KernelKind kind, const Variant& variant) const {
+    return variant.key(kind, graph_,
+                       {static_cast<std::uint64_t>(binning_.op), binning_.bin, binning_.value});
+  }
+
+  void list_graph(Parameters& parameters, const Variant& variant, std::int64_t workers) const {
+    parameters.operands(graph_, space_, variant);
+    parameters.extents(space_, 0, space_.rank());
+    parameters.index({"count"}, count_);
+    parameters.index({"workers"}, workers);
+  }
+
+  Holes graph_holes(Source& source, const Variant& variant, const Hole& own) const {
+    const Emitter emit(source, graph_, variant);
+    return {own,
+            {"type", source.type(type_)},
+            {"depth", kDepth},
+            {"zero_offsets", emit.zero_offsets()},
+            {"advance", emit.advance(0, space_.rank())},
+            {"declare_inputs", emit.declare_inputs()},
+            {"load", emit.load()},
+            {"compute", emit.compute()},
+            {"bin", Emitter::value_name(binning_.bin)},
+            {"value", Emitter::value_name(binning_.value)}};
+  }
+
+  const Queue& queue_;
+  const expr::Graph& graph_;
+  const plan::Space& space_;
+  const Binning& binning_;
+  const DType type_;
+  const DType key_type_;
+  const std::int64_t count_;
+};
+
+}  // namespace
+
+void scatter_reduce(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan,
+                    const Binning& binning) {
+  Scatter(queue, graph, plan.space, binning).run();
+}
+
+}  // namespace hetra::engine::codegen
