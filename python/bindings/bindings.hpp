@@ -60,6 +60,7 @@ void bind_protocols(ArrayClass& array);
 void bind_profile(nb::module_& module);
 void bind_statistics(nb::module_& module);
 void bind_fuse(nb::module_& module);
+void bind_numpy(nb::module_& module);
 
 /// A class that has been bound, to add to.
 template <class T>
@@ -113,12 +114,21 @@ Scalar item_of(const Array& x);
 /// Text from a driver, which need not be UTF-8.
 nb::str decoded(std::string_view text);
 
+/// Sets Python's exception for the C++ one that is being handled.
+void raise_in_python() noexcept;
+
+/// The array in an array or element of `hetra.numpy`; null for any other object.
+Array* ndarray_instance(nb::handle object);
+
 /// The C++ value of an instance of a bound class; null for any other object.
 template <class T>
 T* instance(nb::handle object) {
   static auto* const type = reinterpret_cast<PyTypeObject*>(nb::type<T>().ptr());
-  const bool is_one = PyObject_TypeCheck(object.ptr(), type) != 0 && nb::inst_ready(object);
-  return is_one ? nb::inst_ptr<T>(object) : nullptr;
+  if (PyObject_TypeCheck(object.ptr(), type) != 0 && nb::inst_ready(object)) {
+    return nb::inst_ptr<T>(object);
+  }
+  if constexpr (std::same_as<T, Array>) return ndarray_instance(object);
+  return nullptr;
 }
 
 /// Like `instance`, but throws a TypeError for any other object.

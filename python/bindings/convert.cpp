@@ -258,7 +258,8 @@ bool is_plain_data(nb::handle object, std::size_t depth) {
   PyObject* const raw = object.ptr();
   if (PyFloat_Check(raw) || PyLong_Check(raw) || PyComplex_Check(raw)) return true;
   if (!is_list_or_tuple(object)) {
-    return !nb::hasattr(object, "__sycl_usm_array_interface__") &&
+    return instance<Array>(object) == nullptr &&
+           !nb::hasattr(object, "__sycl_usm_array_interface__") &&
            !nb::hasattr(object, "__cuda_array_interface__") && !nb::hasattr(object, "_mask");
   }
   if (depth == kMaxRank) {

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "bindings.hpp"
+#include "hetra/indexing.hpp"
 
 namespace hetra::python {
 
@@ -21,6 +22,14 @@ inline std::int64_t clipped_integer(nb::handle object) {
   const Py_ssize_t value = PyNumber_AsSsize_t(object.ptr(), nullptr);
   if (value == -1 && PyErr_Occurred() != nullptr) throw nb::python_error();
   return value;
+}
+/// `object` is a slice.
+inline Slice slice_from(nb::handle object) {
+  const auto bound = [](PyObject* given) {
+    return given == Py_None ? std::nullopt : std::optional(clipped_integer(given));
+  };
+  const auto* slice = reinterpret_cast<PySliceObject*>(object.ptr());
+  return {bound(slice->start), bound(slice->stop), bound(slice->step).value_or(1)};
 }
 /// Takes an integer that is not negative.
 std::size_t size_from(nb::handle object, const char* name);

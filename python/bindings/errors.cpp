@@ -54,15 +54,35 @@ nb::object exception_class(Errc code) {
   return nb::borrow(PyExc_RuntimeError);
 }
 
+void raise(const Error& error) {
+  PyErr_SetObject(exception_class(error.code()).ptr(), decoded(error.what()).ptr());
+}
+
 void translate(const std::exception_ptr& thrown, void*) {
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
-    PyErr_SetObject(exception_class(error.code()).ptr(), decoded(error.what()).ptr());
+    raise(error);
   }
 }
 
 }  // namespace
+
+void raise_in_python() noexcept {
+  try {
+    try {
+      throw;
+    } catch (const Error& error) {
+      raise(error);
+    }
+  } catch (nb::python_error& error) {
+    error.restore();
+  } catch (const std::bad_alloc&) {
+    PyErr_NoMemory();
+  } catch (const std::exception& error) {
+    PyErr_SetString(PyExc_RuntimeError, error.what());
+  }
+}
 
 nb::str decoded(std::string_view text) {
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it.

@@ -79,4 +79,5 @@ NB_MODULE(_core, module) {
   bind_profile(module);
   bind_statistics(module);
   bind_fuse(module);
+  bind_numpy(module);
 }

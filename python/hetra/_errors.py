@@ -29,6 +29,14 @@ class AbsentDeviceError(BufferError, ValueError):
     """DLPack names a device that is not here: the standard's BufferError, dpctl's ValueError."""
 
 
+class FallbackError(NotImplementedError):
+    """A function of `hetra.numpy` has no device version, and HETRA_FALLBACK is "error"."""
+
+
+class FallbackWarning(RuntimeWarning):
+    """A function of `hetra.numpy` has no device version, so NumPy ran it on a copy."""
+
+
 class TracingError(TypeError):
     """A fused function branched on an array's value, or an array was kept past the call."""
 

@@ -17,9 +17,13 @@ Recipe: TypeAlias = tuple[Any, ...]
 destination: SyclDevice | None = None
 
 
-def _device_for(version: int, filter_string: str) -> SyclDevice:
+def _check_format(version: int) -> None:
     if version != FORMAT:
         raise ValueError(f"this pickle has format {version}; a newer hetra can read it")
+
+
+def _device_for(version: int, filter_string: str) -> SyclDevice:
+    _check_format(version)
     if destination is not None:
         return destination
     try:
@@ -111,6 +115,12 @@ def reduce_array(x: usm_ndarray, protocol: int) -> Recipe:
     data = pickle.PickleBuffer(elements) if protocol >= 5 else _core.with_room(elements.tobytes)
     place = _root_of(x.sycl_device), x.usm_type
     return restore_array, (FORMAT, data, x.dtype.str, x.shape, order, *place)
+
+
+def restore_ndarray(version: int, cls: Any) -> Any:
+    """Return an empty array of `hetra.numpy`, whose `__setstate__` then gets its elements."""
+    _check_format(version)
+    return cls._unfilled()
 
 
 def restore_array(

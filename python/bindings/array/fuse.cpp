@@ -3,6 +3,7 @@
 #include "hetra/fuse.hpp"
 
 #include "convert.hpp"
+#include "numpy/ndarray.hpp"
 
 namespace hetra::python {
 namespace {
@@ -67,7 +68,9 @@ nb::object call(const nb::callable& function, const nb::tuple& arguments, const 
   {
     const auto entered = [&](nb::handle object) {
       const Array* array = instance<Array>(object);
-      return array != nullptr ? nb::cast(trace.enter(*array)) : nb::borrow(object);
+      if (array == nullptr) return nb::borrow(object);
+      if (ndarray_instance(object) == nullptr) return nb::cast(trace.enter(*array));
+      return numpy::twin_of(object, trace.enter(*array));
     };
     nb::list positional;
     nb::dict named;

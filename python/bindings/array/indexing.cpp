@@ -8,10 +8,6 @@
 namespace hetra::python {
 namespace {
 
-std::optional<std::int64_t> bound_from(PyObject* object) {
-  return object == Py_None ? std::nullopt : std::optional(clipped_integer(object));
-}
-
 bool is_integer_index(nb::handle object) {
   if (PyLong_Check(object.ptr())) return !PyBool_Check(object.ptr());
   if (const Array* array = instance<Array>(object)) {
@@ -41,11 +37,7 @@ class Subscript {
 
  private:
   Index index_from(nb::handle object) {
-    if (PySlice_Check(object.ptr())) {
-      const auto* slice = reinterpret_cast<PySliceObject*>(object.ptr());
-      return Slice{bound_from(slice->start), bound_from(slice->stop),
-                   bound_from(slice->step).value_or(1)};
-    }
+    if (PySlice_Check(object.ptr())) return slice_from(object);
     if (object.is_none()) return NewAxis{};
     if (object.ptr() == Py_Ellipsis) return Ellipsis{};
     if (is_integer_index(object)) return clipped_integer(object);

@@ -9,6 +9,8 @@ from hetra.tensor._dlpack import is_of_sycl
 
 def view_of(obj: Any, copy: bool | None = None) -> usm_ndarray | None:
     """Return a view of `obj`, if it is in hetra's memory or in CUDA's."""
+    if isinstance(obj, _core.ndarrays.ArrayBase):
+        return obj._tensor
     if hasattr(obj, "__sycl_usm_array_interface__"):
         return None if is_of_sycl(obj) else _core.array_from_interface(obj)
     if not hasattr(obj, "__cuda_array_interface__"):

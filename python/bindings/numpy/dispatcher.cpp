@@ -1,0 +1,137 @@
+#include "numpy/dispatcher.hpp"
+
+#include <structmember.h>
+
+#include "hetra/elementwise.hpp"
+
+namespace hetra::python::numpy {
+namespace {
+
+constexpr auto kOps = std::to_array<Named<Op>>({
+#define HETRA_OP(name, arity, types, rule, description) {#name, Op::name},
+#include "hetra/ops.def"
+#undef HETRA_OP
+});
+
+Op op_named(nb::handle name) {
+  const std::string_view text = text_from(name, "an operation's name");
+  const auto* const found =
+      std::ranges::find_if(kOps, [&](const Named<Op>& op) { return text == op.name; });
+  if (found == kOps.end()) throw Error(Errc::value, "no operation is named " + std::string(text));
+  return found->value;
+}
+
+Dispatcher& dispatcher_of(PyObject* self) { return *reinterpret_cast<Dispatcher*>(self); }
+
+PyObject* call(PyObject* self, PyObject* const* arguments, std::size_t count,
+               PyObject* keywords) noexcept {
+  const Dispatcher& dispatcher = dispatcher_of(self);
+  if (dispatcher.shortcut != nullptr) {
+    const Call given{{arguments, static_cast<std::size_t>(PyVectorcall_NARGS(count))}, keywords};
+    PyObject* const result =
+        guarded([&] { return attempt([&] { return dispatcher.shortcut(dispatcher, given); }); });
+    if (result != nullptr || PyErr_Occurred() != nullptr) return result;
+  }
+  return PyObject_Vectorcall(dispatcher.general, arguments, count, keywords);
+}
+
+PyObject* create(PyTypeObject* type, PyObject*, PyObject*) noexcept {
+  PyObject* const self = type->tp_alloc(type, 0);
+  if (self == nullptr) return nullptr;
+  Dispatcher& dispatcher = dispatcher_of(self);
+  dispatcher.vectorcall = call;
+  dispatcher.general = Py_NewRef(Py_None);
+  dispatcher.on_numbers = Py_NewRef(Py_None);
+  return self;
+}
+
+int traverse(PyObject* self, visitproc visit, void* arg) noexcept {
+  Py_VISIT(Py_TYPE(self));
+  Py_VISIT(dispatcher_of(self).general);
+  Py_VISIT(dispatcher_of(self).on_numbers);
+  return 0;
+}
+
+int clear(PyObject* self) noexcept {
+  Py_SETREF(dispatcher_of(self).general, Py_NewRef(Py_None));
+  Py_SETREF(dispatcher_of(self).on_numbers, Py_NewRef(Py_None));
+  return 0;
+}
+
+void deallocate(PyObject* self) noexcept {
+  PyTypeObject* const type = Py_TYPE(self);
+  PyObject_GC_UnTrack(self);
+  Py_DECREF(dispatcher_of(self).general);
+  Py_DECREF(dispatcher_of(self).on_numbers);
+  type->tp_free(self);
+  Py_DECREF(type);
+}
+
+nb::object make_class() {
+  static constinit std::array members{
+      PyMemberDef{"__vectorcalloffset__", T_PYSSIZET, offsetof(Dispatcher, vectorcall), READONLY,
+                  nullptr},
+      PyMemberDef{}};
+  std::array slots{slot(Py_tp_new, create),
+                   slot(Py_tp_call, PyVectorcall_Call),
+                   slot(Py_tp_traverse, traverse),
+                   slot(Py_tp_clear, clear),
+                   slot(Py_tp_dealloc, deallocate),
+                   PyType_Slot{Py_tp_members, members.data()},
+                   PyType_Slot{}};
+  PyType_Spec spec{
+      "hetra._core.ndarrays.Dispatcher", sizeof(Dispatcher), 0,
+      Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_HAVE_VECTORCALL,
+      slots.data()};
+  PyObject* const type = PyType_FromSpec(&spec);
+  if (type == nullptr) throw nb::python_error();
+  return nb::steal(type);
+}
+
+nb::object call_ufunc(const Dispatcher& ufunc, const Call& given) {
+  if (given.positional.size() < ufunc.inputs) return {};
+  const auto rest = Call{given.positional.subspan(ufunc.inputs), given.keywords}.match({"out"});
+  return rest ? apply_ufunc(ufunc, given.positional.first(ufunc.inputs), rest->front())
+              : nb::object();
+}
+
+}  // namespace
+
+void bind_dispatcher(nb::module_& module) {
+  const nb::handle type = make_class().release();
+  module.attr("Dispatcher") = type;
+  const auto checked = [type](nb::handle self) -> Dispatcher& {
+    if (!nb::isinstance(self, type)) wrong_type("self", "a Dispatcher", self);
+    return dispatcher_of(self.ptr());
+  };
+  module.def("route", [=](Any self, Any general, Any shortcut) {
+    Py_SETREF(checked(self).general, general.inc_ref().ptr());
+    checked(self).shortcut = shortcut_named(text_from(shortcut, "shortcut"));
+  });
+  module.def("route_ufunc", [=](Any self, Any on_numbers, std::size_t inputs, Any names) {
+    Dispatcher& ufunc = checked(self);
+    Py_SETREF(ufunc.on_numbers, on_numbers.inc_ref().ptr());
+    ufunc.inputs = inputs;
+    for (std::size_t kind = 0; kind < ufunc.ops.size(); ++kind) {
+      const nb::object name = names[kind];
+      ufunc.ops[kind] = name.is_none() ? std::nullopt : std::optional(op_named(name));
+    }
+    ufunc.shortcut = call_ufunc;
+  });
+  module.def(
+      "apply",
+      [](Any name, const nb::args& inputs) {
+        SmallVector<Operand, 2> operands;
+        for (const nb::handle input : inputs) operands.push_back(operand_from(input, "an input"));
+        return make_ndarray(hetra::apply(op_named(name), operands));
+      },
+      kInterruptible);
+  // A dispatcher in a class does not bind to its instances, as NumPy's ufuncs do not.
+  module.def("as_method", [](Any function) {
+    PyObject* const method = PyInstanceMethod_New(function.ptr());
+    if (method == nullptr) throw nb::python_error();
+    return nb::steal(method);
+  });
+}
+
+}  // namespace hetra::python::numpy

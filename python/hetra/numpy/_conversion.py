@@ -1,0 +1,117 @@
+"""Arrays from other data, and copies."""
+
+import operator
+from typing import Any
+
+import numpy as np
+
+import hetra.tensor as ht
+from hetra.numpy import _native
+from hetra.numpy._arguments import as_any_array, as_array, convert, is_on_device, order_letter
+from hetra.numpy._dispatch import converts, implements
+from hetra.numpy._ndarray import ndarray
+from hetra.numpy._types import StaysInNumPy
+from hetra.numpy._typing import ArrayLike, DeviceLike, DTypeLike, Result
+
+__all__ = [
+    "array",
+    "asanyarray",
+    "asarray",
+    "ascontiguousarray",
+    "asfortranarray",
+    "astype",
+    "copy",
+    "from_dlpack",
+]
+
+
+def _copy_rule(copy: Any) -> bool | None:
+    if isinstance(copy, str):
+        raise ValueError("strings are not allowed for 'copy' keyword. Use True/False/None instead.")
+    return None if copy is None else bool(copy)
+
+
+@converts(np.array)
+def array(
+    object: ArrayLike,
+    dtype: DTypeLike = None,
+    *,
+    copy: bool | None = True,
+    order: str | None = "K",
+    subok: bool = False,
+    ndmin: int = 0,
+    ndmax: int = 0,
+    device: DeviceLike = None,
+    like: ArrayLike = None,
+) -> ndarray:
+    is_numpys_subclass = isinstance(object, np.ndarray) and type(object) not in (
+        np.ndarray,
+        np.memmap,
+    )
+    if ndmax or (subok and is_numpys_subclass):
+        raise StaysInNumPy
+    x = convert(
+        object, dtype, order=order_letter(order), copy=_copy_rule(copy), subok=subok, device=device
+    )
+    missing = operator.index(ndmin) - x.ndim
+    return x.reshape((1,) * missing + x.shape) if missing > 0 else x
+
+
+@converts(np.asarray)
+def asarray(
+    a: ArrayLike,
+    dtype: DTypeLike = None,
+    order: str | None = None,
+    *,
+    device: DeviceLike = None,
+    copy: bool | None = None,
+    like: ArrayLike = None,
+) -> ndarray:
+    return convert(a, dtype, order=order_letter(order), copy=_copy_rule(copy), device=device)
+
+
+@converts(np.asanyarray)
+def asanyarray(
+    a: ArrayLike,
+    dtype: DTypeLike = None,
+    order: str | None = None,
+    *,
+    device: DeviceLike = None,
+    copy: bool | None = None,
+    like: ArrayLike = None,
+) -> ndarray:
+    return array(a, dtype, copy=copy, order=order, subok=True, device=device)
+
+
+@converts(np.ascontiguousarray)
+def ascontiguousarray(a: ArrayLike, dtype: DTypeLike = None, *, like: ArrayLike = None) -> ndarray:
+    return array(a, dtype, copy=None, order="C", ndmin=1)
+
+
+@converts(np.asfortranarray)
+def asfortranarray(a: ArrayLike, dtype: DTypeLike = None, *, like: ArrayLike = None) -> ndarray:
+    return array(a, dtype, copy=None, order="F", ndmin=1)
+
+
+@implements(np.copy)
+def copy(a: ArrayLike, order: str = "K", subok: bool = False) -> ndarray:
+    return convert(a, order=order_letter(order), copy=True, subok=subok)
+
+
+@implements(np.astype)
+def astype(
+    x: ArrayLike, dtype: DTypeLike, /, *, copy: bool = True, device: DeviceLike = None
+) -> Result:
+    if not is_on_device(x) and not isinstance(x, np.ndarray):
+        raise StaysInNumPy
+    source = x if isinstance(x, np.generic) else as_any_array(x)
+    return (source if device is None else source.to_device(device)).astype(dtype, copy=copy)
+
+
+@converts(np.from_dlpack)
+def from_dlpack(x: Any, /, *, device: DeviceLike = None, copy: bool | None = None) -> ndarray:
+    if is_on_device(x):
+        return convert(x, copy=copy, device=device)
+    if isinstance(x, np.ndarray) and device is None and copy is not False:
+        device = _native.current_device()
+    return as_array(ht.from_dlpack(x, device=device, copy=copy))

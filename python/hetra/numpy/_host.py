@@ -1,0 +1,141 @@
+"""Calls that NumPy makes on the host, with the arrays taken there and brought back."""
+
+import collections
+import contextvars
+import dataclasses
+import os
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import hetra.tensor as ht
+from hetra._core import usm_ndarray
+from hetra._errors import FallbackError, FallbackWarning
+from hetra.numpy import _native
+from hetra.numpy._arguments import as_array, is_on_device
+from hetra.numpy._types import is_numeric
+
+_OWN_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
+
+
+@dataclasses.dataclass
+class Tally:
+    """How often a function fell back, and how long that took."""
+
+    calls: int = 0
+    seconds: float = 0
+
+
+fallbacks: collections.defaultdict[str, Tally] = collections.defaultdict(Tally)
+_warned_of: set[str] = set()
+
+# True while a usm_ndarray is being served, which is never copied to the host unasked.
+is_strict = contextvars.ContextVar("is_strict", default=False)
+
+
+def to_host(obj: Any) -> Any:
+    """Return `obj` with NumPy's arrays and scalars for hetra's, in lists and tuples too.
+
+    They are views where the host can read the memory.
+    """
+    if isinstance(obj, usm_ndarray):
+        return np.asarray(obj) if obj._host_can_read else ht.asnumpy(obj)
+    if is_on_device(obj):
+        data = obj.__array__()
+        return data[()] if isinstance(obj, np.generic) else data
+    if type(obj) in (list, tuple) and _native.holds_arrays(obj):
+        return type(obj)(map(to_host, obj))
+    return obj
+
+
+def from_host(obj: Any) -> Any:
+    """Return `obj` with NumPy's plain numeric arrays copied to the current device."""
+    if type(obj) is np.ndarray:
+        return as_array(obj) if is_numeric(obj.dtype) and obj.dtype.isnative else obj
+    if type(obj) in (list, tuple):
+        return type(obj)(map(from_host, obj))
+    if isinstance(obj, tuple) and hasattr(obj, "_make"):
+        return obj._make(map(from_host, obj))
+    return obj
+
+
+def refuse_if_strict(name: str) -> None:
+    """Raise if the arrays that NumPy would get are usm_ndarrays."""
+    if is_strict.get():
+        raise TypeError(
+            f"hetra has no {name} for these arguments, and does not copy a usm_ndarray to the "
+            "host unasked; pass hetra.tensor.asnumpy(x)"
+        )
+
+
+def call_numpy(
+    function: Callable[..., Any],
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+    *,
+    writes: bool = False,
+) -> Any:
+    """Call NumPy's function. With `writes`, it changes its first argument."""
+    given = [*args, *kwargs.values()]
+    if _native.holds_arrays(given):
+        refuse_if_strict(getattr(function, "__name__", "such function"))
+    keywords = {name: to_host(kwargs[name]) for name in kwargs if name not in ("device", "like")}
+    positional = [to_host(argument) for argument in args]
+    result = function(*positional, **keywords)
+
+    # An argument that comes back, such as `out`, is the caller's own object, and may have changed.
+    pairs = [*zip(args, positional, strict=True), *((kwargs[k], v) for k, v in keywords.items())]
+    if isinstance(outs := kwargs.get("out"), tuple):
+        pairs += zip(outs, keywords["out"], strict=True)
+
+    def restore(value: Any) -> Any:
+        for ours, theirs in pairs:
+            if value is theirs and isinstance(value, np.ndarray):
+                if ours is not theirs and value.flags.owndata and ours.flags["W"]:
+                    ours[...] = value
+                return ours
+        return from_host(value)
+
+    if writes:
+        restore(pairs[0][1])
+    return tuple(map(restore, result)) if type(result) is tuple else restore(result)
+
+
+def _callers_level() -> int:
+    """Return the `stacklevel`, for the caller of this, of the first frame outside hetra."""
+    level, frame = 1, sys._getframe(1)
+    while frame.f_back and frame.f_code.co_filename.startswith(_OWN_FOLDER):
+        level, frame = level + 1, frame.f_back
+    return level
+
+
+def warn(message: str, category: type[Warning] = RuntimeWarning) -> None:
+    """Warn, naming the line of the user's program."""
+    warnings.warn(message, category, stacklevel=_callers_level())
+
+
+def fall_back(name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """Have NumPy do numeric work that has no device version, as HETRA_FALLBACK allows."""
+    refuse_if_strict(name)
+    policy = os.environ.get("HETRA_FALLBACK") or "warn"
+    if policy not in ("warn", "error", "ignore"):
+        raise ValueError(f"HETRA_FALLBACK must be warn, error or ignore, not {policy!r}")
+    if policy == "error":
+        raise FallbackError(
+            f"{name} has no device version, and HETRA_FALLBACK=error keeps NumPy from running it; "
+            "unset that, or call NumPy's own function on numpy.asarray(x)"
+        )
+    device = _native.current_device().sycl_device
+    if policy == "warn" and not device.is_cpu and name not in _warned_of:
+        _warned_of.add(name)
+        warn(f"{name} has no device version, so NumPy runs it on a copy", FallbackWarning)
+    start = time.perf_counter()
+    try:
+        return call_numpy(function, args, kwargs)
+    finally:
+        fallbacks[name].calls += 1
+        fallbacks[name].seconds += time.perf_counter() - start

@@ -1,0 +1,36 @@
+"""Ties the classes to the functions, once both exist."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import hetra.numpy as hnp
+from hetra.numpy import _native, _protocols
+from hetra.numpy._common import ArrayLikeMethods
+from hetra.numpy._ndarray import ndarray
+from hetra.numpy._scalar import DeviceScalar
+
+# The methods that take just the arguments of the function of their name.
+_FUNCTIONS = """all any argmax argmin argpartition argsort cumprod cumsum diagonal dot max mean min
+    nonzero prod put ravel repeat round searchsorted squeeze std sum swapaxes take trace var"""
+
+
+def _with_shortcut(name: str, general: Callable[..., Any]) -> _native.Dispatcher:
+    method = type("method", (_native.Dispatcher,), {})()
+    _native.route(method, general, f"ndarray.{name}")
+    functools.update_wrapper(method, general).__name__ = name
+    return method  # type: ignore[no-any-return]
+
+
+def connect() -> None:
+    """Give the arrays their remaining methods and their operators."""
+    methods = {name: getattr(hnp, name) for name in _FUNCTIONS.split()} | {
+        "copy": _with_shortcut("copy", ArrayLikeMethods._copy),
+        "reshape": _with_shortcut("reshape", ArrayLikeMethods._reshape),
+    }
+    for name, function in methods.items():
+        setattr(ArrayLikeMethods, name, _native.as_method(function))
+    ArrayLikeMethods.__array_function__ = _protocols.array_function  # type: ignore[attr-defined]
+    ArrayLikeMethods.__array_ufunc__ = _protocols.array_ufunc  # type: ignore[attr-defined]
+    _native.set_classes(ndarray, DeviceScalar)
+    _native.set_operators(hnp)

@@ -1,0 +1,45 @@
+"""NumPy's own functions and ufuncs, called on hetra's arrays, run those of this namespace."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from hetra.numpy import _native
+from hetra.numpy._dispatch import FUNCTIONS, Owner, owner_of
+from hetra.numpy._host import call_numpy
+from hetra.numpy._ufunc import counterpart_of
+
+
+def array_function(
+    self: Any,
+    func: Callable[..., Any],
+    types: Collection[type],
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+) -> Any:
+    """Answer `__array_function__`. For a function that makes an array, `self` is its `like`."""
+    others = [kind for kind in types if not issubclass(kind, _native.ArrayBase)]
+    owner = owner_of(others, "__array_function__")
+    if owner is Owner.OVERRIDE:
+        return NotImplemented
+
+    def run(*_: object) -> Any:
+        if owner is Owner.HETRA and func in FUNCTIONS:
+            return FUNCTIONS[func]._undispatched(*args, **kwargs)
+        return call_numpy(func, args, kwargs)
+
+    return _native.call_following(run, (self,), {})
+
+
+def array_ufunc(self: Any, ufunc: Any, method: str, /, *inputs: Any, **kwargs: Any) -> Any:
+    """Answer `__array_ufunc__`."""
+    operands = (*inputs, *kwargs.get("out", ()), kwargs.get("where"))
+    if owner_of({type(x) for x in operands}, "__array_ufunc__") is Owner.OVERRIDE:
+        return NotImplemented
+    if (ours := counterpart_of(ufunc)) is not None:
+        return (ours if method == "__call__" else getattr(ours, method))(*inputs, **kwargs)
+    # Another library's ufunc is a call of that library, which works on the host.
+    return _native.call_following(
+        lambda *_: call_numpy(getattr(ufunc, method), inputs, kwargs, writes=method == "at"),
+        (self,),
+        {},
+    )
