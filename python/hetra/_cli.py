@@ -99,7 +99,7 @@ def _doctor() -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="hetra", description=__doc__)
+    parser = argparse.ArgumentParser(prog="hetra", description=__doc__, epilog="`hetra run SCRIPT` runs a NumPy program on a device; try `hetra run --help`.")
     parser.add_argument("--version", action="version", version=hetra.__version__)
     parser.add_argument(
         "command",
@@ -129,6 +129,11 @@ def _run_flags(given: Sequence[tuple[str, ...]]) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return the exit status."""
+    argv = sys.argv[1:] if argv is None else argv
+    if argv and argv[0] == "run":
+        from hetra import _run
+
+        return _run.main(argv[1:])
     parser = _parser()
     arguments = parser.parse_args(argv)
     if arguments.flags and (arguments.command or arguments.json):

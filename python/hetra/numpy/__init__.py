@@ -8,8 +8,11 @@ from hetra._errors import FallbackError as FallbackError
 from hetra._errors import FallbackWarning as FallbackWarning
 from hetra.numpy import _dispatch, _methods
 from hetra.numpy import _folds as _folds
+from hetra.numpy import _host as _host
 from hetra.numpy._conversion import *
 from hetra.numpy._flatiter import flatiter as flatiter
+from hetra.numpy._inspection import *
+from hetra.numpy._passed_through import *
 from hetra.numpy._ndarray import ndarray as ndarray
 from hetra.numpy._products import *
 from hetra.numpy._reshaping import *
@@ -19,15 +22,27 @@ from hetra.numpy._ufuncs import *
 
 __all__ = list(_numpy.__all__)
 
+# NumPy's functions that take no array, or that take any by its attributes.
+_NUMPYS_OWN = frozenset(
+    """base_repr binary_repr broadcast_shapes datetime_data format_float_positional
+    format_float_scientific get_include get_printoptions getbufsize geterr geterrcall info isdtype
+    isfortran isnat isscalar issubdtype iterable mintypecode nested_iters printoptions promote_types
+    set_printoptions setbufsize seterr seterrcall show_config show_runtime test typename""".split()
+)
+
 
 def __getattr__(name: str) -> Any:
-    """What has no version here is NumPy's, such as its types and a newer release's functions."""
-    if name.startswith("_") and name not in _numpy.__all__ and name != "_NoValue":
+    """Types, constants and other modules are NumPy's. A newer NumPy's functions fall back."""
+    if name.startswith("_") and name not in ("__version__", "_NoValue", "__array_api_version__", "__array_namespace_info__"):
         raise AttributeError(f"module 'hetra.numpy' has no attribute {name!r}")
     theirs = getattr(_numpy, name)
-    if callable(theirs) and not isinstance(theirs, type | _numpy.ufunc):
+    if callable(theirs) and not isinstance(theirs, type) and name not in _NUMPYS_OWN:
         theirs = _dispatch.falls_back(theirs)
     return globals().setdefault(name, theirs)
+
+
+def __dir__() -> list[str]:
+    return sorted({*__all__, "DeviceScalar", "FallbackError", "FallbackWarning"})
 
 
 _methods.connect()

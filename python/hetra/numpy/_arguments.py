@@ -10,8 +10,10 @@ from hetra._core import usm_ndarray
 from hetra.numpy import _native
 from hetra.numpy._native import ArrayBase
 from hetra.numpy._ndarray import ndarray
-from hetra.numpy._types import StaysInNumPy, element_type, is_numeric
+from hetra.numpy._types import StaysInNumPy, element_type, is_held, is_numeric
 from hetra.numpy._typing import ArrayLike, DeviceLike, DType, DTypeLike, NumPyArray, Result
+from hetra.numpy._placement import beside
+from hetra.numpy._warnings import warn
 from hetra.tensor._foreign import view_of
 from hetra.tensor._numpy import host_data
 
@@ -48,30 +50,29 @@ def _upload(data: NumPyArray, order: str) -> usm_ndarray:
 def _assemble(items: Any, dtype: DType | None) -> usm_ndarray:
     """Stack a list or tuple that has arrays of a device in it."""
     parts = [as_array(item, dtype) for item in items]
-    if len({part.shape for part in parts}) > 1:
+    if len(shapes := {part.shape for part in parts}) > 1:
         raise ValueError(
             "setting an array element with a sequence: the items have inhomogeneous shapes "
-            f"{sorted({part.shape for part in parts})}; pad them, or pass dtype=object"
+            f"{sorted(shapes)}; pad them, or pass dtype=object"
         )
-    return _core.asarray(
-        _core.stack(parts, 0), _core.options(None, None, None, None, "C", "C"), None
-    )
+    return _core.asarray(_core.stack(parts, 0), _core.options(None, None, None, None, "C", "C"), None)
 
 
-def _from_data(obj: Any, dtype: DType | None, order: str, copy: bool | None) -> usm_ndarray:
-    """Return a view of another library's memory on a device, or a copy of data on the host."""
-    if type(obj) not in _HOST_DATA and (view := view_of(obj, copy)) is not None:
-        return view
-    if copy is False:
-        shared = np.asarray(obj, dtype, copy=False)
-        if not is_numeric(shared.dtype):
+def _from_host_data(obj: Any, dtype: DTypeLike, order: str, may_copy: bool) -> usm_ndarray:
+    """Return a new array of the data, or else a view on the host."""
+    wanted = None if dtype is None else np.dtype(dtype)
+    if wanted is not None and not is_held(wanted):
+        raise StaysInNumPy
+    if not may_copy:
+        shared = np.asarray(obj, wanted, copy=False)
+        if not is_held(shared.dtype):
             raise StaysInNumPy
         if not _native.current_device().sycl_device.has_aspect_host:
             raise ValueError("Unable to avoid copy: the data is on the host; pass copy=None")
         return _core.from_dlpack(shared, None, False)
     if _native.holds_arrays(obj):
-        return _native.call_following(lambda *_: _assemble(obj, dtype), (obj,), {})  # type: ignore[no-any-return]
-    return _upload(_core.with_room(lambda: np.asarray(obj, dtype)), order)
+        return beside(obj, _assemble, obj, wanted)
+    return _upload(_core.with_room(lambda: np.asarray(obj, wanted)), order)
 
 
 def convert(
@@ -84,28 +85,25 @@ def convert(
     device: DeviceLike = None,
 ) -> ndarray:
     """Return `obj` as an ndarray, with the meanings that `array` gives these arguments."""
-    source = obj
-    if not is_on_device(obj):
-        wanted = None if dtype is None else np.dtype(dtype)
-        if wanted is not None and not (is_numeric(wanted) and wanted.isnative):
-            raise StaysInNumPy
-        source = _from_data(obj, wanted, order, copy)
-        is_private = type(obj) in _HOST_DATA or not hasattr(obj, "__cuda_array_interface__")
-        copy = None if copy and is_private else copy
-    elif isinstance(obj, np.generic):  # A DeviceScalar must not change through the result.
-        copy = True
+    source: Any = obj
+    if is_on_device(obj):
+        # A DeviceScalar must not change through the result.
+        copy = isinstance(obj, np.generic) or copy
+    elif type(obj) in _HOST_DATA or (source := view_of(obj, copy)) is None:
+        source = _from_host_data(obj, dtype, order, copy is not False)
+        copy = None if copy else copy
     if dtype is not None:
         dtype = element_type(dtype, None if device is not None else source.sycl_device)
         if source.dtype.kind == "c" and dtype.kind not in "cb":
-            message = "Casting complex values to real discards the imaginary part"
-            warnings.warn(message, np.exceptions.ComplexWarning, stacklevel=2)
-    if order == "A" and not copy:
-        order = "K"
-    options = _core.options(dtype, device, None, None, order, "CFAK")
-    result = _core.asarray(source, options, copy)
-    keeps_class = type(obj) is ndarray or (subok and issubclass(type(obj), ndarray))
-    if keeps_class:
-        return obj if result is obj else _native.adopted(result, obj)  # type: ignore[no-any-return]
+            warn(
+                "Casting complex values to real discards the imaginary part",
+                np.exceptions.ComplexWarning,
+            )
+    layout = "K" if order == "A" and not copy else order
+    result: Any = _core.asarray(source, _core.options(dtype, device, None, None, layout, "CFAK"), copy)
+    if type(obj) is ndarray or (subok and issubclass(type(obj), ndarray)):
+        kept: ndarray = obj if result is obj else _native.adopted(result, obj)
+        return kept
     return _native.make_object(ndarray, result, obj if result is obj else None)
 
 

@@ -11,8 +11,9 @@ from hetra import _core
 from hetra._core import Device, SyclDevice, SyclQueue
 from hetra.numpy import _native
 from hetra.numpy._flags import flagsobj
+from hetra.numpy._placement import beside
 from hetra.numpy._primitives import primitives
-from hetra.numpy._types import is_numeric
+from hetra.numpy._types import is_held
 from hetra.numpy._typing import ArrayLike, DeviceLike, DTypeLike, NumPyArray, Result
 
 _BAD_INDEX = (
@@ -31,7 +32,6 @@ class ArrayLikeMethods(_native.ArrayBase):
 
     __slots__ = ()
 
-    # Above NumPy's arrays, for Dask, which asks its chunks.
     __array_priority__ = 0.0
 
     @property
@@ -80,7 +80,7 @@ class ArrayLikeMethods(_native.ArrayBase):
 
     def _here(self, function: Any, *args: Any, **kwargs: Any) -> Any:
         """Call a function while new arrays go where this one is."""
-        return _native.call_following(lambda *_: function(*args, **kwargs), (self,), {})
+        return beside(self, function, *args, **kwargs)
 
     def _plain_index(self, index: Any) -> Any:
         if index is None or index is ... or isinstance(index, slice | _native.ArrayBase):
@@ -159,6 +159,12 @@ class ArrayLikeMethods(_native.ArrayBase):
             raise ValueError(f"Unable to avoid copy: the host cannot read memory of {self.device}")
         return np.asarray(ht.asnumpy(tensor), dtype)
 
+    def _on_host(self) -> NumPyArray:
+        """Return a view for NumPy, or else a copy that is read-only, so that no write is lost."""
+        data = self.__array__()
+        data.flags.writeable &= self._tensor._host_can_read
+        return data
+
     def __array_namespace__(self, *, api_version: str | None = None) -> Any:
         """Return the module `hetra.numpy`."""
         np.empty(0).__array_namespace__(api_version=api_version)  # type: ignore[arg-type]
@@ -193,7 +199,7 @@ class ArrayLikeMethods(_native.ArrayBase):
     ) -> Result:
         """Return the elements converted to another type."""
         dtype = np.dtype(dtype)
-        if casting == "same_value" or not (is_numeric(dtype) and dtype.isnative):
+        if casting == "same_value" or not is_held(dtype):
             converted = self.__array__().astype(dtype, order, casting)  # type: ignore[call-overload]
             return self._like(self._here(hnp.asarray, converted))
         if casting != "unsafe" and not np.can_cast(self.dtype, dtype, casting):
@@ -250,8 +256,8 @@ class ArrayLikeMethods(_native.ArrayBase):
     def _viewed_as(self, dtype: DTypeLike) -> Result:
         """Return a view of the same bytes as another type."""
         dtype = np.dtype(dtype)
-        if not (is_numeric(dtype) and dtype.isnative):
-            return self.__array__().view(dtype)
+        if not is_held(dtype):
+            return self._on_host().view(dtype)
         return self._like(_native.adopted(self._tensor.view(dtype), self))
 
     def _swapped(self) -> Result:

@@ -104,7 +104,7 @@ def astype(
 ) -> Result:
     if not is_on_device(x) and not isinstance(x, np.ndarray):
         raise StaysInNumPy
-    source = x if isinstance(x, np.generic) else as_any_array(x)
+    source: Any = x if isinstance(x, np.generic) else as_any_array(x)
     return (source if device is None else source.to_device(device)).astype(dtype, copy=copy)
 
 

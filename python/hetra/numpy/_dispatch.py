@@ -4,8 +4,9 @@ import enum
 import functools
 import importlib
 import operator
+import pkgutil
 from collections.abc import Callable, Collection
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, NoReturn, TypeVar, cast
 
 import numpy as np
 
@@ -86,10 +87,6 @@ def following(run: Callable[..., Any], *given: Any) -> Callable[..., Any]:
     return lambda *args, **kwargs: _native.call_following(bound, args, kwargs)
 
 
-def _find(module: str, name: str) -> Any:
-    return operator.attrgetter(name)(importlib.import_module(module))
-
-
 class Counterpart(_native.Dispatcher):
     """What stands for a function of NumPy's. The two are equal, so either finds a table's entry."""
 
@@ -106,7 +103,7 @@ class Counterpart(_native.Dispatcher):
         return hash(self._theirs)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _find, (self.__module__, self.__name__)
+        return pkgutil.resolve_name, (f"{self.__module__}.{self.__name__}",)
 
 
 class function(Counterpart):
@@ -123,7 +120,7 @@ class function(Counterpart):
     ) -> None:
         super().__init__(theirs, route)
         functools.update_wrapper(self, theirs, updated=())
-        self.__module__ = f"hetra.{theirs.__module__}"
+        self.__module__ = f"hetra.{getattr(theirs, '__module__', 'numpy')}"
         self.__wrapped__ = body if route is Route.DEVICE else theirs
         self._undispatched = following(answer, body, theirs, None, writes)
         name = self.__module__.removeprefix("hetra.numpy") + "." + self.__name__
@@ -158,19 +155,25 @@ def implements(
 
 def converts(theirs: Callable[..., Any]) -> Callable[[Body], Body]:
     """Like `implements`, for a function that makes an array of any library's data."""
-    return lambda body: cast(Body, function(theirs, body, protocol=None))
+
+    def decorate(body: Body) -> Body:
+        return cast(Body, function(theirs, body, protocol=None))
+
+    return decorate
 
 
-def passes_through(theirs: Callable[..., Any]) -> Callable[..., Any]:
+def _leave_to_numpy(*args: Any, **kwargs: Any) -> NoReturn:
+    raise StaysInNumPy
+
+
+def passes_through(
+    theirs: Callable[..., Any], body: Callable[..., Any] = _leave_to_numpy
+) -> Callable[..., Any]:
     """Return NumPy's function for work that belongs on the host, with arrays copied both ways."""
-
-    def body(*args: Any, **kwargs: Any) -> Any:
-        raise StaysInNumPy
-
     return function(theirs, body, Route.PASSED_THROUGH)
 
 
 def falls_back(theirs: Callable[..., Any]) -> Callable[..., Any]:
     """Return NumPy's function for numeric work that has no device version."""
-    name = f"{theirs.__module__}.{theirs.__name__}"
+    name = f"{getattr(theirs, '__module__', 'numpy')}.{theirs.__name__}"
     return function(theirs, functools.partial(fall_back, name, theirs), Route.FALLBACK)

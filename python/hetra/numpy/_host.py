@@ -16,10 +16,11 @@ import hetra.tensor as ht
 from hetra._core import usm_ndarray
 from hetra._errors import FallbackError, FallbackWarning
 from hetra.numpy import _native
-from hetra.numpy._arguments import as_array, is_on_device
-from hetra.numpy._types import is_numeric
+from hetra.numpy._arguments import as_array, convert, is_on_device
+from hetra.numpy._types import is_held
+from hetra.numpy._typing import NumPyArray
+from hetra.numpy._warnings import warn as warn
 
-_OWN_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
 @dataclasses.dataclass
@@ -55,12 +56,21 @@ def to_host(obj: Any) -> Any:
 def from_host(obj: Any) -> Any:
     """Return `obj` with NumPy's plain numeric arrays copied to the current device."""
     if type(obj) is np.ndarray:
-        return as_array(obj) if is_numeric(obj.dtype) and obj.dtype.isnative else obj
+        return as_array(obj) if is_held(obj.dtype) else obj
     if type(obj) in (list, tuple):
         return type(obj)(map(from_host, obj))
     if isinstance(obj, tuple) and hasattr(obj, "_make"):
         return obj._make(map(from_host, obj))
     return obj
+
+
+def share_or_copy(data: NumPyArray) -> Any:
+    """Return a view of a buffer's array if the current device is the host, and otherwise a copy."""
+    is_host = _native.current_device().sycl_device.has_aspect_host
+    has_whole_strides = not any(stride % max(data.itemsize, 1) for stride in data.strides)
+    if is_host and is_held(data.dtype) and data.flags.aligned and has_whole_strides:
+        return convert(data, copy=False)
+    return from_host(data)
 
 
 def refuse_if_strict(name: str) -> None:
@@ -103,19 +113,6 @@ def call_numpy(
     if writes:
         restore(pairs[0][1])
     return tuple(map(restore, result)) if type(result) is tuple else restore(result)
-
-
-def _callers_level() -> int:
-    """Return the `stacklevel`, for the caller of this, of the first frame outside hetra."""
-    level, frame = 1, sys._getframe(1)
-    while frame.f_back and frame.f_code.co_filename.startswith(_OWN_FOLDER):
-        level, frame = level + 1, frame.f_back
-    return level
-
-
-def warn(message: str, category: type[Warning] = RuntimeWarning) -> None:
-    """Warn, naming the line of the user's program."""
-    warnings.warn(message, category, stacklevel=_callers_level())
 
 
 def fall_back(name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:

@@ -1,6 +1,6 @@
 """The array class."""
 
-import builtins
+import inspect
 import operator
 import os
 import pickle
@@ -38,9 +38,7 @@ def _forwarded(name: str) -> Any:
 
 def _on_buffer(buffer: Any, shape: Any, dtype: Any, offset: int, strides: Any, order: Any) -> Any:
     if not isinstance(buffer, _native.ArrayBase):
-        shared = np.ndarray(shape, dtype, buffer, offset, strides, order)
-        can_share = _native.current_device().sycl_device.has_aspect_host and shared.flags.aligned
-        return hnp.asarray(shared, copy=False if can_share else None)
+        return hnp._host.share_or_copy(np.ndarray(shape, dtype, buffer, offset, strides, order))
     if not buffer.flags.forc:
         raise ValueError("the buffer is not contiguous; pass a copy")
     size, tensor = np.dtype(dtype).itemsize, buffer._tensor
@@ -102,20 +100,16 @@ class ndarray(ArrayLikeMethods, metaclass=_AnyArray):
 
     def view(self, dtype: Any = None, type: Any = None) -> Result:
         """Return a view of the same bytes as another type, or in another class."""
-        if isinstance(dtype, _AnyArray) or (
-            isinstance(dtype, builtins.type) and issubclass(dtype, np.ndarray)
-        ):
+        if inspect.isclass(dtype) and issubclass(dtype, ndarray | np.ndarray):
             dtype, type = None, dtype
-        viewed = self if dtype is None else self._viewed_as(dtype)
+        viewed = self[...] if dtype is None else self._viewed_as(dtype)
         if type is None:
-            return self[...] if dtype is None else viewed
-        if type is np.ndarray and isinstance(viewed, _native.ArrayBase):
-            return viewed.__array__()
-        if not isinstance(type, _AnyArray):
-            return np.asarray(viewed).view(type)
-        if not isinstance(viewed, _native.ArrayBase):
             return viewed
-        result: Any = _native.make_object(type, viewed, self)  # type: ignore[type-var]
+        if not isinstance(viewed, _native.ArrayBase):
+            return viewed if issubclass(type, ndarray) else viewed.view(type)
+        if not issubclass(type, ndarray):
+            return viewed._on_host().view(type)
+        result = _native.make_object(type, viewed, self)
         result.__array_finalize__(self)
         return result
 

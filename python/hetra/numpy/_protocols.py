@@ -6,6 +6,7 @@ from typing import Any
 from hetra.numpy import _native
 from hetra.numpy._dispatch import FUNCTIONS, Owner, owner_of
 from hetra.numpy._host import call_numpy
+from hetra.numpy._placement import beside
 from hetra.numpy._ufunc import counterpart_of
 
 
@@ -22,12 +23,9 @@ def array_function(
     if owner is Owner.OVERRIDE:
         return NotImplemented
 
-    def run(*_: object) -> Any:
-        if owner is Owner.HETRA and func in FUNCTIONS:
-            return FUNCTIONS[func]._undispatched(*args, **kwargs)
-        return call_numpy(func, args, kwargs)
-
-    return _native.call_following(run, (self,), {})
+    if owner is Owner.HETRA and func in FUNCTIONS:
+        return beside(self, FUNCTIONS[func]._undispatched, *args, **kwargs)
+    return beside(self, call_numpy, func, args, kwargs)
 
 
 def array_ufunc(self: Any, ufunc: Any, method: str, /, *inputs: Any, **kwargs: Any) -> Any:
@@ -38,8 +36,4 @@ def array_ufunc(self: Any, ufunc: Any, method: str, /, *inputs: Any, **kwargs: A
     if (ours := counterpart_of(ufunc)) is not None:
         return (ours if method == "__call__" else getattr(ours, method))(*inputs, **kwargs)
     # Another library's ufunc is a call of that library, which works on the host.
-    return _native.call_following(
-        lambda *_: call_numpy(getattr(ufunc, method), inputs, kwargs, writes=method == "at"),
-        (self,),
-        {},
-    )
+    return beside(self, call_numpy, getattr(ufunc, method), inputs, kwargs, writes=method == "at")

@@ -8,6 +8,7 @@ import numpy as np
 from hetra._core import SyclDevice
 from hetra.numpy import _native
 from hetra.numpy._typing import DType, DTypeLike
+from hetra.numpy._warnings import warn
 
 _SINGLE = {"d": np.dtype("f"), "D": np.dtype("F")}
 
@@ -21,16 +22,21 @@ def is_numeric(dtype: DType) -> bool:
     return dtype.char in "?bBhHiIlLqQefdFD" and dtype.names is None
 
 
+def is_held(dtype: DType) -> bool:
+    """Return whether a device can hold such elements just as they are."""
+    return is_numeric(dtype) and dtype.isnative
+
+
 @functools.cache
 def _warn_of_narrowing(device: SyclDevice) -> None:
     message = f"{device.name} has no float64, so hetra.numpy uses float32 there"
-    warnings.warn(message, RuntimeWarning, stacklevel=2)
+    warn(message)
 
 
 def element_type(dtype: DTypeLike, device: SyclDevice | None = None) -> DType:
     """Return the type that stands for `dtype` on a device, by default the current one."""
     wanted: DType = np.dtype(dtype)
-    if not (is_numeric(wanted) and wanted.isnative):
+    if not is_held(wanted):
         raise StaysInNumPy
     if wanted.char in _SINGLE:
         device = device or _native.current_device().sycl_device

@@ -24,4 +24,4 @@ DTypeLike: TypeAlias = Any
 Result: TypeAlias = Any
 
 # NumPy's own marker, which its callers pass on.
-NO_VALUE: Any = np._NoValue  # type: ignore[attr-defined]
+NO_VALUE: Any = np._NoValue

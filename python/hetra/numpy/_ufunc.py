@@ -14,6 +14,7 @@ from hetra.numpy._arguments import as_array, convert, is_on_device, order_letter
 from hetra.numpy._dispatch import Counterpart, Route, answer, following
 from hetra.numpy._host import call_numpy
 from hetra.numpy._ndarray import ndarray
+from hetra.numpy._placement import beside
 from hetra.numpy._types import StaysInNumPy, element_type
 from hetra.numpy._typing import DType, DTypeLike, Result
 
@@ -183,7 +184,7 @@ class ufunc(Counterpart, metaclass=_AnyUfunc):
         kernel = self._kernels[types[0].kind]
         # An integer may be compared with one that its type cannot hold.
         is_exact = self._theirs in _COMPARISONS and types[0].kind in "iu"
-        inputs = [
+        inputs: list[Any] = [
             x if is_exact and type(x) is int else as_array(x, dtype)
             for x, dtype in zip(operands, types, strict=False)
         ]
@@ -252,17 +253,16 @@ class ufunc(Counterpart, metaclass=_AnyUfunc):
         ours, other = (x1, x2) if isinstance(x1, _native.ArrayBase) else (x2, x1)
         if ours is x1 and _takes_precedence(other, ours):
             return NotImplemented
-        if isinstance(ours, np.generic) and isinstance(other, list | tuple | str | bytes):
-            if self._theirs is np.multiply:  # It repeats the sequence.
-                return NotImplemented
+        is_count = isinstance(ours, np.integer) and self._theirs is np.multiply
+        if is_count and isinstance(other, list | tuple | str | bytes):
+            return NotImplemented  # The sequence repeats itself.
         try:
             return self(x1, x2)
         except TypeError:
             if self._theirs not in (np.equal, np.not_equal):
                 raise
         # `==` has an answer even for things that cannot be compared.
-        compare = functools.partial(call_numpy, _COMPARISONS[self._theirs])
-        return _native.call_following(lambda _, *call: compare(*call), (x1, x2), {})
+        return beside(ours, call_numpy, _COMPARISONS[self._theirs], (x1, x2), {})
 
     def _in_place(self, target: ndarray, other: Any) -> Result:
         """Run `target op= other`."""
@@ -281,7 +281,7 @@ def _takes_precedence(other: Any, ours: Any) -> bool:
 def _common_shape(inputs: Sequence[Any]) -> tuple[int, ...]:
     shapes = [getattr(x, "shape", ()) for x in inputs]
     try:
-        return _core.broadcast_shapes(shapes)  # type: ignore[no-any-return]
+        return _core.broadcast_shapes(shapes)
     except ValueError:
         listed = " ".join(str(shape).replace(" ", "") for shape in shapes)
         raise ValueError(f"operands could not be broadcast together with shapes {listed}") from None
