@@ -99,7 +99,11 @@ def _doctor() -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="hetra", description=__doc__, epilog="`hetra run SCRIPT` runs a NumPy program on a device; try `hetra run --help`.")
+    parser = argparse.ArgumentParser(
+        prog="hetra",
+        description=__doc__,
+        epilog="`hetra run SCRIPT` runs a NumPy program on a device; try `hetra run --help`.",
+    )
     parser.add_argument("--version", action="version", version=hetra.__version__)
     parser.add_argument(
         "command",

@@ -71,7 +71,7 @@ def _redirect_imports() -> None:
             found = getattr(found, part)
         return found if found.__name__.startswith("hetra") else theirs
 
-    builtins.__import__ = redirecting  # type: ignore[assignment]
+    builtins.__import__ = redirecting
 
 
 def _fallback_table() -> str:
@@ -90,7 +90,7 @@ def _reporting() -> Iterator[None]:
             yield
     finally:
         seconds = time.perf_counter() - start
-        total = f"The run took {seconds:,.3f} s, with {hetra.SyclDevice().filter_string} as the default device."
+        total = f"The run took {seconds:,.3f} s on {hetra.SyclDevice().filter_string}."
         sys.stdout.flush()
         print("", total, profile, _fallback_table(), sep="\n", file=sys.stderr)
 
@@ -108,7 +108,9 @@ def _parser() -> argparse.ArgumentParser:
         prog="hetra run",
         description="Run a script with hetra.numpy as its numpy. Installed libraries keep NumPy.",
     )
-    parser.add_argument("--device", metavar="FILTER", help="the default device, such as gpu or host")
+    parser.add_argument(
+        "--device", metavar="FILTER", help="the default device, such as gpu or host"
+    )
     parser.add_argument(
         "--profile", action="store_true", help="report where the time went, and what fell back"
     )

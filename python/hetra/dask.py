@@ -20,6 +20,7 @@ from dask.tokenize import normalize_token
 from distributed import WorkerPlugin
 
 import hetra
+import hetra.numpy as hnp
 import hetra.tensor as ht
 from hetra import _pickling
 
@@ -74,23 +75,27 @@ class DevicePlugin(WorkerPlugin):  # type: ignore[misc]
             hetra.set_default_device(None)
 
 
-def _token(x: ht.usm_ndarray) -> tuple[Any, ...]:
-    elements, order = _pickling.elements_of(x)
-    return hash_buffer_hex(elements), x.dtype.str, x.shape, order, repr(x.device), x.usm_type
+def _token(x: Any) -> tuple[Any, ...]:
+    elements, order = _pickling.elements_of(ht.asarray(x))
+    place = repr(x.device), x.usm_type
+    return hash_buffer_hex(elements), type(x).__name__, x.dtype.str, x.shape, order, *place
 
 
-def _count(x: ht.usm_ndarray, dtype: Any = np.float64, **keywords: Any) -> ht.usm_ndarray:
+def _count(x: Any, dtype: Any = np.float64, **keywords: Any) -> Any:
     """Return how many elements a reduction has for each result, on the device."""
     counts = dispatch.numel_lookup(np.broadcast_to(0, x.shape), dtype=dtype, **keywords)
-    return ht.full(np.shape(counts), next(iter(np.ravel(counts)), 0), dtype=dtype, device=x.device)
+    count = next(iter(np.ravel(counts)), 0)
+    return x.__array_namespace__().full(np.shape(counts), count, dtype=dtype, device=x.device)
 
 
 def _register() -> None:
     # Serializing needs nothing: Dask sends a pickle's buffers as they are.
-    register_chunk_type(ht.usm_ndarray)
-    sizeof.register(ht.usm_ndarray, lambda x: x.nbytes)
-    normalize_token.register(ht.usm_ndarray, _token)
-    dispatch.numel_lookup.register(ht.usm_ndarray, _count)
+    for kind in (ht.usm_ndarray, hnp.ndarray, hnp.DeviceScalar):
+        register_chunk_type(kind)
+        sizeof.register(kind, lambda x: x.nbytes)
+        normalize_token.register(kind, _token)
+        dispatch.numel_lookup.register(kind, _count)
+    dispatch.to_numpy_dispatch.register(hnp.ndarray, np.asarray)
     dispatch.to_numpy_dispatch.register(ht.usm_ndarray, ht.asnumpy)
     preload = "distributed.worker.preload"
     if __name__ not in (modules := dask.config.get(preload)):

@@ -95,11 +95,23 @@ nb::object call_ufunc(const Dispatcher& ufunc, const Call& given) {
               : nb::object();
 }
 
+/// For each of NumPy's ufuncs, the dispatcher that stands for it.
+constinit nb::handle counterparts;
+
 }  // namespace
+
+nb::object answer_numpys_ufunc(const Dispatcher&, const Call& call) {
+  const auto given = call.positional;
+  if (given.size() < 3 || !nb::handle(given[2]).equal(nb::str("__call__"))) return {};
+  PyObject* const ours = PyDict_GetItem(counterparts.ptr(), given[1]);
+  if (ours == nullptr || call.keywords != nullptr) return {};
+  return call_ufunc(dispatcher_of(ours), {given.subspan(3), nullptr});
+}
 
 void bind_dispatcher(nb::module_& module) {
   const nb::handle type = make_class().release();
   module.attr("Dispatcher") = type;
+  counterparts = nb::dict().release();
   const auto checked = [type](nb::handle self) -> Dispatcher& {
     if (!nb::isinstance(self, type)) wrong_type("self", "a Dispatcher", self);
     return dispatcher_of(self.ptr());
@@ -117,6 +129,7 @@ void bind_dispatcher(nb::module_& module) {
       ufunc.ops[kind] = name.is_none() ? std::nullopt : std::optional(op_named(name));
     }
     ufunc.shortcut = call_ufunc;
+    counterparts[nb::handle(on_numbers)] = nb::handle(self);
   });
   module.def(
       "apply",

@@ -69,6 +69,8 @@ nb::object apply_ufunc(const Dispatcher& ufunc, std::span<PyObject* const> input
                        nb::handle out = Py_None);
 /// `target op= other`.
 nb::object apply_in_place(const Dispatcher& ufunc, nb::handle target, nb::handle other);
+/// `array.__array_ufunc__(ufunc, "__call__", ...)`, which `numpy.float64(2) * array` comes to.
+nb::object answer_numpys_ufunc(const Dispatcher&, const Call& call);
 nb::object multiply_matrices(nb::handle x1, nb::handle x2);
 
 /// Where new arrays go: with the arguments of the function that is running, if there is one.

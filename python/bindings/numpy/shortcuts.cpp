@@ -121,6 +121,7 @@ constexpr auto kShortcuts = std::to_array<Named<Shortcut>>({
     {"max", reduction<max>},
     {"mean", reduction<mean>},
     {"min", reduction<min>},
+    {"ndarray.__array_ufunc__", answer_numpys_ufunc},
     {"ndarray.copy", copy<Order::c>},
     {"ndarray.reshape", reshape_method},
     {"ones", create<ones>},

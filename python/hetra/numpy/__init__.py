@@ -12,8 +12,8 @@ from hetra.numpy import _host as _host
 from hetra.numpy._conversion import *
 from hetra.numpy._flatiter import flatiter as flatiter
 from hetra.numpy._inspection import *
-from hetra.numpy._passed_through import *
 from hetra.numpy._ndarray import ndarray as ndarray
+from hetra.numpy._passed_through import *
 from hetra.numpy._products import *
 from hetra.numpy._reshaping import *
 from hetra.numpy._scalar import DeviceScalar as DeviceScalar
@@ -24,16 +24,49 @@ __all__ = list(_numpy.__all__)
 
 # NumPy's functions that take no array, or that take any by its attributes.
 _NUMPYS_OWN = frozenset(
-    """base_repr binary_repr broadcast_shapes datetime_data format_float_positional
-    format_float_scientific get_include get_printoptions getbufsize geterr geterrcall info isdtype
-    isfortran isnat isscalar issubdtype iterable mintypecode nested_iters printoptions promote_types
-    set_printoptions setbufsize seterr seterrcall show_config show_runtime test typename""".split()
+    [
+        "base_repr",
+        "binary_repr",
+        "broadcast_shapes",
+        "datetime_data",
+        "format_float_positional",
+        "format_float_scientific",
+        "get_include",
+        "get_printoptions",
+        "getbufsize",
+        "geterr",
+        "geterrcall",
+        "info",
+        "isdtype",
+        "isfortran",
+        "isnat",
+        "isscalar",
+        "issubdtype",
+        "iterable",
+        "mintypecode",
+        "nested_iters",
+        "printoptions",
+        "promote_types",
+        "set_printoptions",
+        "setbufsize",
+        "seterr",
+        "seterrcall",
+        "show_config",
+        "show_runtime",
+        "test",
+        "typename",
+    ]
 )
 
 
 def __getattr__(name: str) -> Any:
     """Types, constants and other modules are NumPy's. A newer NumPy's functions fall back."""
-    if name.startswith("_") and name not in ("__version__", "_NoValue", "__array_api_version__", "__array_namespace_info__"):
+    if name.startswith("_") and name not in (
+        "__version__",
+        "_NoValue",
+        "__array_api_version__",
+        "__array_namespace_info__",
+    ):
         raise AttributeError(f"module 'hetra.numpy' has no attribute {name!r}")
     theirs = getattr(_numpy, name)
     if callable(theirs) and not isinstance(theirs, type) and name not in _NUMPYS_OWN:

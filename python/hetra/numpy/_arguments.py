@@ -1,6 +1,5 @@
 """From the arguments of a function to arrays on a device, and from its result to `out`."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,9 @@ from hetra._core import usm_ndarray
 from hetra.numpy import _native
 from hetra.numpy._native import ArrayBase
 from hetra.numpy._ndarray import ndarray
+from hetra.numpy._placement import beside
 from hetra.numpy._types import StaysInNumPy, element_type, is_held, is_numeric
 from hetra.numpy._typing import ArrayLike, DeviceLike, DType, DTypeLike, NumPyArray, Result
-from hetra.numpy._placement import beside
 from hetra.numpy._warnings import warn
 from hetra.tensor._foreign import view_of
 from hetra.tensor._numpy import host_data
@@ -55,7 +54,9 @@ def _assemble(items: Any, dtype: DType | None) -> usm_ndarray:
             "setting an array element with a sequence: the items have inhomogeneous shapes "
             f"{sorted(shapes)}; pad them, or pass dtype=object"
         )
-    return _core.asarray(_core.stack(parts, 0), _core.options(None, None, None, None, "C", "C"), None)
+    return _core.asarray(
+        _core.stack(parts, 0), _core.options(None, None, None, None, "C", "C"), None
+    )
 
 
 def _from_host_data(obj: Any, dtype: DTypeLike, order: str, may_copy: bool) -> usm_ndarray:
@@ -100,7 +101,9 @@ def convert(
                 np.exceptions.ComplexWarning,
             )
     layout = "K" if order == "A" and not copy else order
-    result: Any = _core.asarray(source, _core.options(dtype, device, None, None, layout, "CFAK"), copy)
+    result: Any = _core.asarray(
+        source, _core.options(dtype, device, None, None, layout, "CFAK"), copy
+    )
     if type(obj) is ndarray or (subok and issubclass(type(obj), ndarray)):
         kept: ndarray = obj if result is obj else _native.adopted(result, obj)
         return kept

@@ -2,8 +2,6 @@
 
 import enum
 import functools
-import importlib
-import operator
 import pkgutil
 from collections.abc import Callable, Collection
 from typing import Any, Literal, NoReturn, TypeVar, cast

@@ -4,9 +4,7 @@ import collections
 import contextvars
 import dataclasses
 import os
-import sys
 import time
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -20,7 +18,6 @@ from hetra.numpy._arguments import as_array, convert, is_on_device
 from hetra.numpy._types import is_held
 from hetra.numpy._typing import NumPyArray
 from hetra.numpy._warnings import warn as warn
-
 
 
 @dataclasses.dataclass

@@ -72,5 +72,5 @@ def ndim(a: ArrayLike) -> int:
 
 
 @implements(np.size)
-def size(a: ArrayLike, axis: Axes = None) -> int:
+def size(a: ArrayLike, axis: Any = None) -> int:
     return int(a.size) if axis is None and is_on_device(a) else np.size(_stand_ins(a), axis)

@@ -25,12 +25,12 @@ def _with_shortcut(name: str, general: Callable[..., Any]) -> _native.Dispatcher
 def connect() -> None:
     """Give the arrays their remaining methods and their operators."""
     methods = {name: getattr(hnp, name) for name in _FUNCTIONS.split()} | {
+        "__array_ufunc__": _with_shortcut("__array_ufunc__", _protocols.array_ufunc),
         "copy": _with_shortcut("copy", ArrayLikeMethods._copy),
         "reshape": _with_shortcut("reshape", ArrayLikeMethods._reshape),
     }
     for name, function in methods.items():
         setattr(ArrayLikeMethods, name, _native.as_method(function))
     ArrayLikeMethods.__array_function__ = _protocols.array_function  # type: ignore[attr-defined]
-    ArrayLikeMethods.__array_ufunc__ = _protocols.array_ufunc  # type: ignore[attr-defined]
     _native.set_classes(ndarray, DeviceScalar)
     _native.set_operators(hnp)

@@ -124,8 +124,8 @@ class ndarray(ArrayLikeMethods, metaclass=_AnyArray):
     def _set_dtype(self, dtype: DTypeLike) -> None:
         _native.replace_array(self, self._tensor.view(dtype))
 
-    shape = property(vars(_native.ArrayBase)["shape"].__get__, _set_shape)  # type: ignore[assignment]
-    dtype = property(vars(_native.ArrayBase)["dtype"].__get__, _set_dtype)  # type: ignore[assignment]
+    shape = property(vars(_native.ArrayBase)["shape"].__get__, _set_shape)
+    dtype = property(vars(_native.ArrayBase)["dtype"].__get__, _set_dtype)
 
     @property
     def real(self) -> "ndarray":

@@ -40,7 +40,7 @@ __all__ = [
 ]
 
 
-class _Archive(np.lib.npyio.NpzFile):  # type: ignore[type-arg]
+class _Archive(np.lib.npyio.NpzFile):
     """An .npz file whose arrays go to a device as they are read."""
 
     device: DeviceLike

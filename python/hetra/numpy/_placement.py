@@ -8,7 +8,9 @@ from hetra.numpy import _native
 Returned = TypeVar("Returned")
 
 
-def beside(arrays: Any, function: Callable[..., Returned], /, *args: Any, **kwargs: Any) -> Returned:
+def beside(
+    arrays: Any, function: Callable[..., Returned], /, *args: Any, **kwargs: Any
+) -> Returned:
     """Call a function while new arrays go where the first of `arrays`, an array or a list, is."""
     result: Returned = _native.call_following(lambda *_: function(*args, **kwargs), (arrays,), {})
     return result

@@ -1,7 +1,6 @@
 """The element types that a device holds, and the signal for data of any other."""
 
 import functools
-import warnings
 
 import numpy as np
 

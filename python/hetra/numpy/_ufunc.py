@@ -288,4 +288,4 @@ def _common_shape(inputs: Sequence[Any]) -> tuple[int, ...]:
 
 
 def _broadcast(x: ndarray, shape: tuple[int, ...]) -> ndarray:
-    return x if x.shape == shape else _native.adopted(_core.broadcast_to(x, shape), x)  # type: ignore[no-any-return]
+    return x if x.shape == shape else _native.adopted(_core.broadcast_to(x, shape), x)
