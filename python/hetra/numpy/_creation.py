@@ -1,0 +1,169 @@
+"""Arrays that are filled with one value."""
+
+from typing import Any
+
+import numpy as np
+
+from hetra import _core
+from hetra._core import ArrayOptions
+from hetra.numpy import _native
+from hetra.numpy._arguments import as_array, is_on_device, order_letter
+from hetra.numpy._dispatch import implements
+from hetra.numpy._host import to_host
+from hetra.numpy._ndarray import ndarray
+from hetra.numpy._types import element_type
+from hetra.numpy._typing import ArrayLike, DeviceLike, DTypeLike, Shape
+
+__all__ = ["empty", "empty_like", "full", "full_like", "ones", "ones_like", "zeros", "zeros_like"]
+
+
+def new_array_options(dtype: DTypeLike, order: str | None = "C") -> ArrayOptions:
+    """Return the options of an array that is made from no other. No `dtype` means float64."""
+    letter = order_letter(order, "C")
+    if letter not in "CF":
+        raise ValueError(f"only 'C' or 'F' order is permitted for a new array, not {order!r}")
+    return _native.options(element_type(dtype), letter)
+
+
+def new_array(made: Any) -> ndarray:
+    """Return what a creation function of the core gave, as an ndarray."""
+    return _native.make_object(ndarray, made, None)
+
+
+def _filled(target: ndarray, value: ArrayLike) -> ndarray:
+    if isinstance(value, int | float | complex | np.generic) and not is_on_device(value):
+        # NumPy knows which numbers wrap round, and which are refused.
+        as_array(target)[...] = np.full((), value, target.dtype)[()]
+    else:
+        as_array(target)[...] = as_array(value)
+    return target
+
+
+@implements(np.empty)
+def empty(
+    shape: Shape,
+    dtype: DTypeLike = None,
+    order: str | None = "C",
+    *,
+    device: DeviceLike = None,
+    like: ArrayLike = None,
+) -> ndarray:
+    return new_array(_core.empty(to_host(shape), new_array_options(dtype, order)))
+
+
+@implements(np.zeros)
+def zeros(
+    shape: Shape,
+    dtype: DTypeLike = None,
+    order: str | None = "C",
+    *,
+    device: DeviceLike = None,
+    like: ArrayLike = None,
+) -> ndarray:
+    return new_array(_core.zeros(to_host(shape), new_array_options(dtype, order)))
+
+
+@implements(np.ones)
+def ones(
+    shape: Shape,
+    dtype: DTypeLike = None,
+    order: str | None = "C",
+    *,
+    device: DeviceLike = None,
+    like: ArrayLike = None,
+) -> ndarray:
+    return new_array(_core.ones(to_host(shape), new_array_options(dtype, order)))
+
+
+@implements(np.full)
+def full(
+    shape: Shape,
+    fill_value: ArrayLike,
+    dtype: DTypeLike = None,
+    order: str | None = "C",
+    *,
+    device: DeviceLike = None,
+    like: ArrayLike = None,
+) -> ndarray:
+    if dtype is None:
+        fill_value = _described(fill_value)
+        dtype = fill_value.dtype
+    made = _core.empty(to_host(shape), new_array_options(dtype, order))
+    return _filled(new_array(made), fill_value)
+
+
+def _described(obj: ArrayLike) -> Any:
+    """Return an array with the shape, type and strides of `obj`. Data on the host stays there."""
+    return as_array(obj) if _native.holds_arrays(obj) else np.asarray(obj)
+
+
+def _allocate_like(
+    prototype: ArrayLike, dtype: DTypeLike, order: str | None, subok: bool, shape: Shape | None
+) -> ndarray:
+    x, letter = _described(prototype), order_letter(order)
+    dtype = x.dtype if dtype is None else dtype
+    extents = x.shape if shape is None else tuple(np.atleast_1d(to_host(shape)).tolist())
+    if letter == "K" and len(extents) == x.ndim and not x.flags.forc:
+        axes = sorted(range(x.ndim), key=lambda axis: -abs(x.strides[axis]))
+        dense = _core.empty([extents[axis] for axis in axes], new_array_options(dtype))
+        made = _core.permute_dims(dense, [axes.index(axis) for axis in range(x.ndim)])
+    else:
+        follows = letter == "A" or (letter == "K" and len(extents) == x.ndim)
+        is_fortran = letter == "F" or (follows and x.flags.fnc)
+        made = _core.empty(extents, new_array_options(dtype, "F" if is_fortran else "C"))
+    keeps_class = subok and issubclass(type(prototype), ndarray)
+    return _native.adopted(made, prototype) if keeps_class else new_array(made)
+
+
+@implements(np.empty_like)
+def empty_like(
+    prototype: ArrayLike,
+    /,
+    dtype: DTypeLike = None,
+    order: str | None = "K",
+    subok: bool = True,
+    shape: Shape | None = None,
+    *,
+    device: DeviceLike = None,
+) -> ndarray:
+    return _allocate_like(prototype, dtype, order, subok, shape)
+
+
+@implements(np.zeros_like)
+def zeros_like(
+    a: ArrayLike,
+    dtype: DTypeLike = None,
+    order: str | None = "K",
+    subok: bool = True,
+    shape: Shape | None = None,
+    *,
+    device: DeviceLike = None,
+) -> ndarray:
+    return _filled(_allocate_like(a, dtype, order, subok, shape), 0)
+
+
+@implements(np.ones_like)
+def ones_like(
+    a: ArrayLike,
+    dtype: DTypeLike = None,
+    order: str | None = "K",
+    subok: bool = True,
+    shape: Shape | None = None,
+    *,
+    device: DeviceLike = None,
+) -> ndarray:
+    return _filled(_allocate_like(a, dtype, order, subok, shape), 1)
+
+
+@implements(np.full_like)
+def full_like(
+    a: ArrayLike,
+    fill_value: ArrayLike,
+    dtype: DTypeLike = None,
+    order: str | None = "K",
+    subok: bool = True,
+    shape: Shape | None = None,
+    *,
+    device: DeviceLike = None,
+) -> ndarray:
+    return _filled(_allocate_like(a, dtype, order, subok, shape), fill_value)
