@@ -1,7 +1,8 @@
-"""Runs the Array API standard's suite and dpctl's tests against hetra, from your own checkouts.
+"""Runs the Array API standard's suite, dpctl's tests and NumPy's against hetra.
 
-Each FOLDER is a checkout of data-apis/array-api-tests with its submodule, or of IntelPython/dpctl
-at 0.21.1, which need not be built. Arguments after `--` go to pytest, which runs in the checkout.
+Each SUITE is the word `numpy`, for the tests in the installed NumPy, or your own checkout: of
+data-apis/array-api-tests with its submodule, or of IntelPython/dpctl at 0.21.1, which need not be
+built. Arguments after `--` go to pytest, which runs in the suite's folder.
 The exit status is 0 if the tests ran and none failed but those in known_failures.toml.
 """
 
@@ -17,11 +18,22 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy
+
 import hetra
 import hetra.tensor
 
 HERE = Path(__file__).resolve().parent
-ARRAY_API, DPCTL = "array-api-tests", "dpctl"
+ARRAY_API, DPCTL, NUMPY = "array-api-tests", "dpctl", "numpy"
+
+# NumPy's tests of its functions, by package. The rest test its C code, files and other types.
+NUMPY_TESTS = {
+    "_core": "einsum function_base indexing numeric shape_base",
+    "fft": "helper pocketfft",
+    "lib": """arraypad arraysetops function_base histograms index_tricks nanfunctions shape_base
+        twodim_base type_check ufunclike""",
+    "linalg": "linalg",
+}
 
 
 @dataclass(frozen=True)
@@ -40,6 +52,8 @@ class Result:
 
 
 def recognise(given: str) -> Suite:
+    if given == NUMPY:
+        return Suite(NUMPY, Path(numpy.__file__).parent)
     folder = Path(given).resolve()
     if not folder.is_dir():
         raise argparse.ArgumentTypeError(f"{given} is not a folder; name an existing checkout")
@@ -75,7 +89,10 @@ def positive(given: str) -> int:
     return int(given)
 
 
-def revision(folder: Path) -> str:
+def revision(suite: Suite) -> str:
+    if suite.name == NUMPY:
+        return numpy.__version__
+    folder = suite.folder
     # Otherwise git would describe any repository that the folder happens to lie in.
     if not (folder / ".git").exists():
         return "(revision unknown)"
@@ -88,6 +105,13 @@ def run(suite: Suite, device: str, examples: int, pytest_arguments: list[str]) -
     if suite.name == ARRAY_API:
         options = ["-o", "testpaths=array_api_tests", f"--max-examples={examples}"]
         options += ["--derandomize", "--disable-deadline"]
+    elif suite.name == NUMPY:
+        files = [
+            f"{package}/tests/test_{name}.py"
+            for package, names in NUMPY_TESTS.items()
+            for name in names.split()
+        ]
+        options = ["-o", f"testpaths={' '.join(files)}", "-p", "numpy_alias", "-m", "not slow"]
     else:
         options = ["-o", "testpaths=dpctl/tests", "-p", "dpctl_alias"]
     search_path = [HERE, *filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))]
@@ -96,6 +120,7 @@ def run(suite: Suite, device: str, examples: int, pytest_arguments: list[str]) -
         environment = os.environ | {
             "ARRAY_API_TESTS_MODULE": "hetra.tensor",
             "HETRA_DEVICE": device,
+            "HETRA_FALLBACK": "error",
             "PYTHONHASHSEED": "0",
             "PYTHONPATH": os.pathsep.join(map(os.path.abspath, search_path)),
             # Keeps dpctl's unbuilt source, in the working directory, off the search path.
@@ -136,7 +161,7 @@ def summarise(suite: Suite, result: Result) -> bool:
 
     counts = Counter(result.outcomes.values())
     print(
-        f"\n{suite.name} {revision(suite.folder)}: {counts['passed']:,} passed, "
+        f"\n{suite.name} {revision(suite)}: {counts['passed']:,} passed, "
         f"{len(result.messages):,} failed ({len(unexpected):,} unexpectedly), "
         f"{counts['skipped']:,} skipped"
     )
@@ -145,7 +170,7 @@ def summarise(suite: Suite, result: Result) -> bool:
     for test in unexpected:
         print(f"  UNEXPECTED {test}: {result.messages[test]}")
     if unexpected:
-        print("  For a traceback, name this folder alone and add: -- --tb=short 'TEST'")
+        print("  For a traceback, name this suite alone and add: -- --tb=short 'TEST'")
     if not result.complete:
         print("  INCOMPLETE: pytest stopped early; its output is above")
     return result.complete and not unexpected
@@ -154,11 +179,11 @@ def summarise(suite: Suite, result: Result) -> bool:
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="./dev conformance",
-        usage="%(prog)s [--device FILTER] [--examples N] FOLDER... [-- PYTEST_ARGUMENTS]",
+        usage="%(prog)s [--device FILTER] [--examples N] SUITE... [-- PYTEST_ARGUMENTS]",
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("suites", metavar="FOLDER", nargs="+", type=recognise, help="a checkout")
+    parser.add_argument("suites", metavar="SUITE", nargs="+", type=recognise, help="a checkout, or numpy")
     parser.add_argument("--device", metavar="FILTER", help="the default device for the tests")
     parser.add_argument(
         "--examples",
