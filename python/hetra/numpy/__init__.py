@@ -10,16 +10,21 @@ from hetra.numpy import _dispatch, _methods
 from hetra.numpy import _folds as _folds
 from hetra.numpy import _host as _host
 from hetra.numpy._conversion import *
+from hetra.numpy._copying import *
 from hetra.numpy._creation import *
 from hetra.numpy._flatiter import flatiter as flatiter
 from hetra.numpy._inspection import *
+from hetra.numpy._joining import *
 from hetra.numpy._matrices import *
 from hetra.numpy._ndarray import ndarray as ndarray
 from hetra.numpy._passed_through import *
 from hetra.numpy._products import *
 from hetra.numpy._ranges import *
+from hetra.numpy._rearranging import *
+from hetra.numpy._repeating import *
 from hetra.numpy._reshaping import *
 from hetra.numpy._scalar import DeviceScalar as DeviceScalar
+from hetra.numpy._splitting import *
 from hetra.numpy._ufunc import ufunc as ufunc
 from hetra.numpy._ufuncs import *
 

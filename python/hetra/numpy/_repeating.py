@@ -1,0 +1,59 @@
+"""Functions that repeat an array or its elements."""
+
+import math
+import operator
+
+import numpy as np
+
+import hetra.numpy as hnp
+from hetra.numpy._arguments import as_any_array, as_array, is_on_device
+from hetra.numpy._dispatch import implements
+from hetra.numpy._host import to_host
+from hetra.numpy._ndarray import ndarray
+from hetra.numpy._primitives import primitives
+from hetra.numpy._reshaping import with_rank
+from hetra.numpy._typing import ArrayLike, Result, Shape
+
+__all__ = ["repeat", "resize", "tile"]
+
+
+def extents_of(shape: ArrayLike) -> tuple[int, ...]:
+    """Return an integer, or a sequence of them, as a tuple."""
+    shape = to_host(shape)
+    return tuple(map(operator.index, shape if np.iterable(shape) else [shape]))
+
+
+@implements(np.tile)
+def tile(A: ArrayLike, reps: Shape) -> Result:
+    x, counts = as_any_array(A), extents_of(reps)
+    if min(counts, default=0) < 0:
+        raise ValueError(f"negative dimensions are not allowed, but reps is {counts}")
+    return primitives.tile(x, counts)
+
+
+def _counts(repeats: ArrayLike) -> int | ndarray:
+    if isinstance(repeats, ndarray) and not np.can_cast(repeats.dtype, np.intp):
+        raise TypeError(
+            f"Cannot cast repeats from {repeats.dtype!r} to int64 according to the rule 'safe'; "
+            "convert them with astype"
+        )
+    if not is_on_device(repeats) and np.ndim(repeats) == 0:
+        return int(repeats)
+    return as_array(repeats, np.intp)
+
+
+@implements(np.repeat)
+def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> Result:
+    return primitives.repeat(with_rank(as_any_array(a), 1), _counts(repeats), axis=axis)
+
+
+@implements(np.resize)
+def resize(a: ArrayLike, new_shape: Shape) -> Result:
+    flat, shape = as_any_array(a).reshape(-1), extents_of(new_shape)
+    if min(shape, default=0) < 0:
+        raise ValueError(f"all elements of `new_shape` must be non-negative, not {shape}")
+    size = math.prod(shape)
+    if size == 0 or flat.size == 0:
+        return hnp.zeros_like(flat, shape=shape)
+    copies = -(-size // flat.size)
+    return primitives.tile(flat[:size], copies)[:size].reshape(shape)
