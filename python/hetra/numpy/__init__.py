@@ -9,10 +9,12 @@ from hetra._errors import FallbackWarning as FallbackWarning
 from hetra.numpy import _dispatch, _methods
 from hetra.numpy import _folds as _folds
 from hetra.numpy import _host as _host
+from hetra.numpy import _scatter as _scatter
 from hetra.numpy._conversion import *
 from hetra.numpy._copying import *
 from hetra.numpy._creation import *
 from hetra.numpy._flatiter import flatiter as flatiter
+from hetra.numpy._histograms import *
 from hetra.numpy._inspection import *
 from hetra.numpy._joining import *
 from hetra.numpy._matrices import *
