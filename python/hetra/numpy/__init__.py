@@ -18,14 +18,17 @@ from hetra.numpy._histograms import *
 from hetra.numpy._inspection import *
 from hetra.numpy._joining import *
 from hetra.numpy._matrices import *
+from hetra.numpy._moments import *
 from hetra.numpy._ndarray import ndarray as ndarray
 from hetra.numpy._passed_through import *
 from hetra.numpy._products import *
 from hetra.numpy._ranges import *
 from hetra.numpy._rearranging import *
+from hetra.numpy._reductions import *
 from hetra.numpy._repeating import *
 from hetra.numpy._reshaping import *
 from hetra.numpy._scalar import DeviceScalar as DeviceScalar
+from hetra.numpy._scans import *
 from hetra.numpy._splitting import *
 from hetra.numpy._ufunc import ufunc as ufunc
 from hetra.numpy._ufuncs import *

@@ -1,39 +1,42 @@
 """The methods of a ufunc that fold an array: `reduce` and `accumulate`, and `outer`."""
 
-import math
+import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+from numpy.lib.array_utils import normalize_axis_tuple
 
+import hetra.numpy as hnp
 from hetra import _core
 from hetra.numpy import _native
-from hetra.numpy._arguments import as_any_array, as_array, check_out, deliver
+from hetra.numpy._arguments import as_any_array, as_array, check_out
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._primitives import primitives
+from hetra.numpy._reducing import as_rows, finish, is_set, mask_of, reduced_axes, reduced_shape
 from hetra.numpy._types import StaysInNumPy, element_type, is_numeric
 from hetra.numpy._typing import NO_VALUE, ArrayLike, Axes, DType, DTypeLike, Result
-from hetra.numpy._ufunc import as_mask, ufunc
+from hetra.numpy._ufunc import ufunc
 
-# The primitives that convert each element as they read it, and those that do not.
-_TYPED_REDUCTIONS = {
-    "add": "sum",
-    "hypot": "reduce_hypot",
-    "logaddexp": "logsumexp",
-    "multiply": "prod",
+# The primitives that convert each element as they read it.
+_TYPED_REDUCTIONS: dict[str, Callable[..., Any]] = {
+    "add": _core.sum,
+    "hypot": _core.reduce_hypot,
+    "logaddexp": _core.logsumexp,
+    "multiply": _core.prod,
 }
-_REDUCTIONS = {
-    "fmax": "nanmax",
-    "fmin": "nanmin",
-    "logical_and": "all",
-    "logical_or": "any",
-    "maximum": "max",
-    "minimum": "min",
+_REDUCTIONS: dict[str, Callable[..., Any]] = {
+    "fmax": _core.nanmax,
+    "fmin": _core.nanmin,
+    "logical_and": _core.all,
+    "logical_or": _core.any,
+    "maximum": _core.max,
+    "minimum": _core.min,
 }
-_SCANS = {
-    "add": "cumulative_sum",
-    "logaddexp": "cumulative_logsumexp",
-    "multiply": "cumulative_prod",
+_SCANS: dict[str, Callable[..., Any]] = {
+    "add": _core.cumulative_sum,
+    "logaddexp": _core.cumulative_logsumexp,
+    "multiply": _core.cumulative_prod,
 }
 
 
@@ -61,19 +64,29 @@ def only_out(out: Any) -> Any:
     return None if out is ... else out
 
 
+@functools.cache
+def _loop_type(theirs: np.ufunc, given: DType, wanted: DType | None, out: DType | None) -> DType:
+    if not all(one is None or is_numeric(one) for one in (wanted, out)):
+        raise StaysInNumPy
+    types: tuple[DType, ...] = theirs.resolve_dtypes(
+        (out, given, None), signature=(wanted, None, None), casting="unsafe", reduction=True
+    )
+    return types[0]
+
+
 def fold_type(op: ufunc, x: ndarray, dtype: DTypeLike, out: Any) -> DType:
     """Return the type in which NumPy would fold `x`."""
-    given = (getattr(out, "dtype", None), x.dtype, None)
-    if not all(is_numeric(np.dtype(one)) for one in (dtype, given[0])):
-        raise StaysInNumPy
-    types = op.resolve_dtypes(
-        given, signature=(dtype, None, None), casting="unsafe", reduction=True
-    )
-    return element_type(types[0])
+    wanted = None if dtype is None else np.dtype(dtype)
+    return element_type(_loop_type(op._theirs, x.dtype, wanted, getattr(out, "dtype", None)))
 
 
 def _identity(op: ufunc, dtype: DType) -> ndarray:
     return as_array(np.asarray(op.identity).astype(dtype))
+
+
+def _readable_as(x: ndarray, dtype: DType) -> ndarray:
+    """A primitive converts as it reads, but does not drop an imaginary part."""
+    return x if x.dtype.kind != "c" or dtype.kind == "c" else as_array(x, dtype)
 
 
 def _fold_in_halves(op: ufunc, x: ndarray) -> ndarray:
@@ -83,7 +96,8 @@ def _fold_in_halves(op: ufunc, x: ndarray) -> ndarray:
         if len(x) % 2:
             op(folded[:1], x[half : half + 1], out=folded[:1])
         x = folded
-    return x[0, ...].copy()
+    # Even one element alone goes through the ufunc: the gcd of -4 is 4.
+    return as_array(x[0].copy() if op.identity is None else op(_identity(op, x.dtype), x[0]))
 
 
 def _fold_in_order(op: ufunc, x: ndarray, first: ndarray | None, where: Any) -> ndarray:
@@ -97,22 +111,36 @@ def _fold_in_order(op: ufunc, x: ndarray, first: ndarray | None, where: Any) -> 
     return total  # type: ignore[no-any-return]
 
 
-def _fold(op: ufunc, x: ndarray, axes: tuple[int, ...], dtype: DType) -> ndarray:
-    """Fold axes that are not empty, with a ufunc that is reorderable."""
-    if name := _TYPED_REDUCTIONS.get(op.__name__):
-        source = x if x.dtype.kind != "c" or dtype.kind == "c" else as_array(x, dtype)
-        return as_array(getattr(primitives, name)(source, axis=axes, dtype=dtype))
-    if name := _REDUCTIONS.get(op.__name__):
-        source = x if op.__name__.startswith("logical") else as_array(x, dtype)
-        return as_array(getattr(primitives, name)(source, axis=axes))
-    moved = primitives.moveaxis(as_array(x, dtype), axes, tuple(range(len(axes))))
-    count = math.prod(moved.shape[: len(axes)])
-    return _fold_in_halves(op, moved.reshape(count, *moved.shape[len(axes) :]))
-
-
-def _reduced(
-    op: ufunc, x: ndarray, axes: tuple[int, ...], dtype: DType, initial: Any, where: Any
+def _fold_freely(
+    op: ufunc, x: ndarray, axes: tuple[int, ...], dtype: DType, keepdims: bool
 ) -> ndarray:
+    """Fold axes that are not empty, with a ufunc that is reorderable."""
+    result: ndarray
+    if primitive := _TYPED_REDUCTIONS.get(op.__name__):
+        source = _readable_as(x, dtype)
+        result = _native.adopted(primitive(source, axes, keepdims, None, dtype), None)
+    elif primitive := _REDUCTIONS.get(op.__name__):
+        source = x if dtype.kind == "b" and "logical" in op.__name__ else as_array(x, dtype)
+        result = _native.adopted(primitive(source, axes, keepdims, None), None)
+    else:
+        rows = as_rows(as_array(x, dtype), axes)
+        result = _fold_in_halves(op, rows).reshape(reduced_shape(x, axes, keepdims))
+    return result
+
+
+def fold(
+    op: ufunc,
+    x: ndarray,
+    axes: tuple[int, ...],
+    dtype: DType,
+    keepdims: bool,
+    *,
+    initial: Any = NO_VALUE,
+    where: Any = True,
+) -> ndarray:
+    """Like `reduce`, for arguments that are checked and converted. The result is an array."""
+    if x.size and where is True and initial is NO_VALUE and is_reorderable(op):
+        return _fold_freely(op, x, axes, dtype, keepdims)
     first = None if initial is NO_VALUE or initial is None else as_array(initial, dtype)
     if first is not None and first.ndim:
         raise ValueError("setting an array element with a sequence: initial must be one number")
@@ -124,29 +152,20 @@ def _reduced(
                 "mask one has to specify 'initial'"
             )
         where = primitives.broadcast_to(where, x.shape)
+    shape = reduced_shape(x, axes, keepdims)
     if any(x.shape[axis] == 0 for axis in axes):
         if neutral is None:
             raise ValueError(
                 f"zero-size array to reduction operation {op.__name__} which has no identity"
             )
-        shape = [extent for axis, extent in enumerate(x.shape) if axis not in axes]
-        return as_array(primitives.broadcast_to(neutral if first is None else first, shape)).copy()
+        return as_array(hnp.full(shape, neutral if first is None else first))
     if not is_reorderable(op):
-        lead = (lambda a: primitives.moveaxis(a, axes, 0)) if axes else (lambda a: a[None])
-        return _fold_in_order(op, lead(as_array(x, dtype)), first, where is True or lead(where))
+        rows, mask = as_rows(as_array(x, dtype), axes), where is True or as_rows(where, axes)
+        return as_array(_fold_in_order(op, rows, first, mask).reshape(shape))
     if where is not True:
         x = primitives.where(where, as_array(x, dtype), neutral)
-    result = _fold(op, x, axes, dtype)
+    result = _fold_freely(op, x, axes, dtype, keepdims)
     return result if first is None else as_array(op(first, result))
-
-
-def _finish(result: ndarray, source: ndarray, out: Any, keeps_array: bool = False) -> Result:
-    if out is not None:
-        return deliver(result, out, "unsafe")
-    is_element = result.ndim == 0 and not keeps_array
-    if type(source) is not ndarray:
-        return source.__array_wrap__(result, None, is_element)
-    return _native.as_result(result) if is_element else result
 
 
 def reduce(
@@ -162,26 +181,17 @@ def reduce(
 ) -> Result:
     """Answer `op.reduce`."""
     check_binary(op, "reduce")
-    source, target = as_any_array(array), only_out(out)
+    source, target = as_any_array(array), None if out is None else only_out(out)
     x = as_array(source)
-    if axis is None or (x.ndim == 0 and axis in (0, -1)):
-        axes = tuple(range(x.ndim))
-    else:
-        listed = axis if isinstance(axis, tuple) else (axis,)
-        if any(isinstance(one, bool) for one in listed):
-            raise TypeError("an integer is required for the axis, not a bool")
-        axes = tuple(normalize_axis_index(one, x.ndim) for one in listed)  # type: ignore[arg-type]
-        if len(set(axes)) != len(axes):
-            raise ValueError("duplicate value in 'axis'")
+    axes = () if x.ndim == 0 and axis in (0, -1) else reduced_axes(x, axis)
     if len(axes) > 1 and not is_reorderable(op):
         raise ValueError(
             f"reduction operation '{op.__name__}' is not reorderable, so at most one axis may be "
             "specified"
         )
-    result = _reduced(op, x, axes, fold_type(op, x, dtype, target), initial, as_mask(where))
-    if keepdims and keepdims is not NO_VALUE:
-        result = result.reshape([1 if i in axes else n for i, n in enumerate(x.shape)])
-    return _finish(result, source, target, out is ...)
+    loop_type = fold_type(op, x, dtype, target)
+    result = fold(op, x, axes, loop_type, is_set(keepdims), initial=initial, where=mask_of(where))
+    return finish(result, source, target, keeps_array=out is ...)
 
 
 def _scan_in_pairs(op: ufunc, x: ndarray) -> ndarray:
@@ -193,9 +203,11 @@ def _scan_in_pairs(op: ufunc, x: ndarray) -> ndarray:
     return result
 
 
-def _scan(op: ufunc, x: ndarray, axis: int, dtype: DType) -> ndarray:
-    if (name := _SCANS.get(op.__name__)) and (x.dtype.kind != "c" or dtype.kind == "c"):
-        return as_array(getattr(primitives, name)(x, axis=axis, dtype=dtype))
+def scan(op: ufunc, x: ndarray, axis: int, dtype: DType, include_initial: bool = False) -> ndarray:
+    """Like `accumulate`, for checked arguments. Only a primitive can put the identity first."""
+    if primitive := _SCANS.get(op.__name__):
+        totals = primitive(_readable_as(x, dtype), axis, dtype, include_initial, None)
+        return _native.adopted(totals, None)  # type: ignore[no-any-return]
     rows = primitives.moveaxis(as_array(x, dtype), axis, 0)
     if is_reorderable(op):
         rows = _scan_in_pairs(op, rows)
@@ -225,7 +237,7 @@ def accumulate(
     loop_type = fold_type(op, x, dtype, target)
     if target is not None:
         check_out(target, x.shape, loop_type, "unsafe")
-    return _finish(_scan(op, x, axes[0], loop_type), source, target)
+    return finish(scan(op, x, axes[0], loop_type), source, target)
 
 
 def outer(op: ufunc, a: ArrayLike, b: ArrayLike, /, **options: Any) -> Result:

@@ -1,0 +1,110 @@
+"""What all reductions share: their axes, masks and weights, their warnings, and their result."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+
+from hetra.numpy import _native
+from hetra.numpy._arguments import as_array, deliver
+from hetra.numpy._ndarray import ndarray
+from hetra.numpy._primitives import primitives
+from hetra.numpy._typing import NO_VALUE, ArrayLike, Axes, Result
+from hetra.numpy._ufunc import as_mask
+from hetra.numpy._warnings import warn
+
+ALL_NAN = "All-NaN slice encountered"
+
+
+def is_set(flag: Any) -> bool:
+    """Return the value of a flag that may be left out, such as `keepdims`."""
+    return flag is not NO_VALUE and bool(flag)
+
+
+def mask_of(where: Any) -> Any:
+    """Return a `where` argument as an array of bools, or as True if it leaves nothing out."""
+    return True if where is NO_VALUE or where is True else as_mask(where)
+
+
+def checked_axis(axis: Any, ndim: int) -> int:
+    """Return one axis, counted from the start."""
+    if type(axis) is bool:
+        raise TypeError("an integer is required for the axis, not a bool")
+    return normalize_axis_index(axis, ndim)
+
+
+def reduced_axes(x: ndarray, axis: Any) -> tuple[int, ...]:
+    """Return the axes that an integer, a tuple or None names, counted from the start."""
+    if axis is None:
+        return tuple(range(x.ndim))
+    if not isinstance(axis, tuple):
+        return (checked_axis(axis, x.ndim),)
+    axes = tuple([checked_axis(one, x.ndim) for one in axis])
+    if len(set(axes)) != len(axes):
+        raise ValueError(f"duplicate value in 'axis': {axis}")
+    return axes
+
+
+def listed_axes(x: ndarray, axis: Axes) -> tuple[int, ...]:
+    """Like `reduced_axes`, for the functions that take any sequence of axes."""
+    return normalize_axis_tuple(range(x.ndim) if axis is None else axis, x.ndim, "axis")
+
+
+def reduced_shape(x: ndarray, axes: tuple[int, ...], keepdims: bool) -> list[int]:
+    """Return the shape of the result."""
+    return [1 if i in axes else n for i, n in enumerate(x.shape) if keepdims or i not in axes]
+
+
+def as_rows(x: ndarray, axes: tuple[int, ...]) -> ndarray:
+    """Return `x` with the reduced axes joined into a first one."""
+    moved = primitives.moveaxis(x, axes, tuple(range(len(axes))))
+    length = math.prod(moved.shape[: len(axes)])
+    return as_array(moved.reshape(length, *moved.shape[len(axes) :]))
+
+
+def aligned_weights(weights: ArrayLike, x: ndarray, axis: Axes) -> ndarray:
+    """Return weights that broadcast against `x`, given for each element or just along `axis`."""
+    given = as_array(weights)
+    if given.shape == x.shape:
+        return given
+    if axis is None:
+        raise TypeError("Axis must be specified when shapes of a and weights differ.")
+    axes = listed_axes(x, axis)
+    if given.shape != (along := tuple(x.shape[i] for i in axes)):
+        raise ValueError(
+            "Shape of weights must be consistent with shape of a along specified axis: "
+            f"pass {along} or {x.shape}, not {given.shape}"
+        )
+    padded = given[(..., *(None,) * (x.ndim - len(axes)))]
+    return as_array(primitives.moveaxis(padded, tuple(range(len(axes))), axes))
+
+
+def can_hold_nan(x: ndarray) -> bool:
+    """Return whether the type of `x` has a NaN."""
+    return x.dtype.kind in "fc"
+
+
+def with_nan_as(x: ndarray, value: float) -> ndarray:
+    """Return `x` in its own class, with `value` for each NaN."""
+    if not can_hold_nan(x):
+        return x
+    plain = as_array(x)
+    replaced: ndarray = primitives.where(primitives.isnan(plain), value, plain)
+    return replaced if plain is x else x.__array_wrap__(replaced)
+
+
+def warn_if_any(found: Callable[[], ArrayLike], message: str) -> None:
+    """Warn of what only the values show. Other devices than the host would have to wait to tell."""
+    if _native.current_device().sycl_device.has_aspect_host and as_array(found()).any():
+        warn(message)
+
+
+def finish(result: ndarray, source: ndarray, out: Any, *, keeps_array: bool = False) -> Result:
+    """Return a reduction of `source`: cast into `out`, in its subclass, or as an element."""
+    if out is not None:
+        return deliver(result, out, "unsafe")
+    is_element = result.ndim == 0 and not keeps_array
+    if type(source) is not ndarray:
+        return source.__array_wrap__(result, None, is_element)
+    return _native.as_result(result) if is_element else result
