@@ -10,6 +10,8 @@ from hetra.numpy import _dispatch, _methods
 from hetra.numpy import _folds as _folds
 from hetra.numpy import _host as _host
 from hetra.numpy import _scatter as _scatter
+from hetra.numpy._choosing import *
+from hetra.numpy._comparing import *
 from hetra.numpy._conversion import *
 from hetra.numpy._copying import *
 from hetra.numpy._creation import *
@@ -29,7 +31,10 @@ from hetra.numpy._repeating import *
 from hetra.numpy._reshaping import *
 from hetra.numpy._scalar import DeviceScalar as DeviceScalar
 from hetra.numpy._scans import *
+from hetra.numpy._sets import *
+from hetra.numpy._sorting import *
 from hetra.numpy._splitting import *
+from hetra.numpy._taking import *
 from hetra.numpy._ufunc import ufunc as ufunc
 from hetra.numpy._ufuncs import *
 
