@@ -150,7 +150,8 @@ def _estimated_edges(x: ndarray, name: str, given: Any, is_weighted: bool) -> Nu
     width = _ESTIMATORS[name](x, limits) if x.size else 0
     if width and x.dtype.kind in "iu":
         width = max(width, 1)
-    return _equal_bins(x, limits, math.ceil(_distance(low, high) / width) if width else 1)
+    count = math.ceil(_distance(low, high) / width) if width else 1
+    return _equal_bins(x, limits, max(count, 1))
 
 
 def given_edges(bins: Any, name: str) -> NumPyArray:

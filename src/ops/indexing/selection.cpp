@@ -106,7 +106,7 @@ Array Selection::superseded() const {
 std::optional<Array> Selection::source_of(const Operand& value) const {
   if (value.array() == nullptr) return std::nullopt;
   check_same_queue(x_.queue(), "x", value.array()->queue(), "value");
-  return apart_from(without_extra_axes(*value.array(), shape_.size()), x_);
+  return apart_from(*value.array(), x_);
 }
 
 std::vector<Selection::Picker> Selection::pickers_apart() const {
@@ -126,7 +126,8 @@ void Selection::merge(Op op, const Operand& value) const {
 
 void Selection::write(const Operand& value, bool may_repeat) const {
   check_writable(x_);
-  const std::optional<Array> source = source_of(value);
+  std::optional<Array> source = source_of(value);
+  if (source) source = without_extra_axes(*source, shape_.size());
   Computation computation(x_.queue(), shape_);
   const expr::Value values = computation.read(source ? Operand(*source) : value, x_.dtype());
   if (element_count(shape_) == 0) return;
