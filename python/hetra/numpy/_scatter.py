@@ -31,7 +31,7 @@ _MERGES = {
     "subtract": "iufc",
 }
 # A slice this long is reduced sooner by a call of its own than by labelling its elements.
-_LONG_SLICE = 20_000
+_LONG_SLICE = 10_000
 
 
 def _can_merge(op: ufunc, dtype: DType) -> bool:

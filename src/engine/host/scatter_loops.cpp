@@ -3,6 +3,8 @@
 
 #include "engine/host/scatter_loops.hpp"
 
+#include <algorithm>
+
 #include "engine/host/loops.hpp"
 #include "engine/host/targets.hpp"
 #include "expr/merging.hpp"
@@ -16,12 +18,24 @@ namespace {
 
 using ScatterLoops = std::array<PerType<ScatterLoop>, kOps.size()>;
 
+/// A block that names one bin, as sorted indices mostly do, is merged in a register. The order is
+/// the same, but no element waits for the store of the one before.
 template <class T, T (*Body)(T, T)>
-void merge_into_bins(void* bins, const i64* at, const void* values, i64 count) {
+void merge_into_bins(void* bin_data, const i64* at, const void* value_data, i64 count) {
+  constexpr i64 kBlock = 32;
+  T* const bins = static_cast<T*>(bin_data);
+  const T* const values = static_cast<const T*>(value_data);
+  for (i64 first = 0; first < count; first += kBlock) {
+    const i64 end = std::min(first + kBlock, count);
+    const i64 bin = at[first];
+    if (at[end - 1] == bin && std::all_of(at + first, at + end, [&](i64 i) { return i == bin; })) {
+      T total = bins[bin];
+      for (i64 i = first; i < end; ++i) total = Body(total, values[i]);
+      bins[bin] = total;
+    } else {
 #pragma GCC unroll 4
-  for (i64 i = 0; i < count; ++i) {
-    T& bin = static_cast<T*>(bins)[at[i]];
-    bin = Body(bin, static_cast<const T*>(values)[i]);
+      for (i64 i = first; i < end; ++i) bins[at[i]] = Body(bins[at[i]], values[i]);
+    }
   }
 }
 
