@@ -10,12 +10,16 @@ from hetra.numpy import _dispatch, _methods
 from hetra.numpy import _folds as _folds
 from hetra.numpy import _host as _host
 from hetra.numpy import _scatter as _scatter
+from hetra.numpy import fft as fft
+from hetra.numpy import linalg as linalg
 from hetra.numpy._choosing import *
 from hetra.numpy._comparing import *
 from hetra.numpy._conversion import *
 from hetra.numpy._copying import *
 from hetra.numpy._creation import *
+from hetra.numpy._einsum import *
 from hetra.numpy._flatiter import flatiter as flatiter
+from hetra.numpy._gufuncs import *
 from hetra.numpy._histograms import *
 from hetra.numpy._inspection import *
 from hetra.numpy._joining import *

@@ -107,7 +107,7 @@ class ufunc(Counterpart, metaclass=_AnyUfunc):
         self.__module__ = "hetra.numpy"
         for fact in ("nin", "nout", "nargs", "ntypes", "types", "identity", "signature"):
             setattr(self, fact, getattr(theirs, fact))
-        _native.route(self, self._method("__call__", ufunc._call), self.__name__)
+        _native.route(self, self._method("__call__", type(self)._call), self.__name__)
         if self.signature is None:
             ops = [op if isinstance(op := self._kernels.get(k), str) else None for k in _KINDS]
             _native.route_ufunc(self, theirs, self.nin, ops)
