@@ -27,6 +27,7 @@ from hetra.numpy._matrices import *
 from hetra.numpy._moments import *
 from hetra.numpy._ndarray import ndarray as ndarray
 from hetra.numpy._passed_through import *
+from hetra.numpy._polynomials import *
 from hetra.numpy._products import *
 from hetra.numpy._ranges import *
 from hetra.numpy._rearranging import *

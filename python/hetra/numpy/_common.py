@@ -85,19 +85,20 @@ class ArrayLikeMethods(_native.ArrayBase):
     def _plain_index(self, index: Any) -> Any:
         if index is None or index is ... or isinstance(index, slice | _native.ArrayBase):
             return index
-        is_bool = isinstance(index, bool | np.bool)
-        if hasattr(index, "__index__") and not is_bool and getattr(index, "ndim", 0) == 0:
-            if getattr(index, "dtype", np.dtype(int)).kind in "iu":
-                return operator.index(index)
+        if isinstance(index, hnp.flatiter):
+            return index.copy()
+        # Any array picks a copy, even one with no axes, where an integer gives a view.
+        is_array = hasattr(index, "dtype") and not isinstance(index, np.generic)
+        if hasattr(index, "__index__") and not (is_array or isinstance(index, bool | np.bool)):
+            return operator.index(index)
         if not _native.holds_arrays(index):
-            has_type = hasattr(index, "dtype")
             index = np.asarray(index)
-            if index.size == 0 and not has_type:
+            if index.size == 0 and not is_array:
                 index = index.astype(np.intp)
             if index.dtype.kind not in "biu":
                 raise IndexError(
                     "arrays used as indices must be of integer (or boolean) type"
-                    if has_type and index.ndim
+                    if is_array
                     else _BAD_INDEX
                 )
         return self._here(hnp.asarray, index)

@@ -8,9 +8,9 @@ import hetra.numpy as hnp
 from hetra.numpy._arguments import as_any_array, as_array, is_on_device
 from hetra.numpy._choosing import as_operand
 from hetra.numpy._dispatch import implements
-from hetra.numpy._warnings import warn
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._typing import ArrayLike, Result
+from hetra.numpy._warnings import warn
 
 __all__ = ["allclose", "array_equal", "array_equiv", "isclose"]
 

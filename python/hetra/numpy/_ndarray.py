@@ -165,7 +165,9 @@ class ndarray(ArrayLikeMethods, metaclass=_AnyArray):
 
     def _plain_value(self, value: ArrayLike) -> "ndarray":
         """Return a value to be assigned as an array of this type, by NumPy's rules."""
-        if not _native.holds_arrays(value) and isinstance(
+        if isinstance(value, flatiter):
+            value = value.copy()
+        elif not _native.holds_arrays(value) and isinstance(
             value, np.generic | int | float | complex
         ):
             cell = np.empty((), self.dtype)

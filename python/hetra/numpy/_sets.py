@@ -1,6 +1,6 @@
 """Arrays as sets."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
@@ -10,10 +10,10 @@ from hetra import _core
 from hetra.numpy import _native
 from hetra.numpy._arguments import as_any_array, as_array
 from hetra.numpy._dispatch import implements
-from hetra.numpy._warnings import warn
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._primitives import primitives
 from hetra.numpy._typing import ArrayLike, Result
+from hetra.numpy._warnings import warn
 
 __all__ = [
     "intersect1d",
@@ -55,10 +55,8 @@ def _merge_nans(values: ndarray, indices: Any, inverse: Any, counts: Any) -> lis
         inverse = hnp.minimum(inverse, first)
     if counts is not None:
         counts[first] = nans
-    values, indices, counts = (
-        None if part is None else part[: first + 1].copy() for part in (values, indices, counts)
-    )
-    return [values, indices, inverse, counts]
+        counts = counts[: first + 1]
+    return [values[: first + 1], None if indices is None else indices[: first + 1], inverse, counts]
 
 
 def _ranks(rows: ndarray) -> ndarray:
@@ -161,12 +159,12 @@ def isin(
     assume_unique: bool = False,
     invert: bool = False,
     *,
-    kind: str | None = None,
+    kind: Literal["sort", "table"] | None = None,
 ) -> Result:
     x, tests = as_array(element), as_array(test_elements).reshape(-1)
     # `kind` chooses among NumPy's algorithms, so it is only checked.
     if kind is not None:
-        np.isin(np.zeros(1, x.dtype), np.zeros(1, tests.dtype), kind=kind)  # type: ignore[call-overload]
+        np.isin(np.zeros(1, x.dtype), np.zeros(1, tests.dtype), kind=kind)
     return primitives.isin(x, tests, invert=bool(invert))
 
 
@@ -180,7 +178,7 @@ if hasattr(np, "in1d"):
         assume_unique: bool = False,
         invert: bool = False,
         *,
-        kind: str | None = None,
+        kind: Literal["sort", "table"] | None = None,
     ) -> Result:
         found = isin(as_array(ar1).reshape(-1), as_array(ar2), assume_unique, invert, kind=kind)
         warn("`in1d` is deprecated. Use `np.isin` instead.", DeprecationWarning)
