@@ -12,13 +12,17 @@ from hetra.numpy import _host as _host
 from hetra.numpy import _scatter as _scatter
 from hetra.numpy import fft as fft
 from hetra.numpy import linalg as linalg
+from hetra.numpy._bits import *
+from hetra.numpy._block import *
 from hetra.numpy._choosing import *
 from hetra.numpy._comparing import *
 from hetra.numpy._conversion import *
 from hetra.numpy._copying import *
 from hetra.numpy._creation import *
+from hetra.numpy._editing import *
 from hetra.numpy._einsum import *
 from hetra.numpy._flatiter import flatiter as flatiter
+from hetra.numpy._functional import *
 from hetra.numpy._gufuncs import *
 from hetra.numpy._histograms import *
 from hetra.numpy._inspection import *
@@ -26,6 +30,7 @@ from hetra.numpy._joining import *
 from hetra.numpy._matrices import *
 from hetra.numpy._moments import *
 from hetra.numpy._ndarray import ndarray as ndarray
+from hetra.numpy._padding import *
 from hetra.numpy._passed_through import *
 from hetra.numpy._polynomials import *
 from hetra.numpy._products import *
@@ -102,3 +107,5 @@ def __dir__() -> list[str]:
 
 
 _methods.connect()
+
+from hetra.numpy import lib as lib  # noqa: E402

@@ -8,12 +8,12 @@ from numpy.lib.array_utils import normalize_axis_index
 
 from hetra.numpy._arguments import as_any_array, as_array, deliver
 from hetra.numpy._dispatch import implements
-from hetra.numpy._host import warn
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._primitives import primitives
 from hetra.numpy._reshaping import atleast_3d, with_rank
 from hetra.numpy._types import element_type
 from hetra.numpy._typing import ArrayLike, DType, DTypeLike, Result
+from hetra.numpy._warnings import warn
 
 __all__ = [
     "append",

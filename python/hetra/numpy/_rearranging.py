@@ -8,9 +8,10 @@ from numpy.lib.array_utils import normalize_axis_index
 
 from hetra.numpy._arguments import as_any_array, deliver
 from hetra.numpy._dispatch import implements
-from hetra.numpy._host import to_host, warn
+from hetra.numpy._host import to_host
 from hetra.numpy._primitives import primitives
 from hetra.numpy._typing import ArrayLike, Axes, Result
+from hetra.numpy._warnings import warn
 
 __all__ = ["flip", "fliplr", "flipud", "roll", "rot90"]
 
