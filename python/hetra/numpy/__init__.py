@@ -10,21 +10,27 @@ from hetra.numpy import _dispatch, _methods
 from hetra.numpy import _folds as _folds
 from hetra.numpy import _host as _host
 from hetra.numpy import _scatter as _scatter
+from hetra.numpy import emath as emath
 from hetra.numpy import fft as fft
 from hetra.numpy import linalg as linalg
 from hetra.numpy._bits import *
 from hetra.numpy._block import *
+from hetra.numpy._calculus import *
 from hetra.numpy._choosing import *
 from hetra.numpy._comparing import *
 from hetra.numpy._conversion import *
+from hetra.numpy._convolution import *
 from hetra.numpy._copying import *
 from hetra.numpy._creation import *
 from hetra.numpy._editing import *
 from hetra.numpy._einsum import *
+from hetra.numpy._elementwise import *
 from hetra.numpy._flatiter import flatiter as flatiter
 from hetra.numpy._functional import *
+from hetra.numpy._grids import *
 from hetra.numpy._gufuncs import *
 from hetra.numpy._histograms import *
+from hetra.numpy._index_tricks import *
 from hetra.numpy._inspection import *
 from hetra.numpy._joining import *
 from hetra.numpy._matrices import *
@@ -47,6 +53,7 @@ from hetra.numpy._splitting import *
 from hetra.numpy._taking import *
 from hetra.numpy._ufunc import ufunc as ufunc
 from hetra.numpy._ufuncs import *
+from hetra.numpy._windows import *
 
 __all__ = list(_numpy.__all__)
 

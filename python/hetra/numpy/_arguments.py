@@ -25,6 +25,11 @@ def is_on_device(obj: object) -> bool:
     return isinstance(obj, ArrayBase | usm_ndarray)
 
 
+def is_host_number(obj: object) -> bool:
+    """Return whether `obj` is a scalar of Python's or NumPy's, which a DeviceScalar is not."""
+    return isinstance(obj, int | float | complex | np.generic) and not is_on_device(obj)
+
+
 def order_letter(order: Any, default: str = "K") -> str:
     """Return "C", "F", "A" or "K" for an `order` argument."""
     if order is None:

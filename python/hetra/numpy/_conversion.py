@@ -17,11 +17,13 @@ __all__ = [
     "array",
     "asanyarray",
     "asarray",
+    "asarray_chkfinite",
     "ascontiguousarray",
     "asfortranarray",
     "astype",
     "copy",
     "from_dlpack",
+    "require",
 ]
 
 
@@ -91,6 +93,35 @@ def ascontiguousarray(a: ArrayLike, dtype: DTypeLike = None, *, like: ArrayLike 
 @converts(np.asfortranarray)
 def asfortranarray(a: ArrayLike, dtype: DTypeLike = None, *, like: ArrayLike = None) -> ndarray:
     return array(a, dtype, copy=None, order="F", ndmin=1)
+
+
+@converts(np.asarray_chkfinite)
+def asarray_chkfinite(a: ArrayLike, dtype: DTypeLike = None, order: str | None = None) -> ndarray:
+    x = convert(a, dtype, order=order_letter(order))
+    if x.dtype.kind in "fc" and not _native.apply("isfinite", x).all():
+        raise ValueError("array must not contain infs or NaNs")
+    return x
+
+
+# The letter of each requirement, by each of its names.
+_REQUIREMENTS = {"CONTIGUOUS": "C", "FORTRAN": "F"} | {
+    name: flag[0]
+    for flag in ("ALIGNED", "C_CONTIGUOUS", "ENSUREARRAY", "F_CONTIGUOUS", "OWNDATA", "WRITEABLE")
+    for name in (flag, flag[0])
+}
+
+
+@converts(np.require)
+def require(
+    a: ArrayLike, dtype: DTypeLike = None, requirements: Any = None, *, like: ArrayLike = None
+) -> ndarray:
+    wanted = {_REQUIREMENTS[name.upper()] for name in requirements or ()}
+    orders = wanted & {"C", "F"}
+    if len(orders) > 1:
+        raise ValueError('Cannot specify both "C" and "F" order')
+    order = min(orders, default="A")
+    x = array(a, dtype, copy=None, order=order, subok="E" not in wanted)
+    return x if all(x.flags[letter] for letter in wanted - {"E"}) else x.copy(order)
 
 
 @implements(np.copy)

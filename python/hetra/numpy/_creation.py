@@ -7,7 +7,7 @@ import numpy as np
 from hetra import _core
 from hetra._core import ArrayOptions
 from hetra.numpy import _native
-from hetra.numpy._arguments import as_array, is_on_device, order_letter
+from hetra.numpy._arguments import as_array, is_host_number, order_letter
 from hetra.numpy._dispatch import implements
 from hetra.numpy._host import to_host
 from hetra.numpy._ndarray import ndarray
@@ -31,7 +31,7 @@ def new_array(made: Any) -> ndarray:
 
 
 def _filled(target: ndarray, value: ArrayLike) -> ndarray:
-    if isinstance(value, int | float | complex | np.generic) and not is_on_device(value):
+    if is_host_number(value):
         # NumPy knows which numbers wrap round, and which are refused.
         as_array(target)[...] = np.full((), value, target.dtype)[()]
     else:

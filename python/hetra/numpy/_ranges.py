@@ -8,7 +8,7 @@ import numpy as np
 
 import hetra.numpy as hnp
 from hetra import _core
-from hetra.numpy._arguments import as_any_array, as_array, is_on_device
+from hetra.numpy._arguments import as_any_array, as_array, is_host_number, is_on_device
 from hetra.numpy._creation import new_array, new_array_options
 from hetra.numpy._dispatch import implements
 from hetra.numpy._host import to_host
@@ -51,9 +51,10 @@ def _progression(first: Any, second: Any, length: int, dtype: DType) -> ndarray:
     ends = np.array([first, second], dtype).astype(working)
     values = _counting(length, working)
     if (difference := np.subtract(ends[1], ends[0])) != 1:
-        values *= difference  # type: ignore[misc]
+        values *= difference
     if ends[0] != 0:
-        values += ends[0]  # type: ignore[misc]
+        values += ends[0]
+    values[0] = ends[0]  # It may be a negative zero.
     return as_array(values, dtype)
 
 
@@ -77,9 +78,9 @@ def arange(
     if stop is None:
         raise TypeError("arange() requires stop to be specified.")
     start, step = 0 if start is None else start, 1 if step is None else step
-    if dtype is None and type(start) is type(stop) is type(step) is int:
-        if step and max(abs(start), abs(stop), abs(step)) <= _LONGEST:
-            return new_array(_core.arange(start, stop, step, new_array_options(np.intp)))
+    is_plain = dtype is None and type(start) is type(stop) is type(step) is int
+    if is_plain and step and max(abs(start), abs(stop), abs(step)) <= _LONGEST:
+        return new_array(_core.arange(start, stop, step, new_array_options(np.intp)))
 
     start, stop, step = to_host((start, stop, step))
     if dtype is None:
@@ -98,15 +99,11 @@ def arange(
     return as_array(head) if length <= 2 else _progression(head[0], head[1], length, dtype)
 
 
-def _is_host_number(obj: Any) -> bool:
-    return isinstance(obj, int | float | complex | np.number) and not is_on_device(obj)
-
-
 def _endpoints(start: ArrayLike, stop: ArrayLike) -> tuple[Any, Any]:
     """Return both in one inexact type. Two numbers stay on the host."""
-    ends = [x if _is_host_number(x) else as_any_array(x) for x in (start, stop)]
-    dtype = element_type(np.result_type(*(x if _is_host_number(x) else x.dtype for x in ends), 1.0))
-    if all(map(_is_host_number, ends)):
+    ends = [x if is_host_number(x) else as_any_array(x) for x in (start, stop)]
+    dtype = element_type(np.result_type(*(x if is_host_number(x) else x.dtype for x in ends), 1.0))
+    if all(map(is_host_number, ends)):
         return dtype.type(start), dtype.type(stop)
     return as_any_array(ends[0], dtype), as_any_array(ends[1], dtype)
 
@@ -172,7 +169,7 @@ def logspace(
     *,
     device: DeviceLike = None,
 ) -> Result:
-    if not _is_host_number(base):
+    if not is_host_number(base):
         base = as_any_array(base)
         if base.ndim:  # The samples' axis must come before all of the base's.
             start, stop = (
@@ -192,7 +189,7 @@ def geomspace(
     *,
     device: DeviceLike = None,
 ) -> Result:
-    ends = [np.asarray(x)[()] if _is_host_number(x) else as_any_array(x) for x in (start, stop)]
+    ends = [np.asarray(x)[()] if is_host_number(x) else as_any_array(x) for x in (start, stop)]
     if not all(x.all() for x in ends):
         raise ValueError("Geometric sequence cannot include zero")
     working = np.result_type(*(x.dtype for x in ends), 1.0, np.dtype(dtype))
