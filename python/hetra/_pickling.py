@@ -4,6 +4,8 @@ import pickle
 import warnings
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from hetra import _core
 from hetra._core import Device, SyclDevice, SyclQueue, usm_ndarray
 from hetra._devices import get_device_cached_queue
@@ -139,3 +141,50 @@ def restore_array(
         device = SyclDevice("host")
     options = _core.options(dtype, device, _kind_on(device, usm_type), None, order, "CF")
     return _core.array_of_bytes(data, shape, options)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _plain(item) for name, item in value.items()}
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+
+def reduce_generator(host: Any, device: Device | None, is_numpys: bool) -> Recipe:
+    """Return how to restore a generator of `hetra.numpy` that draws from NumPy's `host`."""
+    bits, is_legacy = host._bit_generator, isinstance(host, np.random.RandomState)
+    state = host.get_state(legacy=False) if is_legacy else bits.state
+    name = type(bits).__name__
+    algorithm = name if getattr(np.random, name, None) is type(bits) else type(bits)
+    seeds = _plain(bits.seed_seq.state) if type(bits.seed_seq) is np.random.SeedSequence else None
+    return restore_generator, (
+        FORMAT,
+        is_legacy,
+        algorithm,
+        _plain(state),
+        seeds,
+        device,
+        is_numpys,
+    )
+
+
+def restore_generator(
+    version: int,
+    is_legacy: bool,
+    algorithm: Any,
+    state: dict[str, Any],
+    seeds: dict[str, Any] | None,
+    device: Device | None,
+    is_numpys: bool,
+) -> Any:
+    """Return a Generator or a RandomState. `algorithm` is a bit generator's class or its name."""
+    from hetra.numpy.random import Generator, RandomState, _stream
+
+    _check_format(version)
+    kind = getattr(np.random, algorithm) if isinstance(algorithm, str) else algorithm
+    bits = kind(np.random.SeedSequence(**seeds or {}))
+    if not is_legacy:
+        bits.state = state
+        return Generator._of(_stream.Stream(np.random.Generator(bits), device, is_numpys))
+    restored = RandomState._of(_stream.Stream(np.random.RandomState(bits), device, is_numpys))
+    restored.set_state(state)
+    return restored

@@ -13,6 +13,7 @@ from hetra.numpy import _scatter as _scatter
 from hetra.numpy import emath as emath
 from hetra.numpy import fft as fft
 from hetra.numpy import linalg as linalg
+from hetra.numpy import random as random
 from hetra.numpy._bits import *
 from hetra.numpy._block import *
 from hetra.numpy._calculus import *

@@ -1,0 +1,126 @@
+"""Random bits on a device, and how samplers work on whole arrays of them."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+import hetra.numpy as hnp
+from hetra import _core
+from hetra.numpy import _native
+from hetra.numpy._arguments import is_on_device
+from hetra.numpy._primitives import primitives
+from hetra.numpy._typing import DType
+
+# An array on the device, or NumPy's scalar where one number serves all elements.
+Values: TypeAlias = Any
+# Takes a Draw, and parameters that broadcast to its shape.
+Sampler: TypeAlias = Callable[..., Values]
+
+# A small round of rejection sampling costs the same as one of this many candidates.
+_CHEAP_ROUND = 4096
+_MOST_TRIES = 16
+
+
+def select(condition: Values, if_true: Values, if_false: Values) -> Values:
+    """Like `where`, but a condition that is one number on the host costs no work."""
+    if is_on_device(condition):
+        return hnp.where(condition, if_true, if_false)
+    return if_true if condition else if_false
+
+
+def positions_of(mask: Values) -> Values:
+    """Return the flat indices at which `mask` holds."""
+    return primitives.nonzero(mask.reshape(-1))[0]
+
+
+class Draw(NamedTuple):
+    """A source of random arrays of one shape. Each array that it gives has bits of its own."""
+
+    bits: _core.Generator
+    shape: tuple[int, ...]
+    dtype: DType
+
+    def resized(self, *shape: int) -> "Draw":
+        """Return a source of another shape."""
+        return Draw(self.bits, shape, self.dtype)
+
+    def fraction(self) -> Values:
+        """Return uniform numbers from 0 up to but not including 1."""
+        return _native.adopted(_core.random(self.bits, self.shape, self.dtype), None)
+
+    def between(self, low: Values, high: Values) -> Values:
+        """Return `low + (high - low) * fraction()`."""
+        return _native.adopted(_core.uniform(self.bits, low, high, self.shape, self.dtype), None)
+
+    def uniform(self) -> Values:
+        """Return uniform numbers that are neither 0 nor 1, so that logarithms are finite."""
+        # This offset lifts 0, and is rounded away near 1.
+        return self.between(float(np.finfo(self.dtype).eps) / 8, 1.0)
+
+    def normal(self, mean: Values = 0.0, deviation: Values = 1.0) -> Values:
+        """Return normal numbers."""
+        numbers = _core.normal(self.bits, mean, deviation, self.shape, self.dtype)
+        return _native.adopted(numbers, None)
+
+    def exponential(self) -> Values:
+        """Return exponential numbers with mean 1."""
+        return -hnp.log(self.uniform())
+
+    def integers(self, low: int, last: int, dtype: Any = np.int64) -> Values:
+        """Return integers from `low` to `last`, both included."""
+        return _native.adopted(_core.integers(self.bits, low, last, self.shape, dtype), None)
+
+    def words(self) -> Values:
+        """Return 64 bits for each element. No two elements are equal."""
+        return self.integers(0, 2**64 - 1, np.uint64)
+
+    def permutation(self, count: int) -> Values:
+        """Return the integers below `count`, shuffled."""
+        return _native.adopted(_core.permutation(self.bits, count), None)
+
+    def at(self, positions: Values, *parameters: Values) -> list[Values]:
+        """Return the parameters of the elements at these flat indices."""
+        return [
+            primitives.take(primitives.broadcast_to(x, self.shape).reshape(-1), positions)
+            if is_on_device(x)
+            else x
+            for x in parameters
+        ]
+
+    def either(
+        self, condition: Values, if_true: Sampler, if_false: Sampler, *parameters: Values
+    ) -> Values:
+        """Draw each element with one of two samplers, which sees only its own parameters."""
+        if not is_on_device(condition):
+            return (if_true if condition else if_false)(self, *parameters)
+        holds = int(primitives.count_nonzero(condition))
+        if holds in (0, condition.size):
+            return self.either(bool(holds), if_true, if_false, *parameters)
+        condition = primitives.broadcast_to(condition, self.shape)
+        first, second = positions_of(condition), positions_of(~condition)
+        part = if_true(self.resized(first.size), *self.at(first, *parameters))
+        values = hnp.empty(condition.size, part.dtype)
+        values[first] = part
+        values[second] = if_false(self.resized(second.size), *self.at(second, *parameters))
+        return values.reshape(self.shape)
+
+    def until_accepted(self, propose: Sampler, *parameters: Values) -> Values:
+        """Sample by rejection. `propose` returns candidates, and whether each is accepted.
+
+        Only the rejected elements are drawn again. Once they are few, each gets several candidates
+        in a round and keeps the first that is accepted, which ends the rounds sooner.
+        """
+        candidates, accepted = propose(self, *parameters)
+        values, pending = candidates.reshape(-1), positions_of(~accepted)
+        while pending.size:
+            tries = min(max(_CHEAP_ROUND // pending.size, 1), _MOST_TRIES)
+            again = self.resized(tries, pending.size)
+            candidates, accepted = propose(again, *self.at(pending, *parameters))
+            if tries > 1:
+                first = primitives.argmax(accepted, axis=0, keepdims=True)
+                candidates = primitives.take_along_axis(candidates, first, axis=0)
+                accepted = accepted.any(0)
+            values[pending] = candidates.reshape(-1)
+            pending = primitives.take(pending, positions_of(~accepted))
+        return values.reshape(self.shape)

@@ -1,0 +1,117 @@
+"""A generator's state, and the choice of who makes each draw: a device or NumPy.
+
+The whole state is that of a NumPy generator on the host. A draw on a device takes one key from it
+for the counter-based generator. NumPy itself answers these calls:
+
+- Single numbers, which programs want on the host.
+- Draws of a few numbers that would wait for the device, as rejection sampling does.
+- Arguments outside a sampler's domain, so that errors, and results for NaN, are NumPy's own.
+- All of them, under HETRA_RANDOM=numpy.
+
+Which of the two draws depends on the arguments alone, so a seed gives one stream on every device.
+"""
+
+import math
+import operator
+import os
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from hetra import _core
+from hetra._core import Device
+from hetra.numpy import _native
+from hetra.numpy._arguments import is_on_device
+from hetra.numpy._host import from_host, to_host
+from hetra.numpy._types import StaysInNumPy, element_type
+from hetra.numpy._typing import DeviceLike, DTypeLike, Result
+from hetra.numpy.random._draw import Draw, Values
+
+# NumPy draws this many numbers in less time than one round of rejection sampling takes to launch.
+FEW = 1024
+
+# The commonest types of the arguments of a single draw, which goes straight to NumPy.
+NUMBERS = frozenset({type(None), bool, int, float, np.int32, np.int64, np.float32, np.float64})
+
+
+class LeftToNumPy(StaysInNumPy):
+    """The call is one of those that NumPy answers."""
+
+
+def require(condition: Values) -> None:
+    """Leave the call to NumPy unless `condition` holds everywhere."""
+    if not (condition.all() if is_on_device(condition) else condition):
+        raise LeftToNumPy
+
+
+def shape_of(size: Any, *shapes: tuple[int, ...]) -> tuple[int, ...]:
+    """Return the shape of a draw whose parameters have these shapes. It has some elements."""
+    try:
+        if size is None:
+            shape = np.broadcast_shapes(*shapes)
+        else:
+            is_sequence = isinstance(size, tuple | list | range) or getattr(size, "ndim", 0) > 0
+            shape = tuple(map(operator.index, size if is_sequence else (size,)))
+            require(not any(shapes) or np.broadcast_shapes(shape, *shapes) == shape)
+    except (TypeError, ValueError):
+        raise LeftToNumPy from None
+    require(min(shape, default=1) > 0)
+    return shape
+
+
+def require_many(shape: tuple[int, ...]) -> None:
+    """Leave a draw to NumPy if it is too small to be worth a wait for the device."""
+    require(math.prod(shape) > FEW)
+
+
+def _wants_numpys_stream() -> bool:
+    setting = os.environ.get("HETRA_RANDOM") or "device"
+    if setting not in ("device", "numpy"):
+        raise ValueError(f"HETRA_RANDOM must be device or numpy, not {setting!r}")
+    return setting == "numpy"
+
+
+class Stream:
+    """NumPy's Generator or RandomState, and the device for its arrays.
+
+    With no device, arrays go where the arguments are, or else to the default device.
+    """
+
+    def __init__(self, host: Any, device: DeviceLike, is_numpys: bool | None = None) -> None:
+        self.host = host
+        self.device = None if device is None else Device.create_device(device)
+        self.is_numpys = _wants_numpys_stream() if is_numpys is None else is_numpys
+
+    def reseed(self, seed_host: Callable[[Any], None], seed: Any) -> None:
+        """Start again, under the present HETRA_RANDOM."""
+        is_numpys = _wants_numpys_stream()
+        seed_host(to_host(seed))
+        self.is_numpys = is_numpys
+
+    def draw(self, shape: tuple[int, ...], dtype: DTypeLike = None) -> Draw:
+        """Return a source of arrays on the current device, with a key of its own."""
+        # A bit generator's raw output may have 32 bits or 64, but a fraction always has 53.
+        key = int(self.host.random() * 2**32) << 32 | int(self.host.random() * 2**32)
+        return Draw(_core.Generator(key, _native.current_device()), shape, element_type(dtype))
+
+    def placed(self, function: Callable[[], Result], *arguments: Any) -> Result:
+        """Call `function` while new arrays go to this stream's device, or follow `arguments`."""
+        return _native.call_following(lambda *_: function(), arguments, {"device": self.device})
+
+    def run(self, function: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
+        """Return `function(self, *args, **kwargs)`, placed by its arguments."""
+        return self.placed(lambda: function(self, *args, **kwargs), *args)
+
+    def answer(self, name: str, on_device: Callable[..., Any], *args: Any, **kwargs: Any) -> Result:
+        """Return `on_device(self, *args, **kwargs)`, or else what NumPy's method `name` does."""
+
+        def run() -> Result:
+            if not self.is_numpys:
+                try:
+                    return on_device(self, *args, **kwargs)
+                except StaysInNumPy:
+                    pass
+            return from_host(getattr(self.host, name)(*map(to_host, args), **kwargs))
+
+        return self.placed(run, *args)
