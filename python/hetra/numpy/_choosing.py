@@ -21,9 +21,12 @@ def as_operand(obj: ArrayLike) -> Any:
     return obj if type(obj) in (int, float, complex) else as_array(obj)
 
 
-def _promoted(choices: Iterable[ArrayLike]) -> list[ndarray]:
+def _promoted(choices: Iterable[ArrayLike], *, wraps: bool) -> list[ndarray]:
+    """Convert to a common type. A Python integer that it cannot hold wraps around, or raises."""
     operands = [as_operand(choice) for choice in choices]
     dtype = np.result_type(*(getattr(operand, "dtype", operand) for operand in operands))
+    if wraps and dtype.kind in "iu":
+        operands = [as_array(operand) for operand in operands]
     return [as_array(operand, dtype) for operand in operands]
 
 
@@ -33,7 +36,7 @@ def where(condition: ArrayLike, x: ArrayLike = NO_VALUE, y: ArrayLike = NO_VALUE
         return hnp.nonzero(condition)
     if y is NO_VALUE:
         raise ValueError("either both or neither of x and y should be given")
-    return primitives.where(as_array(condition), *_promoted((x, y)))
+    return primitives.where(as_array(condition), *_promoted((x, y), wraps=False))
 
 
 @implements(np.select)
@@ -53,7 +56,7 @@ def select(
             raise TypeError(
                 f"invalid entry {i} in condlist: should be boolean ndarray, not {condition.dtype}"
             )
-    *choices, result = _promoted([*choicelist, default])
+    *choices, result = _promoted([*choicelist, default], wraps=True)
     for condition, choice in zip(conditions[::-1], choices[::-1], strict=True):
         result = primitives.where(condition, choice, result)
     return result
@@ -65,7 +68,8 @@ def _table_of(choices: Any) -> ndarray:
         raise ValueError("0-length sequence: there is nothing to choose from")
     if is_on_device(choices) or isinstance(choices, np.ndarray):
         return as_array(choices)
-    table: ndarray = primitives.stack(primitives.broadcast_arrays(*_promoted(choices)))
+    arrays = _promoted(choices, wraps=True)
+    table: ndarray = primitives.stack(primitives.broadcast_arrays(*arrays))
     return table
 
 

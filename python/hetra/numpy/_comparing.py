@@ -23,10 +23,11 @@ def isclose(
     atol: ArrayLike = 1e-8,
     equal_nan: bool = False,
 ) -> Result:
-    x, y, rtol, atol = (
+    x, y, relative, absolute = (
         as_any_array(obj) if is_on_device(obj) else as_operand(obj) for obj in (a, b, rtol, atol)
     )
-    numbers = [tolerance for tolerance in (rtol, atol) if not is_on_device(tolerance)]
+    # A tolerance on a device is not read, as that would wait.
+    numbers = [given for given in (rtol, atol) if np.isscalar(given) and not is_on_device(given)]
     if not all(map(cmath.isfinite, numbers)) and np.geterr()["invalid"] != "ignore":
         warn(f"One of rtol or atol is not valid, atol: {atol}, rtol: {rtol}")
     # The difference of two integers could wrap around.
@@ -35,7 +36,7 @@ def isclose(
     elif y.dtype.kind in "biu":
         y = as_any_array(y, float)
     with np.errstate(invalid="ignore"):
-        close = (abs(x - y) <= atol + rtol * abs(y)) & hnp.isfinite(y) | (x == y)
+        close = (abs(x - y) <= absolute + relative * abs(y)) & hnp.isfinite(y) | (x == y)
     return close | (hnp.isnan(x) & hnp.isnan(y)) if equal_nan else close
 
 

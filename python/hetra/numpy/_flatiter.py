@@ -2,6 +2,7 @@
 
 import math
 import operator
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -80,7 +81,7 @@ class flatiter:
     def __array__(self, dtype: DTypeLike = None, /, *, copy: bool | None = None) -> NumPyArray:
         return np.asarray(self.base.reshape(-1), dtype, copy=copy)
 
-    def _positions_of(self, mask: "hnp.ndarray") -> Any:
+    def _positions_of(self, mask: Any) -> Any:
         if mask.ndim == 0:
             message = "Indexing flat iterators with a 0-dimensional boolean index is deprecated"
             warn(message, DeprecationWarning)
@@ -152,9 +153,9 @@ class flatiter:
         raise TypeError("Cannot delete iterator elements; use the function delete")
 
 
-for _name in ("eq", "ne", "lt", "le", "gt", "ge"):
-    setattr(
-        flatiter,
-        f"__{_name}__",
-        lambda self, other, compare=getattr(operator, _name): compare(self.copy(), other),
-    )
+def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[[flatiter, ArrayLike], Result]:
+    return lambda self, other: compare(self.copy(), other)
+
+
+for _name in ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__"):
+    setattr(flatiter, _name, _comparison(getattr(operator, _name)))

@@ -1,5 +1,7 @@
 """Arrays as sets."""
 
+import functools
+import operator
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +14,7 @@ from hetra.numpy._arguments import as_any_array, as_array
 from hetra.numpy._dispatch import implements
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._primitives import primitives
+from hetra.numpy._taking import extremes
 from hetra.numpy._typing import ArrayLike, Result
 from hetra.numpy._warnings import warn
 
@@ -34,6 +37,12 @@ _CountsResult = type(np.unique_counts(0))
 _InverseResult = type(np.unique_inverse(0))
 
 _WORD_BITS = 64
+# For `isin`: up to this many values are compared one by one, which beats a binary search.
+_FEW_VALUES = 16
+# From this many elements on, it pays to wait for the range of the values and try a table.
+_LEAST_FOR_TABLE = 4096
+# A table has a byte for each integer of the range, and at most this many for each element.
+_TABLE_BYTES = 8
 
 
 def _distinct(x: ndarray, *wanted: bool) -> list[Any]:
@@ -72,12 +81,17 @@ def _ranks(rows: ndarray) -> ndarray:
     return ranks
 
 
+def _distances(x: ndarray, least: int) -> ndarray:
+    """Return how far each integer is above `least`. One that is below comes out very large."""
+    return as_array(x, np.uint64) - least % 2**_WORD_BITS
+
+
 def _digits(columns: ndarray) -> ndarray:
     """Return small unsigned numbers that compare within each row of `columns` as its values do."""
     if columns.dtype.kind in "biu":
-        least, greatest = primitives.min(columns), primitives.max(columns)
-        if int(greatest) - int(least) < 2 ** (_WORD_BITS // 2):
-            return as_array(columns, np.uint64) - as_array(least, np.uint64)
+        least, greatest = extremes(columns)
+        if greatest - least < 2 ** (_WORD_BITS // 2):
+            return _distances(columns, least)
     return _ranks(columns)
 
 
@@ -152,6 +166,18 @@ def unique_values(x: ArrayLike) -> Result:
     return unique(x, equal_nan=False)
 
 
+def _isin_by_table(x: ndarray, tests: ndarray, invert: bool) -> Result:
+    """Return None if the range of the integers `tests` is too wide."""
+    least, greatest = extremes(tests)
+    span = greatest - least + 1
+    if span > _TABLE_BYTES * (x.size + tests.size):
+        return None
+    # All that is out of range is clipped to one more entry.
+    table = hnp.full(span + 1, invert)
+    primitives.put(table, _distances(tests, least), not invert, mode="clip")
+    return primitives.take(table, _distances(x, least).reshape(-1), mode="clip").reshape(x.shape)
+
+
 @implements(np.isin)
 def isin(
     element: ArrayLike,
@@ -165,7 +191,15 @@ def isin(
     # `kind` chooses among NumPy's algorithms, so it is only checked.
     if kind is not None:
         np.isin(np.zeros(1, x.dtype), np.zeros(1, tests.dtype), kind=kind)
-    return primitives.isin(x, tests, invert=bool(invert))
+    invert = bool(invert)
+    if x.ndim and 0 < tests.size <= _FEW_VALUES:
+        found = functools.reduce(operator.or_, (x == tests[i, ...] for i in range(tests.size)))
+        return ~found if invert else found
+    are_integers = np.promote_types(x.dtype, tests.dtype).kind in "iu"
+    if are_integers and tests.size and x.size >= _LEAST_FOR_TABLE:
+        if (found := _isin_by_table(x, tests, invert)) is not None:
+            return found
+    return primitives.isin(x, tests, invert=invert)
 
 
 if hasattr(np, "in1d"):

@@ -38,10 +38,16 @@ def mode_name(mode: Any) -> str:
     return _MODES[operator.index(mode)]
 
 
+def extremes(x: ndarray) -> tuple[int, int]:
+    """Return the least and the greatest of some integers. Waits for the queue once."""
+    least, greatest = primitives.min(x), primitives.max(x)
+    return int(least), int(greatest)
+
+
 def index_outside(indices: ndarray, start: int, stop: int) -> int | None:
     """Return an index that is not in `range(start, stop)`, if there is one. Waits for the queue."""
-    ends = (primitives.max(indices), primitives.min(indices)) if indices.size else ()
-    return next((end for end in map(int, ends) if not start <= end < stop), None)
+    ends = extremes(indices) if indices.size else ()
+    return next((end for end in ends if not start <= end < stop), None)
 
 
 def _is_array(obj: object) -> bool:
