@@ -12,6 +12,7 @@ from hetra.numpy import _host as _host
 from hetra.numpy import _scatter as _scatter
 from hetra.numpy import emath as emath
 from hetra.numpy import fft as fft
+from hetra.numpy import lib as lib
 from hetra.numpy import linalg as linalg
 from hetra.numpy import random as random
 from hetra.numpy._bits import *
@@ -115,5 +116,3 @@ def __dir__() -> list[str]:
 
 
 _methods.connect()
-
-from hetra.numpy import lib as lib  # noqa: E402

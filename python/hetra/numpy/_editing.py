@@ -52,22 +52,26 @@ def _spliced(x: ndarray, axis: int, start: int, stop: int, gap: int = 0) -> Resu
     return result
 
 
-def _taken(x: ndarray, axis: int, positions: ndarray) -> Result:
-    """Return the slices of `x` at valid positions, in its memory order."""
+def _kept(x: ndarray, axis: int, keep: ndarray) -> Result:
+    """Return the slices of `x` that a mask picks, in its memory order."""
     if x.flags.fnc:
-        return primitives.take(x.T, positions, axis=x.ndim - 1 - axis).T
-    return primitives.take(x, positions, axis=axis)
+        return _kept(x.T, x.ndim - 1 - axis, keep).T
+    return x[(slice(None),) * axis + (keep,)]
 
 
 def _without_range(x: ndarray, axis: int, dropped: range) -> Result:
     if not dropped:
         return _spliced(x, axis, 0, 0)
-    first, step = min(dropped[0], dropped[-1]), abs(dropped.step)
-    if step == 1 or len(dropped) == 1:
-        return _spliced(x, axis, first, first + len(dropped))
-    kept = hnp.arange(x.shape[axis] - len(dropped))
-    dropped_before = primitives.clip((kept - first) // (step - 1) + 1, 0, len(dropped))
-    return _taken(x, axis, kept + dropped_before)
+    first, last = sorted((dropped[0], dropped[-1]))
+    # Between each two dropped slices lies a run of kept ones.
+    runs, step = len(dropped) - 1, abs(dropped.step)
+    gap = runs * (step - 1)
+    result = _spliced(x, axis, first, last + 1, gap)
+    if gap:
+        source, target = x.swapaxes(0, axis), result.swapaxes(0, axis)
+        periods = source[first:last].reshape(runs, step, *source.shape[1:])
+        target[first : first + gap].reshape(periods[:, 1:].shape, copy=False)[...] = periods[:, 1:]
+    return result
 
 
 @implements(np.delete)
@@ -90,7 +94,7 @@ def delete(arr: ArrayLike, obj: ArrayLike, axis: int | None = None) -> Result:
     else:
         keep = hnp.ones(length, bool)
         keep[indices] = False
-    return _taken(x, axis, primitives.nonzero(keep)[0])
+    return _kept(x, axis, keep)
 
 
 def _insert_at_each(x: ndarray, axis: int, indices: Any, values: ndarray) -> Result:

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
 import hetra.numpy as hnp
-from hetra.numpy._arguments import as_any_array, as_array
+from hetra.numpy._arguments import as_any_array, as_array, is_on_device
 from hetra.numpy._dispatch import implements, passes_through
 from hetra.numpy._host import from_host, to_host
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._placement import beside
 from hetra.numpy._repeating import extents_of
 from hetra.numpy._typing import ArrayLike, Result
+from hetra.numpy._ufunc import wrapper_among
 
 __all__ = ["apply_along_axis", "apply_over_axes", "frompyfunc", "piecewise", "vectorize"]
 
@@ -89,6 +90,10 @@ def piecewise(x: ArrayLike, condlist: Any, funclist: Any, *args: Any, **kw: Any)
     return result
 
 
+def _in_class_of(wrapper: ndarray, result: Result) -> Result:
+    return wrapper.__array_wrap__(result) if is_on_device(result) else result
+
+
 class vectorize(np.vectorize):
     """NumPy's `vectorize`. Python's calls on the elements run on the host.
 
@@ -105,7 +110,13 @@ class vectorize(np.vectorize):
             *(prepared(*argument) for argument in enumerate(args)),
             **{name: prepared(name, value) for name, value in kwargs.items()},
         )
-        return beside([*args, *kwargs.values()], from_host, result)
+        given = [*args, *kwargs.values()]
+        result = beside(given, from_host, result)
+        if (wrapper := wrapper_among(given)) is None:
+            return result
+        if isinstance(result, tuple):
+            return tuple(_in_class_of(wrapper, part) for part in result)
+        return _in_class_of(wrapper, result)
 
 
 # NumPy's ufunc hands a call on hetra's arrays to their `__array_ufunc__`, which copies them.

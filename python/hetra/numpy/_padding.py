@@ -1,9 +1,8 @@
 """`pad`, with each of its modes."""
 
-import dataclasses
 import functools
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
@@ -11,7 +10,7 @@ from numpy.lib.array_utils import normalize_axis_index
 import hetra.numpy as hnp
 from hetra import _core
 from hetra.numpy import _native
-from hetra.numpy._arguments import as_array, convert
+from hetra.numpy._arguments import as_array
 from hetra.numpy._dispatch import implements
 from hetra.numpy._host import to_host
 from hetra.numpy._ndarray import ndarray
@@ -64,37 +63,27 @@ def _pairs(values: ArrayLike, rank: int) -> Any:
     return library.broadcast_to(values, (rank, 2))
 
 
-def _constants(values: ArrayLike, x: ndarray) -> list[Any]:
-    """Return the number for each margin, converted as an assignment to `x` converts it."""
-    cells = np.empty(2 * x.ndim, x.dtype)
-    for index, value in enumerate(_pairs(values, x.ndim).flat):
-        cells[index : index + 1] = value
-    return list(cells.tolist())
+def _converted(values: ArrayLike, x: ndarray) -> NumPyArray:
+    """Return a number for each side of each axis, converted as an assignment to `x` converts it."""
+    cells = np.zeros((x.ndim, 2), x.dtype)
+    if type(values) is not int or values != 0:
+        for index, value in np.ndenumerate(_pairs(values, x.ndim)):
+            cells[(*index, None)] = value
+    return cells
 
 
 # Margins
 
 
-@dataclasses.dataclass
-class _Axis:
-    """The part of a padded array that is known, or filled, along one axis, which comes first."""
+class _Side(NamedTuple):
+    """One margin of an axis, and the elements that lead to it."""
 
-    index: int
-    whole: ndarray
-    before: int
+    axis: int
+    # 0 for the margin before the array, and 1 for the one after it.
+    end: int
+    # A view whose first axis runs through `length` known elements, and then out through the margin.
+    line: ndarray
     length: int
-
-    @property
-    def inner(self) -> ndarray:
-        return self.whole[self.before : self.before + self.length]
-
-    def sides(self) -> Iterator[tuple[int, ndarray]]:
-        """Yield 0 or 1 for each side that has a margin, and a view from the far edge out to it."""
-        end = self.before + self.length
-        if self.before:
-            yield 0, self.whole[:end][::-1]
-        if end < len(self.whole):
-            yield 1, self.whole[self.before :]
 
 
 def _allocate(x: ndarray, widths: Widths, create: Callable[..., ndarray]) -> ndarray:
@@ -109,51 +98,63 @@ def _interior(x: ndarray, widths: Widths) -> tuple[slice, ...]:
     return tuple(slice(pair[0], pair[0] + n) for n, pair in zip(x.shape, widths, strict=True))
 
 
-def _fill_margins(x: ndarray, widths: Widths, fill: Callable[[_Axis], None]) -> ndarray:
+def _fill_margins(x: ndarray, widths: Widths, fill: Callable[[_Side], None]) -> ndarray:
     """Fill one axis after another, so that the corners come from the margins of earlier axes."""
     padded, interior = _allocate(x, widths, hnp.empty), _interior(x, widths)
-    for axis, (before, _) in enumerate(widths):
-        region = padded[(..., *interior[axis + 1 :])]
-        if region.size:
-            fill(_Axis(axis, region.swapaxes(0, axis), before, x.shape[axis]))
+    for axis, (before, after) in enumerate(widths):
+        region, length = padded[(..., *interior[axis + 1 :])].swapaxes(0, axis), x.shape[axis]
+        if before and region.size:
+            fill(_Side(axis, 0, region[before + length - 1 :: -1], length))
+        if after and region.size:
+            fill(_Side(axis, 1, region[before:], length))
     return padded
 
 
-def _fill_constant(values: Any, axis: _Axis) -> None:
-    for side, line in axis.sides():
-        line[axis.length :] = values[axis.index, side]
+def _fill_constant(values: Any, side: _Side) -> None:
+    side.line[side.length :] = values[side.axis, side.end]
 
 
-def _fill_ramp(ends: Any, axis: _Axis) -> None:
-    for side, line in axis.sides():
-        margin, edge = line[axis.length :], line[axis.length - 1, ...]
-        end = ends[axis.index, side]
-        margin[::-1] = hnp.linspace(end, edge, len(margin), endpoint=False, dtype=line.dtype)
+def _fill_edge(side: _Side) -> None:
+    side.line[side.length :] = side.line[side.length - 1, ...]
 
 
-def _fill_statistic(name: str, lengths: Widths, axis: _Axis) -> None:
-    @functools.cache
-    def statistic(start: int, stop: int) -> Result:
-        value = getattr(hnp, name)(axis.inner[start:stop], axis=0, keepdims=True)
-        return (
-            hnp.rint(value) if axis.whole.dtype.kind in "iu" and value.dtype.kind == "f" else value
-        )
-
-    for side, line in axis.sides():
-        count = min(lengths[axis.index][side], axis.length)
-        start = axis.length - count if side else 0
-        line[axis.length :] = statistic(start, start + count)
+def _fill_ramp(ends: Any, side: _Side) -> None:
+    margin, edge = side.line[side.length :], side.line[side.length - 1, ...]
+    end = ends[side.axis, side.end]
+    margin[::-1] = hnp.linspace(end, edge, len(margin), endpoint=False, dtype=edge.dtype)
 
 
-def _fill_odd_reflection(repeats_edge: bool, axis: _Axis) -> None:
-    skipped = 0 if repeats_edge or axis.length == 1 else 1
-    for _, line in axis.sides():
-        known = axis.length
-        while known < len(line):  # Each round reflects all that is known.
-            mirrored = line[: known - skipped][::-1][: len(line) - known]
-            edge = line[known - 1 : known]
-            line[known : known + len(mirrored)] = edge if axis.length == 1 else 2 * edge - mirrored
-            known += len(mirrored)
+def _fill_statistic(name: str, lengths: Widths, found: dict[int, Result], side: _Side) -> None:
+    """`found` keeps the statistics of whole axes, which serve both their ends."""
+    count = min(lengths[side.axis][side.end], side.length)
+    value = found.get(side.axis) if count == side.length else None
+    if value is None:
+        nearest = side.line[side.length - count : side.length]
+        value = getattr(hnp, name)(nearest if side.end else nearest[::-1], axis=0)
+        if side.line.dtype.kind in "iu" and value.dtype.kind == "f":
+            value = hnp.rint(value)
+        if count == side.length:
+            found[side.axis] = value
+    side.line[side.length :] = as_array(value)
+
+
+def _fill_wrap(side: _Side) -> None:
+    line, known = side.line, side.length
+    while known < len(line):  # Each round doubles what is known.
+        line[known : 2 * known] = line[: min(known, len(line) - known)]
+        known *= 2
+
+
+def _fill_reflection(repeats_edge: bool, is_odd: bool, side: _Side) -> None:
+    if side.length == 1:
+        _fill_edge(side)
+        return
+    line, known = side.line, side.length
+    while known < len(line):  # Each round reflects all that is known.
+        mirrored = line[known - (1 if repeats_edge else 2) :: -1][: len(line) - known]
+        edge = line[known - 1 : known]
+        line[known : known + len(mirrored)] = 2 * edge - mirrored if is_odd else mirrored
+        known += len(mirrored)
 
 
 # Modes
@@ -168,10 +169,30 @@ def _stat_lengths(x: ndarray, mode: str, stat_length: Any) -> Widths:
     return lengths
 
 
-def _pad_by_primitive(x: ndarray, widths: Widths, mode: str, constants: list[Any]) -> ndarray:
+def _pad_with_constants(x: ndarray, widths: Widths, values: ArrayLike) -> ndarray:
+    if _native.holds_arrays(values):
+        return _fill_margins(x, widths, functools.partial(_fill_constant, _pairs(values, x.ndim)))
+    constants = _converted(values, x)
+    if x.flags.fnc:  # The primitive's result is in C order.
+        return _fill_margins(x, widths, functools.partial(_fill_constant, constants))
     margins = [width for pair in widths for width in pair]
-    padded = _native.adopted(_core.pad(x, margins, constants, mode), None)
-    return convert(padded, order="F" if x.flags.fnc else "C")
+    return as_array(_core.pad(x, margins, constants.ravel().tolist(), "constant"))
+
+
+def _filler(x: ndarray, mode: str, options: dict[str, Any]) -> Callable[[_Side], None]:
+    """Return what fills a margin from the elements beside it.
+
+    The primitive has some of these modes, but it gathers every element once for each axis.
+    """
+    if mode == "linear_ramp":
+        return functools.partial(_fill_ramp, _pairs(options.get("end_values", 0), x.ndim))
+    if mode in _STATISTICS:
+        lengths = _stat_lengths(x, mode, options.get("stat_length"))
+        return functools.partial(_fill_statistic, _STATISTICS[mode], lengths, {})
+    if mode in ("reflect", "symmetric"):
+        is_odd = options.get("reflect_type") == "odd"
+        return functools.partial(_fill_reflection, mode == "symmetric", is_odd)
+    return _fill_edge if mode == "edge" else _fill_wrap
 
 
 def _pad_by_function(
@@ -204,21 +225,8 @@ def pad(array: ArrayLike, pad_width: Any, mode: Any = "constant", **kwargs: Any)
     if callable(mode):
         return _pad_by_function(x, widths, mode, kwargs)
     _check_mode(x, widths, mode, kwargs)
-
-    fill: Callable[[_Axis], None]
+    if mode == "constant":
+        return _pad_with_constants(x, widths, kwargs.get("constant_values", 0))
     if mode == "empty":
         return _allocate(x, widths, hnp.empty)
-    if mode == "linear_ramp":
-        fill = functools.partial(_fill_ramp, _pairs(kwargs.get("end_values", 0), x.ndim))
-    elif mode in _STATISTICS:
-        lengths = _stat_lengths(x, mode, kwargs.get("stat_length"))
-        fill = functools.partial(_fill_statistic, _STATISTICS[mode], lengths)
-    elif kwargs.get("reflect_type") == "odd":
-        fill = functools.partial(_fill_odd_reflection, mode == "symmetric")
-    elif "constant_values" not in kwargs:
-        return _pad_by_primitive(x, widths, mode, [False] * (2 * x.ndim))
-    elif _native.holds_arrays(values := kwargs["constant_values"]):
-        fill = functools.partial(_fill_constant, _pairs(values, x.ndim))
-    else:
-        return _pad_by_primitive(x, widths, mode, _constants(values, x))
-    return _fill_margins(x, widths, fill)
+    return _fill_margins(x, widths, _filler(x, mode, kwargs))

@@ -40,7 +40,9 @@ def rot90(m: ArrayLike, k: int = 1, axes: Sequence[int] = (0, 1)) -> Result:
     if first == second:
         raise ValueError(f"Axes must be different, but {plane} names one twice")
     if not isinstance(to_host(k), numbers.Integral | np.ndarray):
-        warn(f"a k that is not an integer type is deprecated; pass int({k})", DeprecationWarning)
+        warn(
+            f"k that is not an integer type has been deprecated; pass {int(k)}", DeprecationWarning
+        )
     turns = int(k) % 4
     flipped = primitives.flip(x, axis=[(), second, (first, second), first][turns])
     return primitives.swapaxes(flipped, first, second) if turns % 2 else flipped

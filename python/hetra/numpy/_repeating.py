@@ -4,6 +4,7 @@ import math
 import operator
 
 import numpy as np
+from numpy.lib.array_utils import normalize_axis_index
 
 import hetra.numpy as hnp
 from hetra.numpy._arguments import as_any_array, as_array, is_on_device
@@ -42,9 +43,29 @@ def _counts(repeats: ArrayLike) -> int | ndarray:
     return as_array(repeats, np.intp)
 
 
+def _sources(counts: ndarray) -> Result:
+    """Return each position of a vector as often as it says, in time linear in the result."""
+    ends = hnp.cumsum(counts)
+    least, most, total = hnp.stack([counts.min(), counts.max(), ends[-1]]).tolist()
+    if least < 0:
+        raise ValueError(f"repeats may not contain negative values, such as {least}")
+    if most * counts.size > np.iinfo(np.intp).max:
+        raise ValueError(f"array is too big with an element repeated {most} times")
+    # A result's source is the number of runs that have ended by then.
+    ended = hnp.zeros(total + 1, np.intp)
+    hnp.add.at(ended, ends, 1)
+    return hnp.cumsum(ended[:total])
+
+
 @implements(np.repeat)
 def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> Result:
-    return primitives.repeat(with_rank(as_any_array(a), 1), _counts(repeats), axis=axis)
+    x, counts = with_rank(as_any_array(a), 1), _counts(repeats)
+    if axis is None:
+        x, axis = x.reshape(-1), 0
+    length = x.shape[normalize_axis_index(axis, x.ndim)]
+    if length > 1 and not isinstance(counts, int) and counts.shape == (length,):
+        return primitives.take(x, _sources(counts), axis=axis)
+    return primitives.repeat(x, counts, axis=axis)
 
 
 @implements(np.resize)

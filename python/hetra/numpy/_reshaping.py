@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
-from hetra.numpy._arguments import as_any_array, as_array, deliver, order_letter
+from hetra.numpy._arguments import as_any_array, as_array, deliver, order_letter, stand_in
 from hetra.numpy._dispatch import implements
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._primitives import primitives
@@ -49,7 +49,13 @@ def reshape(a: ArrayLike, /, shape: Shape, order: str = "C", *, copy: bool | Non
         raise ValueError("order 'K' is not permitted for reshaping")
     if letter == "A":
         letter = "F" if x.flags.fnc else "C"
-    return _like(a, primitives.reshape(x, shape, order=letter, copy=copy))
+    try:
+        return _like(a, primitives.reshape(x, shape, order=letter, copy=copy))
+    except ValueError as error:
+        stand_in(x).reshape(shape)  # NumPy says what is wrong with a shape.
+        if copy is False:
+            raise ValueError(f"Unable to avoid creating a copy while reshaping: {error}") from None
+        raise
 
 
 @implements(np.ravel)

@@ -46,7 +46,7 @@ def _is_number(obj: Any) -> bool:
     return isinstance(obj, int | float | complex | np.generic) and not is_on_device(obj)
 
 
-def _wrapper_among(inputs: Sequence[Any]) -> Any:
+def wrapper_among(inputs: Sequence[Any]) -> Any:
     """Return the input of the subclass that gets the results, if there is one."""
     subclassed = [x for x in inputs if type(x) is not ndarray and isinstance(x, ndarray)]
     return max(filter(is_on_device, subclassed), key=lambda x: x.__array_priority__, default=None)
@@ -231,7 +231,7 @@ class ufunc(Counterpart, metaclass=_AnyUfunc):
         where = as_mask(where)
         results = self._compute(operands, [element_type(one) for one in types], **core)
 
-        wrapper = _wrapper_among(inputs) if subok else None
+        wrapper = wrapper_among(inputs) if subok else None
         delivered = []
         for position, (result, target) in enumerate(zip(results, outs, strict=True)):
             if target is not None:

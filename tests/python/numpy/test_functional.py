@@ -67,3 +67,11 @@ def test_vectorize_is_a_class_and_a_decorator(queue):
     assert isinstance(shifted, hnp.vectorize)
     assert (shifted.__name__, shifted.__doc__) == ("shifted", "Add them.")
     assert_agrees(shifted(hnp.arange(3, device=queue), like=1), numpy.arange(1, 4), queue)
+
+
+def test_vectorize_keeps_a_subclass(queue):
+    class Tagged(hnp.ndarray):
+        pass
+
+    results = hnp.vectorize(divmod)(hnp.arange(3, device=queue).view(Tagged), 2)
+    assert [type(result) for result in results] == [Tagged, Tagged]

@@ -4,6 +4,7 @@ import numpy
 import pytest
 from agreement import check_call, check_refusal
 
+import hetra.numpy as hnp
 from calls import cases_of
 
 pytestmark = pytest.mark.host_and_gpus
@@ -47,8 +48,10 @@ CALLS = [
     lambda np, x, i: (np.delete(x, -2, 1), np.delete(x, i), np.delete(x, i, 2), np.delete(x, [])),
     lambda np, v: (np.delete(v, v > 3), np.delete(v, [[0, 2]]), np.delete(v, [True] * 7)),
     lambda np, v: [np.delete(v, slice(a, 6, k)) for a in (None, 2) for k in (1, 2, 3, -1)],
-    lambda np, v: np.delete(v, slice(5, None, -2)),
-    lambda np, x: [np.delete(x.T, at, 0).flags.f_contiguous for at in (1, [0, 2], slice(0, 4, 2))],
+    lambda np, x: (np.delete(x, slice(3, None, -2), 2), np.delete(x.T, slice(0, 4, 3), 0)),
+    lambda np, m: (np.repeat(m, [0, 0], 0), np.repeat(m, [0, 3, 0, 0, 2, 0])),
+    lambda np, x: [np.delete(x.T, at, 0).flags.f_contiguous for at in (1, slice(0, 4, 2))],
+    lambda np, x: np.delete(x.T, [0, 2], 0),
     lambda np, m: (np.insert(m, 1, [7, 8], 1), np.insert(m, [1], [7, 8], 1), np.insert(m, 6, 1.5)),
     lambda np, m, i: (np.insert(m, i, [6, 7, 8, 9]), np.insert(m, i, 9, 1), np.insert(m, [], 9)),
     lambda np, v: (np.insert(v, slice(5, None, -2), v[:3]), np.insert(v, [7, -7], 9)),
@@ -81,6 +84,7 @@ REFUSED = [
     lambda np, v: np.tile(v, -1),
     lambda np, v: np.repeat(v, v),
     lambda np, v, i: np.repeat(v[:4], i),
+    lambda np, v: np.repeat(v, [1, 2]),
     lambda np, v: np.resize(v, -1),
     lambda np, v: np.delete(v, 7),
     lambda np, v: np.delete(v, [0, 7]),
@@ -101,3 +105,8 @@ def test_results_are_numpys(call, queue):
 @pytest.mark.parametrize("call", cases_of(REFUSED))
 def test_errors_are_numpys(call, queue):
     check_refusal(call, DATA, queue)
+
+
+def test_repeats_whose_sum_overflows_are_refused(queue):
+    with pytest.raises(ValueError, match="too big"):
+        hnp.repeat(hnp.zeros(4, "f4", device=queue), [2**62] * 4)

@@ -9,6 +9,7 @@ from agreement import assert_agrees, check_call, check_refusal
 import hetra.numpy as hnp
 from calls import cases_of
 from hetra.numpy.lib.stride_tricks import as_strided
+from support import run_python
 
 pytestmark = pytest.mark.host_and_gpus
 
@@ -134,7 +135,7 @@ def test_broadcast_arrays_that_repeat_elements_are_read_only(queue):
 @pytest.mark.parametrize(("shape", "strides"), [(6, 4), (4, -4), (2, 2**40), (2**40, 2**40)])
 def test_as_strided_stays_within_the_allocation(shape, strides, queue):
     for v in (hnp.array(DATA["v"], device=queue), DATA["v"]):
-        with pytest.raises(ValueError, match=r"buffer|too big"):
+        with pytest.raises(ValueError, match=r"out of bounds|too big"):
             as_strided(v[2:], (shape,), (strides,))
 
 
@@ -151,3 +152,8 @@ def test_the_rest_of_lib_is_numpys():
     assert hnp.lib.NumpyVersion is numpy.lib.NumpyVersion
     assert importlib.import_module("hetra.numpy.lib.format") is numpy.lib.format
     assert importlib.import_module("hetra.numpy.lib.scimath") is hnp.emath
+
+
+def test_lib_needs_no_import_of_its_own():
+    program = "import hetra.numpy as np; print(np.lib.stride_tricks.__name__)"
+    assert run_python(program) == "hetra.numpy.lib.stride_tricks"

@@ -62,7 +62,10 @@ def as_strided(
         strides = source.strides
     steps = None if strides is None else _in_elements(strides, extents, source.itemsize)
     tensor = source._tensor
-    elements = usm_ndarray(extents, source.dtype, steps, tensor, tensor._element_offset)
+    try:
+        elements = usm_ndarray(extents, source.dtype, steps, tensor, tensor._element_offset)
+    except ValueError as error:
+        raise ValueError(f"the view is out of bounds: counted in elements, {error}") from None
     elements._writable = bool(writeable) and tensor._writable
     return _native.adopted(elements, source)
 
