@@ -209,7 +209,7 @@ def _on_segments(x: ndarray, xp: ndarray, fp: ndarray, following: ndarray) -> nd
     from_end = hnp.where(hnp.isnan(from_end) & (f0 == f1), f0, from_end)
     between = hnp.where(hnp.isnan(from_start), from_end, from_start)
     values: ndarray = hnp.where(x == x0, f0, between)
-    return hnp.where(hnp.isnan(x), x, values) if len(xp) > 1 else values
+    return hnp.where(hnp.isnan(x) | hnp.isnan(x0), math.nan, values) if len(xp) > 1 else values
 
 
 @implements(np.interp)

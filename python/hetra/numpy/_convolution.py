@@ -24,7 +24,7 @@ __all__ = ["convolve", "correlate"]
 Margins = tuple[int, int]
 
 _MODES = ("valid", "same", "full")
-_LONGEST_UNROLLED = 8
+_LONGEST_SHORT_KERNEL = 12
 # Matrix products pay from so many multiplications, in so many blocks of a size within these limits.
 _LEAST_WORK = 2**17
 _FEWEST_BLOCKS = 8
@@ -56,7 +56,11 @@ def _windows(x: ndarray, length: int) -> ndarray:
 def _dot_rows(rows: ndarray, kernel: ndarray) -> ndarray:
     """Return the sums of products along the last axis, without storing the products."""
     factors = hnp.conjugate(kernel) if kernel.dtype.kind == "c" else kernel
-    return primitives.vecdot(factors, rows)  # type: ignore[no-any-return]
+    if rows.shape[-1] > _LONGEST_SHORT_KERNEL:
+        return primitives.vecdot(factors, rows)  # type: ignore[no-any-return]
+    # Short rows are added up as columns, so that the inner loop is long.
+    columns = (x.reshape(-1, x.shape[-1]).T for x in (factors, rows))
+    return primitives.vecdot(*columns, axis=-2)  # type: ignore[no-any-return]
 
 
 def _is_finite(x: ndarray) -> bool:
@@ -74,12 +78,7 @@ def _redo_overhang(result: ndarray, windows: ndarray, kernel: ndarray, margin: i
 
 def _by_windows(signal: ndarray, kernel: ndarray, margins: Margins) -> ndarray:
     windows = _windows(_padded(signal, margins), len(kernel))
-    if len(kernel) <= _LONGEST_UNROLLED and windows.size >= _LEAST_WORK:
-        result = windows[:, 0] * kernel[0]
-        for tap in range(1, len(kernel)):
-            result = result + windows[:, tap] * kernel[tap]
-    else:
-        result = _dot_rows(windows, kernel)
+    result = _dot_rows(windows, kernel)
     # Off the host, looking at the kernel would cost more than the repair that it may save.
     is_host = signal.sycl_device.has_aspect_host
     if kernel.dtype.kind in "fc" and any(margins) and not (is_host and _is_finite(kernel)):
@@ -117,7 +116,7 @@ def _slide(signal: ndarray, kernel: ndarray, margins: Margins) -> ndarray:
     count = len(signal) + sum(margins) - taps + 1
     block = min(max(1 << (taps - 2).bit_length(), _SMALLEST_BLOCK), _LARGEST_BLOCK)
     is_large = count * taps >= _LEAST_WORK and count >= _FEWEST_BLOCKS * block
-    if is_inexact and is_large and taps > _LONGEST_UNROLLED:
+    if is_inexact and is_large and taps > _LONGEST_SHORT_KERNEL:
         result = _by_blocks(signal, kernel, margins, count, block)
         # The zeros around the band would spread an infinity or a NaN to its whole block.
         if _is_finite(result):

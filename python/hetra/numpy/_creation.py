@@ -31,11 +31,9 @@ def new_array(made: Any) -> ndarray:
 
 
 def _filled(target: ndarray, value: ArrayLike) -> ndarray:
-    if is_host_number(value):
-        # NumPy knows which numbers wrap round, and which are refused.
-        as_array(target)[...] = np.full((), value, target.dtype)[()]
-    else:
-        as_array(target)[...] = as_array(value)
+    # NumPy knows which numbers wrap round, and which are refused.
+    is_number = is_host_number(value)
+    as_array(target)[...] = np.full((), value, target.dtype)[()] if is_number else as_array(value)
     return target
 
 
@@ -85,9 +83,7 @@ def full(
     device: DeviceLike = None,
     like: ArrayLike = None,
 ) -> ndarray:
-    if dtype is None:
-        fill_value = _described(fill_value)
-        dtype = fill_value.dtype
+    dtype = _described(fill_value).dtype if dtype is None else dtype
     made = _core.empty(to_host(shape), new_array_options(dtype, order))
     return _filled(new_array(made), fill_value)
 

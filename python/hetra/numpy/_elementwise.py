@@ -8,10 +8,10 @@ import numpy as np
 
 import hetra.numpy as hnp
 from hetra import _core
-from hetra.numpy import _native
 from hetra.numpy._arguments import as_any_array, as_array, deliver, is_host_number, is_on_device
 from hetra.numpy._dispatch import implements
 from hetra.numpy._ndarray import ndarray
+from hetra.numpy._primitives import primitives
 from hetra.numpy._types import StaysInNumPy, element_type
 from hetra.numpy._typing import NO_VALUE, ArrayLike, Result
 from hetra.numpy._warnings import warn
@@ -55,7 +55,9 @@ def _given_bounds(positional: tuple[Any, Any], named: tuple[Any, Any]) -> list[A
     if missing:
         return [None if x is NO_VALUE else x for x in named]
     if any(x is not NO_VALUE for x in named):
-        raise ValueError("clip() takes `min` and `max`, or `a_min` and `a_max`; both are forbidden")
+        raise ValueError(
+            "clip() takes its bounds as `min` and `max` or as `a_min` and `a_max`, not both"
+        )
     return list(positional)
 
 
@@ -72,6 +74,9 @@ def clip(
 ) -> Result:
     bounds = _given_bounds((a_min, a_max), (min, max))
     x = as_operand(a, *bounds, out)
+    is_plain = type(x) is ndarray and x.dtype.kind == "f" and out is None and not kwargs
+    if is_plain and {type(bound) for bound in bounds} <= {int, float}:
+        return deliver(primitives.clip(x, *bounds))
     low, high = (
         b if b is None or type(b) in (int, float, complex) else as_any_array(b) for b in bounds
     )
@@ -96,7 +101,7 @@ def clip(
     if out is x and x.dtype == dtype:
         _core.clip(x, low, high, x, "K")
         return x
-    clipped = _native.adopted(_core.clip(as_array(x, dtype), low, high, None, "K"), None)
+    clipped = primitives.clip(as_array(x, dtype), low, high)
     return deliver(clipped) if out is None else hnp.positive(clipped, out=out)
 
 
@@ -215,7 +220,7 @@ def _replacement(value: ArrayLike, x: ndarray) -> Any:
 
 def _finite(x: ndarray, nan: ArrayLike, posinf: ArrayLike, neginf: ArrayLike) -> ndarray:
     largest = float(np.finfo(x.dtype).max)
-    result = _native.adopted(_core.clip(x, -largest, largest, None, "K"), x)
+    result = primitives.clip(x, -largest, largest)
     for value, is_replaced in ((posinf, isposinf), (neginf, isneginf), (nan, hnp.isnan)):
         if value is not None:
             result = hnp.where(is_replaced(x), _replacement(value, x), result)

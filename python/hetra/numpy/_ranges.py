@@ -14,7 +14,14 @@ from hetra.numpy._dispatch import implements
 from hetra.numpy._host import to_host
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._types import element_type
-from hetra.numpy._typing import NO_VALUE, ArrayLike, DeviceLike, DType, DTypeLike, Result
+from hetra.numpy._typing import (
+    NO_VALUE,
+    ArrayLike,
+    DeviceLike,
+    DTypeLike,
+    NumPyArray,
+    Result,
+)
 
 __all__ = ["arange", "geomspace", "linspace", "logspace"]
 
@@ -38,24 +45,31 @@ def _length(start: Any, stop: Any, step: Any) -> int:
     return max(min(map(math.ceil, parts)), 0)
 
 
-def _progression(first: Any, second: Any, length: int, dtype: DType) -> ndarray:
-    """Return `length` numbers of this type, of which the first two are given."""
+def _ramp(first: Any, step: Any, length: int) -> ndarray:
+    """Return `first + i * step` for each index `i`, in the type of these two NumPy scalars."""
+    if first.dtype == np.float64 and step != 0:
+        # The primitive takes one pass, but only a bound can tell it the length.
+        start, stride, middle = float(first), float(step), length - 0.5
+        bound = start + middle * stride
+        if abs((bound - start) / stride - middle) < 0.25:
+            return new_array(_core.arange(start, bound, stride, new_array_options(float)))
+    values: ndarray = _counting(length, first.dtype) * step + first
+    return values
+
+
+def _progression(head: NumPyArray, length: int) -> ndarray:
+    """Return `length` evenly spaced numbers, of which `head` has the first two."""
+    dtype = head.dtype
     if dtype.kind in "iu":
-        first, step = int(first), int(second) - int(first)
-        limits = np.iinfo(dtype)
-        if step and limits.min <= first + length * step <= limits.max:
-            options = new_array_options(dtype)
-            return new_array(_core.arange(first, first + length * step, step, options))
+        first, second = head.tolist()
+        bound, limits = first + length * (second - first), np.iinfo(dtype)
+        if first != second and limits.min <= bound <= limits.max:
+            return new_array(_core.arange(first, bound, second - first, new_array_options(dtype)))
     # Integers wrap round, and float16 is computed as float32.
-    working = np.promote_types(dtype, np.float32) if dtype.kind in "fc" else np.dtype(np.uint64)
-    ends = np.array([first, second], dtype).astype(working)
-    values = _counting(length, working)
-    if (difference := np.subtract(ends[1], ends[0])) != 1:
-        values *= difference
-    if ends[0] != 0:
-        values += ends[0]
-    values[0] = ends[0]  # It may be a negative zero.
-    return as_array(values, dtype)
+    ends = head.astype(np.promote_types(dtype, np.float32) if dtype.kind in "fc" else np.uint64)
+    values = as_array(_ramp(ends[0], np.subtract(ends[1], ends[0]), length), dtype)
+    values[0] = head[0]  # It may be a negative zero.
+    return values
 
 
 # NumPy's takes `start` by name and `dtype` by position, though its signature says neither.
@@ -96,7 +110,7 @@ def arange(
     head = np.empty(min(length, 2), dtype)
     for position in range(len(head)):
         head[position] = start + step if position else start
-    return as_array(head) if length <= 2 else _progression(head[0], head[1], length, dtype)
+    return as_array(head) if length <= 2 else _progression(head, length)
 
 
 def _endpoints(start: ArrayLike, stop: ArrayLike) -> tuple[Any, Any]:
@@ -106,6 +120,17 @@ def _endpoints(start: ArrayLike, stop: ArrayLike) -> tuple[Any, Any]:
     if all(map(is_host_number, ends)):
         return dtype.type(start), dtype.type(stop)
     return as_any_array(ends[0], dtype), as_any_array(ends[1], dtype)
+
+
+def _multiples(distance: Any, intervals: int, count: int) -> ndarray:
+    """Return the first multiples of `distance / intervals`, along a new first axis."""
+    counts = _counting(count, distance.dtype).reshape(-1, *(1,) * distance.ndim)
+    step = distance / intervals
+    # A step that underflows to zero is never formed.
+    underflows = hnp.any(step == 0)
+    factors = hnp.where(underflows, counts / intervals, counts)
+    multiples: ndarray = factors * hnp.where(underflows, distance, step)
+    return multiples
 
 
 def _finished(samples: ndarray, axis: int, dtype: DTypeLike) -> ndarray:
@@ -132,23 +157,12 @@ def linspace(
     start, stop = _endpoints(start, stop)
     if device is not None and is_on_device(start):
         start, stop = start.to_device(device), stop.to_device(device)
-    distance = stop - start
     intervals = num - 1 if endpoint else num
-    samples = _counting(num, distance.dtype)
-    if distance.ndim:
-        samples = samples.reshape(-1, *(1,) * distance.ndim)
-
-    step = distance / intervals if intervals > 0 else math.nan
-    if intervals <= 0:
-        samples = samples * distance
-    elif is_on_device(step):
-        underflows = hnp.any(step == 0)
-        samples = hnp.where(underflows, samples / intervals, samples) * hnp.where(
-            underflows, distance, step
-        )
+    step = (stop - start) / intervals if intervals > 0 else math.nan
+    if intervals > 0 and is_host_number(step) and step != 0:
+        samples = _ramp(start, step, num)
     else:
-        samples = samples * step if step != 0 else samples / intervals * distance
-    samples = samples + start
+        samples = _multiples(stop - start, max(intervals, 1), num) + start
     if endpoint and num > 1:
         samples[-1] = stop
     if dtype is not None and np.dtype(dtype).kind in "iu":

@@ -8,6 +8,7 @@ import numpy as np
 import hetra.numpy as hnp
 from hetra.numpy._dispatch import implements
 from hetra.numpy._ndarray import ndarray
+from hetra.numpy._types import StaysInNumPy
 from hetra.numpy._typing import DeviceLike
 
 __all__ = ["bartlett", "blackman", "hamming", "hanning", "kaiser"]
@@ -15,6 +16,8 @@ __all__ = ["bartlett", "blackman", "hamming", "hanning", "kaiser"]
 
 def _window(length: float, profile: Callable[[ndarray], ndarray]) -> ndarray:
     """Return `profile` at points from -1 to 1, which are exactly symmetric about 0."""
+    if isinstance(length, np.longdouble):  # The window has that type too.
+        raise StaysInNumPy
     length = float(length)
     if length <= 1:
         return hnp.ones(int(length == 1))
