@@ -144,5 +144,3 @@ fftn = _along_axes(np.fft.fftn, _core.fftn)
 ifftn = _along_axes(np.fft.ifftn, _core.ifftn)
 rfftn = _along_axes(np.fft.rfftn, _core.rfftn)
 irfftn = _along_axes(np.fft.irfftn, _core.irfftn)
-
-
