@@ -19,11 +19,12 @@ def _last(count: int) -> tuple[int, ...]:
 
 def _core_axes(
     ranks: Sequence[int], axes: Sequence[Any] = (), axis: int | None = None, keepdims: bool = False
-) -> list[Any]:
+) -> list[tuple[int, ...]]:
     """Return where the core axes of the two inputs and the output are, given how many each has."""
     ranks = [*ranks[:2], 1 if keepdims else ranks[2]]
     usual = [_last(rank) if axis is None else (axis,) * rank for rank in ranks]
-    return [*axes, *usual[len(axes) :]]
+    given = [one if isinstance(one, tuple) else (one,) for one in axes]
+    return given + usual[len(given) :]
 
 
 class gufunc(ufunc):
@@ -68,7 +69,6 @@ class gufunc(ufunc):
         result = self._product(x1, x2)
         if core.get("keepdims"):
             result = result[..., None]
-        out_axes = np.ravel(out_axes).tolist()
         if out_shape is not None:
             # Its other axes may broadcast the result, but the core axes must be the result's.
             for axis, own in zip(out_axes, _last(len(out_axes)), strict=True):

@@ -96,7 +96,10 @@ permute_dims = transpose
 
 @implements(np.matrix_transpose)
 def matrix_transpose(x: ArrayLike, /) -> Result:
-    return primitives.matrix_transpose(as_any_array(x))
+    array = as_any_array(x)
+    if array.ndim < 2:
+        raise ValueError(f"Input array must be at least 2-dimensional, but has shape {array.shape}")
+    return primitives.matrix_transpose(array)
 
 
 @implements(np.swapaxes)

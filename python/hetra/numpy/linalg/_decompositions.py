@@ -22,6 +22,8 @@ __all__ = ["cholesky", "det", "qr", "slogdet", "svd", "svdvals"]
 
 _DEPRECATED_MODES = {"full": "reduced", "f": "reduced", "economic": "economic", "e": "economic"}
 _SVD_FAILURE = "SVD did not converge"
+# The ratio of columns to rows from which LAPACK treats a matrix as wide.
+_WIDE = 11 / 6
 
 
 @implements(np.linalg.cholesky)
@@ -81,6 +83,18 @@ def _hermitian_svd(x: ndarray) -> SVDResult:
     return SVDResult(u, abs(values), adjoint(hnp.where(values[..., None, :] < 0, -u, u)))
 
 
+def _factors(x: ndarray, full_matrices: bool) -> tuple[ndarray, ...]:
+    """Return U, S and Vh. Like LAPACK, start a wide matrix with LQ, which settles the signs."""
+    rows, columns = x.shape[-2:]
+    if rows == 0 or rows >= columns or columns < int(_WIDE * rows):
+        return primitives.linalg.svd(x, full_matrices=full_matrices)  # type: ignore[no-any-return]
+    q, r = primitives.linalg.qr(adjoint(x), mode="complete" if full_matrices else "reduced")
+    u, s, rotation = primitives.linalg.svd(adjoint(r[..., :rows, :]))
+    vh = adjoint(q)
+    vh[..., :rows, :] = rotation @ vh[..., :rows, :]
+    return u, s, vh
+
+
 @implements(np.linalg.svd)
 def svd(
     a: ArrayLike, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False
@@ -94,7 +108,7 @@ def svd(
     x = precision.widen(x)
     if not compute_uv:
         return precision.narrow(attempt(_SVD_FAILURE, primitives.linalg.svdvals, x))
-    factors = attempt(_SVD_FAILURE, primitives.linalg.svd, x, full_matrices=bool(full_matrices))
+    factors = attempt(_SVD_FAILURE, _factors, x, bool(full_matrices))
     return SVDResult(*map(precision.narrow, factors))
 
 

@@ -30,8 +30,8 @@ def _euclidean(x: ndarray, axes: tuple[int, ...]) -> Result:
     """Sum the squares along one axis in a single pass, and then along the others."""
     if not axes:
         return abs(x)
-    if len(axes) == x.ndim > 1:
-        x, axes = hnp.ravel(x, "K"), (0,)
+    if len(axes) == x.ndim > 1 and x.flags.c_contiguous:
+        x, axes = x.reshape(-1), (0,)
     last = max(axes)
     squares = primitives.vecdot(x, x, axis=last - x.ndim)
     if x.dtype.kind == "c":

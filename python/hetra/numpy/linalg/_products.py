@@ -2,6 +2,7 @@
 
 import itertools
 import operator
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from numpy.linalg import LinAlgError
 import hetra.numpy as hnp
 from hetra.numpy._arguments import as_any_array, deliver
 from hetra.numpy._dispatch import implements
+from hetra.numpy._ndarray import ndarray
 from hetra.numpy._primitives import primitives
 from hetra.numpy._typing import ArrayLike, DTypeLike, Result
 from hetra.numpy.linalg._matrices import as_square_matrices
@@ -30,13 +32,20 @@ __all__ = [
 ]
 
 
+def _power(x: ndarray, n: int) -> Result:
+    if n <= sys.maxsize:
+        return primitives.linalg.matrix_power(x, n)
+    high, low = divmod(n, sys.maxsize)  # The primitive's exponent has 64 bits.
+    return _power(_power(x, sys.maxsize), high) @ _power(x, low)
+
+
 @implements(np.linalg.matrix_power)
 def matrix_power(a: ArrayLike, n: int) -> Result:
     x = as_square_matrices(a)
     if not hasattr(n, "__index__"):
         raise TypeError(f"exponent must be an integer, not {n!r}")
     n = operator.index(n)
-    return primitives.linalg.matrix_power(inv(x) if n < 0 else x, abs(n))
+    return _power(inv(x) if n < 0 else x, abs(n))
 
 
 def _cheapest_splits(sides: Sequence[int]) -> dict[tuple[int, int], int]:

@@ -85,7 +85,7 @@ def matrix_rank(
     A: ArrayLike, tol: ArrayLike = None, hermitian: bool = False, *, rtol: ArrayLike = None
 ) -> Result:
     if tol is not None and rtol is not None:
-        raise ValueError("`tol` and `rtol` can't be both set")
+        raise ValueError("`tol` and `rtol` can't be both set; pass one of them")
     x = as_array(A)
     if x.ndim < 2:
         return int(bool(primitives.any(x)))
@@ -100,7 +100,7 @@ def pinv(
     a: ArrayLike, rcond: ArrayLike = None, hermitian: bool = False, *, rtol: ArrayLike = NO_VALUE
 ) -> Result:
     if rcond is not None and rtol is not NO_VALUE:
-        raise ValueError("`rtol` and `rcond` can't be both set")
+        raise ValueError("`rtol` and `rcond` can't be both set; pass one of them")
     x = as_matrices(a)
     u, s, vh = svd(x, full_matrices=False, hermitian=hermitian)
     share = rtol if rcond is None else rcond
