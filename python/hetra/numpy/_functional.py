@@ -111,7 +111,8 @@ class vectorize(np.vectorize):
             **{name: prepared(name, value) for name, value in kwargs.items()},
         )
         given = [*args, *kwargs.values()]
-        result = beside(given, from_host, result)
+        # With a signature, results lie where the function made them.
+        result = beside(given, from_host, to_host(result))
         if (wrapper := wrapper_among(given)) is None:
             return result
         if isinstance(result, tuple):
