@@ -23,6 +23,7 @@ from hetra.numpy._comparing import *
 from hetra.numpy._conversion import *
 from hetra.numpy._convolution import *
 from hetra.numpy._copying import *
+from hetra.numpy._covariance import *
 from hetra.numpy._creation import *
 from hetra.numpy._editing import *
 from hetra.numpy._einsum import *
@@ -42,6 +43,7 @@ from hetra.numpy._padding import *
 from hetra.numpy._passed_through import *
 from hetra.numpy._polynomials import *
 from hetra.numpy._products import *
+from hetra.numpy._quantiles import *
 from hetra.numpy._ranges import *
 from hetra.numpy._rearranging import *
 from hetra.numpy._reductions import *

@@ -33,6 +33,11 @@ _REDUCTIONS: dict[str, Callable[..., Any]] = {
     "maximum": _core.max,
     "minimum": _core.min,
 }
+# The primitives that choose NumPy's type by themselves, which saves a small call half its time.
+_BARE_REDUCTIONS: dict[str, Callable[..., Any]] = _REDUCTIONS | {
+    "add": lambda *arguments: _core.sum(*arguments, None),
+    "multiply": lambda *arguments: _core.prod(*arguments, None),
+}
 _SCANS: dict[str, Callable[..., Any]] = {
     "add": _core.cumulative_sum,
     "logaddexp": _core.cumulative_logsumexp,
@@ -80,8 +85,9 @@ def fold_type(op: ufunc, x: ndarray, dtype: DTypeLike, out: Any) -> DType:
     return element_type(_loop_type(op._theirs, x.dtype, wanted, getattr(out, "dtype", None)))
 
 
-def _identity(op: ufunc, dtype: DType) -> ndarray:
-    return as_array(np.asarray(op.identity).astype(dtype))
+def _identity(op: ufunc, dtype: DType) -> Any:
+    """Return a Python number that `dtype` holds: for `bitwise_and` and uint8, 255."""
+    return np.asarray(op.identity).astype(dtype).item()
 
 
 def _readable_as(x: ndarray, dtype: DType) -> ndarray:
@@ -124,7 +130,7 @@ def _fold_freely(
         result = _native.adopted(primitive(source, axes, keepdims, None), None)
     else:
         rows = as_rows(as_array(x, dtype), axes)
-        result = _fold_in_halves(op, rows).reshape(reduced_shape(x, axes, keepdims))
+        result = as_array(_fold_in_halves(op, rows).reshape(reduced_shape(x, axes, keepdims)))
     return result
 
 
@@ -158,7 +164,7 @@ def fold(
             raise ValueError(
                 f"zero-size array to reduction operation {op.__name__} which has no identity"
             )
-        return as_array(hnp.full(shape, neutral if first is None else first))
+        return as_array(hnp.full(shape, neutral if first is None else first, dtype))
     if not is_reorderable(op):
         rows, mask = as_rows(as_array(x, dtype), axes), where is True or as_rows(where, axes)
         return as_array(_fold_in_order(op, rows, first, mask).reshape(shape))
@@ -180,6 +186,11 @@ def reduce(
     where: Any = True,
 ) -> Result:
     """Answer `op.reduce`."""
+    is_bare = dtype is out is None and initial is NO_VALUE and (where is True or where is NO_VALUE)
+    if is_bare and type(array) is ndarray and array.ndim and array.size:
+        if primitive := _BARE_REDUCTIONS.get(op.__name__):
+            totals = primitive(array, reduced_axes(array, axis), is_set(keepdims), None)
+            return _native.as_result(totals)
     check_binary(op, "reduce")
     source, target = as_any_array(array), None if out is None else only_out(out)
     x = as_array(source)
@@ -196,7 +207,7 @@ def reduce(
 
 def _scan_in_pairs(op: ufunc, x: ndarray) -> ndarray:
     """Scan the first axis in about two operations for each element."""
-    result = x.copy()
+    result: ndarray = x.copy()
     if len(x) > 1:
         result[1::2] = odd = _scan_in_pairs(op, op(x[:-1:2], x[1::2]))
         op(odd[: (len(x) - 1) // 2], x[2::2], out=result[2::2])

@@ -14,32 +14,22 @@ from hetra.numpy._folds import fold
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._primitives import primitives
 from hetra.numpy._reducing import (
+    NO_FREEDOM,
     aligned_weights,
     can_hold_nan,
     finish,
+    fractional_type,
     is_set,
     listed_axes,
     mask_of,
     reduced_axes,
-    warn_if_any,
+    summing_type,
+    warn_unless_positive,
 )
 from hetra.numpy._types import element_type
 from hetra.numpy._typing import NO_VALUE, ArrayLike, Axes, DType, DTypeLike, Result
-from hetra.numpy._warnings import warn
 
 __all__ = ["average", "mean", "nanmean", "nanstd", "nanvar", "std", "var"]
-
-NO_FREEDOM = "Degrees of freedom <= 0 for slice"
-
-
-def fractional_type(x: ndarray) -> DType:
-    """Return the type of a statistic of `x` that need not be a whole number."""
-    return x.dtype if can_hold_nan(x) else element_type(np.float64)
-
-
-def summing_type(dtype: DType) -> DType:
-    """Return `dtype`, but float32 for float16, in which sums and squares soon overflow."""
-    return np.dtype(np.float32) if dtype.char == "e" else dtype
 
 
 class _Sample:
@@ -82,22 +72,15 @@ class _Sample:
         return fold(hnp.add, values, self.axes, summing_type(dtype), keepdims, where=self.mask)
 
 
-def _warn_unless_positive(count: Any, message: str) -> None:
-    if type(count) not in (int, float):
-        warn_if_any(lambda: count <= 0, message)
-    elif count <= 0:
-        warn(message)
-
-
 def _quotient(total: ndarray, divisor: Any, dtype: DType) -> ndarray:
-    """A NumPy scalar on the left would warn of a division by zero, so this keeps to arrays."""
+    """Divide as arrays do: NumPy's scalars would warn of a division by zero."""
     return as_array(primitives.divide(total, divisor), dtype)
 
 
 def _mean(sample: _Sample, dtype: DTypeLike, out: Any, keepdims: bool) -> Result:
     x, wanted, keepdims = sample.x, sample.requested_type(dtype, out), is_set(keepdims)
     count = sample.count(keepdims)
-    _warn_unless_positive(count, "Mean of empty slice")
+    warn_unless_positive(count, "Mean of empty slice")
     if wanted is None and sample.mask is True:
         result = _native.adopted(_core.mean(x, sample.axes, keepdims, None), None)
     else:
@@ -146,7 +129,7 @@ def _spread(
         result = _native.adopted(primitive(x, sample.axes, keepdims, None, float(ddof)), None)
         return finish(result, sample.source, out)
 
-    _warn_unless_positive(freedom, NO_FREEDOM + "." * sample.skips_nan)
+    warn_unless_positive(freedom, NO_FREEDOM + "." * sample.skips_nan)
     freedom = as_array(freedom)
     divisor = primitives.where(as_array(freedom > 0), freedom, math.nan if sample.skips_nan else 0)
     squares, wanted = _squared_deviations(sample, wanted, centre)

@@ -1,20 +1,23 @@
-"""What all reductions share: their axes, masks and weights, their warnings, and their result."""
+"""What all reductions share: their axes, masks, weights and types, warnings, and the result."""
 
 import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from hetra.numpy import _native
 from hetra.numpy._arguments import as_array, deliver
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._primitives import primitives
-from hetra.numpy._typing import NO_VALUE, ArrayLike, Axes, Result
+from hetra.numpy._types import element_type
+from hetra.numpy._typing import NO_VALUE, ArrayLike, Axes, DType, Result
 from hetra.numpy._ufunc import as_mask
 from hetra.numpy._warnings import warn
 
 ALL_NAN = "All-NaN slice encountered"
+NO_FREEDOM = "Degrees of freedom <= 0 for slice"
 
 
 def is_set(flag: Any) -> bool:
@@ -85,6 +88,16 @@ def can_hold_nan(x: ndarray) -> bool:
     return x.dtype.kind in "fc"
 
 
+def fractional_type(x: ndarray) -> DType:
+    """Return the type of a statistic of `x` that need not be a whole number."""
+    return x.dtype if can_hold_nan(x) else element_type(np.float64)
+
+
+def summing_type(dtype: DType) -> DType:
+    """Return `dtype`, but float32 for float16, in which sums and squares soon overflow."""
+    return np.dtype(np.float32) if dtype.char == "e" else dtype
+
+
 def with_nan_as(x: ndarray, value: float) -> ndarray:
     """Return `x` in its own class, with `value` for each NaN."""
     if not can_hold_nan(x):
@@ -97,6 +110,14 @@ def with_nan_as(x: ndarray, value: float) -> ndarray:
 def warn_if_any(found: Callable[[], ArrayLike], message: str) -> None:
     """Warn of what only the values show. Other devices than the host would have to wait to tell."""
     if _native.current_device().sycl_device.has_aspect_host and as_array(found()).any():
+        warn(message)
+
+
+def warn_unless_positive(count: Any, message: str) -> None:
+    """Warn if `count` is not positive: a Python number from the shape, or else the values'."""
+    if type(count) not in (int, float):
+        warn_if_any(lambda: count <= 0, message)
+    elif count <= 0:
         warn(message)
 
 
