@@ -20,6 +20,7 @@ from hetra.numpy._block import *
 from hetra.numpy._calculus import *
 from hetra.numpy._choosing import *
 from hetra.numpy._comparing import *
+from hetra.numpy import _inspection as _inspection
 from hetra.numpy._conversion import *
 from hetra.numpy._convolution import *
 from hetra.numpy._copying import *

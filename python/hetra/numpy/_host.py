@@ -6,7 +6,7 @@ import dataclasses
 import os
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -70,13 +70,12 @@ def share_or_copy(data: NumPyArray) -> Any:
     return from_host(data)
 
 
-def refuse_if_strict(name: str) -> None:
-    """Raise if the arrays that NumPy would get are usm_ndarrays."""
-    if is_strict.get():
-        raise TypeError(
-            f"hetra has no {name} for these arguments, and does not copy a usm_ndarray to the "
-            "host unasked; pass hetra.tensor.asnumpy(x)"
-        )
+def refuse(name: str) -> NoReturn:
+    """Raise the error for what NumPy would have to do on a copy of a usm_ndarray."""
+    raise TypeError(
+        f"hetra has no {name} for these arguments, and does not copy a usm_ndarray to the host "
+        "unasked; pass hetra.tensor.asnumpy(x)"
+    )
 
 
 def call_numpy(
@@ -87,9 +86,8 @@ def call_numpy(
     writes: bool = False,
 ) -> Any:
     """Call NumPy's function. With `writes`, it changes its first argument."""
-    given = [*args, *kwargs.values()]
-    if _native.holds_arrays(given):
-        refuse_if_strict(getattr(function, "__name__", "such function"))
+    if is_strict.get() and _native.holds_arrays((args, *kwargs.values())):
+        refuse(getattr(function, "__name__", "such function"))
     keywords = {name: to_host(kwargs[name]) for name in kwargs if name not in ("device", "like")}
     positional = [to_host(argument) for argument in args]
     result = function(*positional, **keywords)
@@ -114,7 +112,8 @@ def call_numpy(
 
 def fall_back(name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     """Have NumPy do numeric work that has no device version, as HETRA_FALLBACK allows."""
-    refuse_if_strict(name)
+    if is_strict.get():
+        refuse(name)
     policy = os.environ.get("HETRA_FALLBACK") or "warn"
     if policy not in ("warn", "error", "ignore"):
         raise ValueError(f"HETRA_FALLBACK must be warn, error or ignore, not {policy!r}")

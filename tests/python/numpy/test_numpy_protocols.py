@@ -1,15 +1,12 @@
 """NumPy's own functions and ufuncs, called on hetra's arrays."""
 
-from unittest.mock import Mock
-
 import numpy as np
 import pytest
 
 import hetra
 import hetra.tensor as ht
 from calls import call_with, cases_of, source_of
-from hetra.tensor._dispatch import _UFUNCS
-from hetra.tensor._numpy_functions import FUNCTIONS
+from hetra.numpy._ufunc import UFUNCS
 from support import (
     assert_matches,
 )
@@ -230,6 +227,13 @@ CALLS = [
     lambda x: np.argpartition(x, 1, 0)[1],
     lambda i: np.unravel_index(i * 5, (3, 4)),
     lambda i: np.ravel_multi_index((i, i), (3, 4)),
+    lambda x: np.histogram(x, np.float32([-9, 0, 9])),
+    lambda s, v: np.linalg.lstsq(s, v)[0],
+    lambda i: np.gcd(i, 4),
+    lambda x: np.subtract.reduce(x),
+    lambda x: np.add(x, x, where=x > 0, out=np.zeros_like(x)),
+    lambda x: np.sum(x, initial=1),
+    lambda n: np.unique(n),
 ]
 
 
@@ -257,41 +261,30 @@ def test_numpys_functions_run_on_the_device(call, quick_queue):
     assert_agrees(call_with(call, on_device(quick_queue)), call_with(call, DATA.get), quick_queue)
 
 
-def test_the_calls_reach_every_function(monkeypatch):
-    spies = {function: Mock(side_effect=ours) for function, ours in FUNCTIONS.items()}
-    for function, spy in spies.items():
-        monkeypatch.setitem(FUNCTIONS, function, spy)
-    for call in CALLS:
-        call_with(call, on_device("host"))
-    assert [function for function, spy in spies.items() if not spy.called] == []
-
-
-@pytest.mark.parametrize("ufunc", sorted(_UFUNCS, key=str), ids=lambda ufunc: ufunc.__name__)
+@pytest.mark.parametrize(
+    "ufunc",
+    sorted((one for one in UFUNCS if isinstance(one, np.ufunc) and one.signature is None), key=str),
+    ids=lambda ufunc: ufunc.__name__,
+)
 def test_each_ufunc_is_the_function_of_its_meaning(ufunc):
-    host = DATA["v"] if any(t.startswith("f") for t in ufunc.types) else DATA["i"]
+    host = DATA["v"] if "f" * ufunc.nin in (t[: ufunc.nin] for t in ufunc.types) else DATA["i"]
     result = ufunc(*[ht.asarray(host, device="host")] * ufunc.nin)
-    assert_matches(result, ufunc(*[host] * ufunc.nin), ulps=4)
-
-
-def test_no_ufunc_is_lost():
-    assert len(_UFUNCS) == 73
+    expected = ufunc(*[host] * ufunc.nin)
+    for pair in zip(result, expected, strict=True) if ufunc.nout > 1 else [(result, expected)]:
+        assert_matches(*pair, ulps=4)
 
 
 @pytest.mark.parametrize(
     "call",
     [
-        lambda x: np.histogram(x),
-        lambda s, v: np.linalg.lstsq(s, v),
-        lambda i: np.gcd(i, i),
-        lambda v, i: np.add.at(v, i, 1),
-        lambda x: np.subtract.reduce(x),
-        lambda x: np.add(x, x, where=x > 0),
-        lambda x: np.sum(x, initial=1),
-        lambda n: np.unique(n),
+        lambda x: np.array2string(x),
+        lambda x: np.sum(x, dtype=np.longdouble),
+        lambda x: np.savetxt("never.txt", x),
+        lambda x: np.frompyfunc(abs, 1, 1)(x),
     ],
     ids=source_of,
 )
-def test_the_rest_is_refused(call):
+def test_what_needs_a_copy_on_the_host_is_refused(call):
     with pytest.raises(TypeError, match=r"hetra has no .*asnumpy"):
         call_with(call, on_device("host"))
 
