@@ -31,7 +31,7 @@ INTRODUCTION = f"""# NumPy's names in hetra.numpy
 def names_by_heading(theirs: ModuleType, ours: ModuleType) -> dict[str, list[str]]:
     """Sort the public names of one of NumPy's modules."""
     found = defaultdict(list)
-    for name in sorted(theirs.__all__, key=str.lower):
+    for name in sorted(getattr(theirs, "__all__", ours.__all__), key=str.lower):
         member = getattr(ours, name)
         route = getattr(member, "_route", Route.DEVICE)
         found[OWN if member is getattr(theirs, name) else route.value.capitalize()].append(name)

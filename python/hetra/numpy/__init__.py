@@ -6,7 +6,7 @@ import numpy as _numpy
 
 from hetra._errors import FallbackError as FallbackError
 from hetra._errors import FallbackWarning as FallbackWarning
-from hetra.numpy import _dispatch, _methods
+from hetra.numpy import _methods, _numpys_own
 from hetra.numpy import _folds as _folds
 from hetra.numpy import _host as _host
 from hetra.numpy import _scatter as _scatter
@@ -62,56 +62,9 @@ from hetra.numpy._windows import *
 
 __all__ = list(_numpy.__all__)
 
-# NumPy's functions that take no array, or that take any by its attributes.
-_NUMPYS_OWN = frozenset(
-    [
-        "base_repr",
-        "binary_repr",
-        "broadcast_shapes",
-        "datetime_data",
-        "format_float_positional",
-        "format_float_scientific",
-        "get_include",
-        "get_printoptions",
-        "getbufsize",
-        "geterr",
-        "geterrcall",
-        "info",
-        "isdtype",
-        "isfortran",
-        "isnat",
-        "isscalar",
-        "issubdtype",
-        "iterable",
-        "mintypecode",
-        "nested_iters",
-        "printoptions",
-        "promote_types",
-        "set_printoptions",
-        "setbufsize",
-        "seterr",
-        "seterrcall",
-        "show_config",
-        "show_runtime",
-        "test",
-        "typename",
-    ]
-)
-
 
 def __getattr__(name: str) -> Any:
-    """Types, constants and other modules are NumPy's. A newer NumPy's functions fall back."""
-    if name.startswith("_") and name not in (
-        "__version__",
-        "_NoValue",
-        "__array_api_version__",
-        "__array_namespace_info__",
-    ):
-        raise AttributeError(f"module 'hetra.numpy' has no attribute {name!r}")
-    theirs = getattr(_numpy, name)
-    if callable(theirs) and not isinstance(theirs, type) and name not in _NUMPYS_OWN:
-        theirs = _dispatch.falls_back(theirs)
-    return globals().setdefault(name, theirs)
+    return globals().setdefault(name, _numpys_own.look_up(name))
 
 
 def __dir__() -> list[str]:

@@ -1,7 +1,6 @@
 """Calls that NumPy makes on the host, with the arrays taken there and brought back."""
 
 import collections
-import contextvars
 import dataclasses
 import os
 import time
@@ -15,6 +14,7 @@ from hetra._core import usm_ndarray
 from hetra._errors import FallbackError, FallbackWarning
 from hetra.numpy import _native
 from hetra.numpy._arguments import as_array, convert, is_on_device
+from hetra.numpy._placement import is_strict
 from hetra.numpy._types import is_held
 from hetra.numpy._typing import NumPyArray
 from hetra.numpy._warnings import warn as warn
@@ -31,8 +31,6 @@ class Tally:
 fallbacks: collections.defaultdict[str, Tally] = collections.defaultdict(Tally)
 _warned_of: set[str] = set()
 
-# True while a usm_ndarray is being served, which is never copied to the host unasked.
-is_strict = contextvars.ContextVar("is_strict", default=False)
 
 
 def to_host(obj: Any) -> Any:

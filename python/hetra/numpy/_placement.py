@@ -1,11 +1,16 @@
 """Compute follows data, for the calls that are not functions of the namespace."""
 
+import contextvars
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from hetra.numpy import _native
 
 Returned = TypeVar("Returned")
+
+# True while a call on usm_ndarrays is served. They are never copied to the host unasked, and their
+# functions give none of NumPy's warnings.
+is_strict = contextvars.ContextVar("is_strict", default=False)
 
 
 def beside(

@@ -15,6 +15,7 @@ from hetra.numpy._dispatch import Counterpart, Route, answer, following
 from hetra.numpy._host import call_numpy
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._placement import beside
+from hetra.numpy._operators import COMPARISONS, operate, takes_precedence
 from hetra.numpy._types import StaysInNumPy, element_type
 from hetra.numpy._typing import DType, DTypeLike, Result
 
@@ -24,14 +25,6 @@ Kernel: TypeAlias = str | Callable[..., Any]
 
 _KINDS = "buifc"  # In the order of C++'s `Kind`.
 _WEAK = (int, float, complex)
-_COMPARISONS = {
-    np.equal: operator.eq,
-    np.not_equal: operator.ne,
-    np.less: operator.lt,
-    np.less_equal: operator.le,
-    np.greater: operator.gt,
-    np.greater_equal: operator.ge,
-}
 
 # What stands for each of NumPy's ufuncs.
 UFUNCS: dict[Any, "ufunc"] = {}
@@ -183,7 +176,7 @@ class ufunc(Counterpart, metaclass=_AnyUfunc):
         """Return the results for arrays and numbers, in the types of the loop."""
         kernel = self._kernels[types[0].kind]
         # An integer may be compared with one that its type cannot hold.
-        is_exact = self._theirs in _COMPARISONS and types[0].kind in "iu"
+        is_exact = self._theirs in COMPARISONS and types[0].kind in "iu"
         inputs: list[Any] = [
             x if is_exact and type(x) is int else as_array(x, dtype)
             for x, dtype in zip(operands, types, strict=False)
@@ -248,34 +241,13 @@ class ufunc(Counterpart, metaclass=_AnyUfunc):
             delivered.append(result)
         return delivered[0] if self.nout == 1 else tuple(delivered)
 
-    def _as_operator(self, x1: Any, x2: Any) -> Result:
-        """Run `x1 op x2`, unless the operand that is not hetra's should have its turn."""
-        ours, other = (x1, x2) if isinstance(x1, _native.ArrayBase) else (x2, x1)
-        if ours is x1 and _takes_precedence(other, ours):
-            return NotImplemented
-        is_count = isinstance(ours, np.integer) and self._theirs is np.multiply
-        if is_count and isinstance(other, list | tuple | str | bytes):
-            return NotImplemented  # The sequence repeats itself.
-        try:
-            return self(x1, x2)
-        except TypeError:
-            if self._theirs not in (np.equal, np.not_equal):
-                raise
-        # `==` has an answer even for things that cannot be compared.
-        return beside(ours, call_numpy, _COMPARISONS[self._theirs], (x1, x2), {})
+    _as_operator = operate
 
     def _in_place(self, target: ndarray, other: Any) -> Result:
         """Run `target op= other`."""
-        if not hasattr(type(other), "__array_ufunc__") and _takes_precedence(other, target):
+        if not hasattr(type(other), "__array_ufunc__") and takes_precedence(other):
             return NotImplemented
         return self(target, other, out=(target,))
-
-
-def _takes_precedence(other: Any, ours: Any) -> bool:
-    if hasattr(type(other), "__array_ufunc__"):
-        return type(other).__array_ufunc__ is None
-    priority = getattr(other, "__array_priority__", None)
-    return isinstance(priority, int | float) and priority > 0 and not _is_number(other)
 
 
 def _common_shape(inputs: Sequence[Any]) -> tuple[int, ...]:

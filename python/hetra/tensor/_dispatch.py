@@ -14,8 +14,8 @@ from hetra._core import usm_ndarray
 from hetra._errors import ExecutionPlacementError
 from hetra.numpy import _native
 from hetra.numpy._dispatch import FUNCTIONS, Owner, owner_of
-from hetra.numpy._host import is_strict, refuse
-from hetra.numpy._placement import beside
+from hetra.numpy._host import refuse
+from hetra.numpy._placement import beside, is_strict
 from hetra.numpy._types import is_held
 from hetra.numpy._ufunc import counterpart_of
 

@@ -42,6 +42,9 @@ OTHER_DATA = [
     lambda np, x: np.mean(np.ma.masked_less(x, 2)),
     lambda np, x: np.polynomial.Polynomial([1, 2])(x).tolist(),
     lambda np, x: (np.asarray(x.astype(">f4"), like=x) + 1).tolist(),
+    lambda np, x: ((np.matrix(x.T) * x).tolist(), (x * np.matrix(x.T)).tolist()),
+    lambda np, x: (x / np.ma.array(x)).count(),
+    lambda np, x: np.testing.assert_equal({"x": [x]}, {"x": [x + 0]}),
     lambda np, x: np.array2string(x, precision=1),
     lambda np, x: [float(one) for one in np.nditer(x)],
     lambda np, x: through_a_file(lambda f: np.save(f, x), np.load).tolist(),
@@ -144,7 +147,7 @@ def modules_named(path):
 @pytest.mark.parametrize("path", MODULES)
 def test_every_name_of_numpys_is_there_and_none_falls_back(path):
     theirs, ours = modules_named(path)
-    members = {name: getattr(ours, name) for name in theirs.__all__}
+    members = {name: getattr(ours, name) for name in getattr(theirs, "__all__", ours.__all__)}
     assert [n for n, one in members.items() if getattr(one, "_route", 0) is Route.FALLBACK] == []
 
 

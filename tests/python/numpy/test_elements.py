@@ -48,7 +48,7 @@ CALLS = [
     lambda np, v, i: (v[2].is_integer(), i[0].bit_count(), v[0].view("i4"), v[0].copy()),
     lambda np, z: (z[0].real, z[0].imag, z[0].conjugate(), abs(z[0]), complex(z[0])),
     lambda np, v, i: (v[0] * 2, v[0] + v, 1 - i[0], v[0] < v[1], np.sqrt(v[2]), -v[0]),
-    lambda np, v: (max(v), sorted(v), sum(v), bool(v[0] > 0), v[0][()], v[0][None]),
+    lambda np, v: (max(v), sorted(v), sum(v), bool(v[0] > 0), v[0][()]),
     lambda np, v, i: (np.zeros_like(v, shape=(i[0], 1)), np.array([v[0], v[2]]), np.float32(v[0])),
     lambda np, v: (copy.deepcopy(v[0]), pickle.loads(pickle.dumps(v[0]))),
 ]

@@ -1,0 +1,25 @@
+"""The names that have no version here."""
+
+import importlib
+from typing import Any
+
+import numpy as np
+
+from hetra.numpy._dispatch import falls_back
+
+# The functions that take no array, or that take any by its attributes.
+_HELPERS = """base_repr binary_repr broadcast_shapes datetime_data format_float_positional
+    format_float_scientific get_include get_printoptions getbufsize geterr geterrcall info isdtype
+    isfortran isnat isscalar issubdtype iterable mintypecode nested_iters printoptions promote_types
+    set_printoptions setbufsize seterr seterrcall show_config show_runtime test typename"""
+
+
+def look_up(name: str) -> Any:
+    """Return NumPy's own type, constant, helper or module. A newer NumPy's function falls back."""
+    if name == "testing":  # It takes long to import.
+        return importlib.import_module("hetra.numpy.testing")
+    if name.startswith("_") and name not in (*np.__all__, "__array_api_version__", "_NoValue"):
+        raise AttributeError(f"module 'hetra.numpy' has no attribute {name!r}")
+    theirs = getattr(np, name)
+    is_function = callable(theirs) and not isinstance(theirs, type)
+    return falls_back(theirs) if is_function and name not in _HELPERS.split() else theirs

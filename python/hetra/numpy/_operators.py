@@ -1,0 +1,65 @@
+"""The operators, for the operands that their shortcut in C++ does not take."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from hetra.numpy._dispatch import Owner, owner_of
+from hetra.numpy._host import call_numpy
+from hetra.numpy._native import ArrayBase
+from hetra.numpy._placement import beside
+from hetra.numpy._typing import Result
+
+COMPARISONS: dict[Any, Callable[[Any, Any], Any]] = {
+    np.equal: operator.eq,
+    np.greater: operator.gt,
+    np.greater_equal: operator.ge,
+    np.less: operator.lt,
+    np.less_equal: operator.le,
+    np.not_equal: operator.ne,
+}
+_OPERATORS = COMPARISONS | {
+    np.add: operator.add,
+    np.bitwise_and: operator.and_,
+    np.bitwise_or: operator.or_,
+    np.bitwise_xor: operator.xor,
+    np.divide: operator.truediv,
+    np.divmod: divmod,
+    np.floor_divide: operator.floordiv,
+    np.left_shift: operator.lshift,
+    np.matmul: operator.matmul,
+    np.multiply: operator.mul,
+    np.power: operator.pow,
+    np.remainder: operator.mod,
+    np.right_shift: operator.rshift,
+    np.subtract: operator.sub,
+}
+
+
+def takes_precedence(other: Any) -> bool:
+    """Return whether an operand asks for its own reflected operator, by NumPy's conventions."""
+    if hasattr(type(other), "__array_ufunc__"):
+        return type(other).__array_ufunc__ is None
+    priority = getattr(other, "__array_priority__", None)
+    return isinstance(priority, int | float) and priority > 0
+
+
+def operate(ufunc: Callable[..., Any], x1: Any, x2: Any) -> Result:
+    """Run `x1 op x2`, of which at least one is hetra's."""
+    ours, other = (x1, x2) if isinstance(x1, ArrayBase) else (x2, x1)
+    if ours is x1 and takes_precedence(other):
+        return NotImplemented
+    is_count = isinstance(ours, np.integer) and ufunc == np.multiply
+    if is_count and isinstance(other, list | tuple | str | bytes):
+        return NotImplemented  # The sequence repeats itself.
+    # A matrix or a masked array has operators that are not just ufuncs.
+    if owner_of([type(other)], "__array_ufunc__") is not Owner.NUMPY:
+        try:
+            return ufunc(x1, x2)
+        except TypeError:
+            # `==` has an answer even for things that cannot be compared.
+            if ufunc not in (np.equal, np.not_equal):
+                raise
+    return beside(ours, call_numpy, _OPERATORS[ufunc], (x1, x2), {})
