@@ -11,19 +11,26 @@ import numpy
 from hetra.numpy._dispatch import Route
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/numpy-names.md"
-MODULES = ["numpy", "numpy.linalg", "numpy.fft", "numpy.random", "numpy.lib.stride_tricks", "numpy.emath"]
+MODULES = [
+    "numpy",
+    "numpy.linalg",
+    "numpy.fft",
+    "numpy.random",
+    "numpy.lib.stride_tricks",
+    "numpy.emath",
+]
 OWN = "NumPy's own"
 
 INTRODUCTION = f"""# NumPy's names in hetra.numpy
 
-`python tools/list_numpy_names.py` writes this page from the code, here for NumPy {numpy.__version__}.
+`python tools/list_numpy_names.py` writes this page from the code, for NumPy {numpy.__version__}.
 [NumPy programs](numpy.md) says what differs.
 
 | Heading | Means |
 |---|---|
-| On the device | The work runs where the data is. A call with strings, objects or dates goes to NumPy. |
-| Passed through | The work belongs on the host. NumPy does it, and numeric arrays are copied there and back. |
-| Falls back | Numeric work with no device version. NumPy does it, as [`HETRA_FALLBACK`](settings.md) allows. |
+| On the device | The work runs where the data is. Strings, objects and dates go to NumPy. |
+| Passed through | The work belongs on the host. NumPy does it, and arrays are copied both ways. |
+| Falls back | Numeric work that NumPy does, as [`HETRA_FALLBACK`](settings.md) allows. |
 | {OWN} | The very object that NumPy has: a type, a constant, a helper or a module. |
 """
 

@@ -6,9 +6,10 @@ import numpy as _numpy
 
 from hetra._errors import FallbackError as FallbackError
 from hetra._errors import FallbackWarning as FallbackWarning
-from hetra.numpy import _methods, _numpys_own
 from hetra.numpy import _folds as _folds
 from hetra.numpy import _host as _host
+from hetra.numpy import _inspection as _inspection
+from hetra.numpy import _methods, _numpys_own
 from hetra.numpy import _scatter as _scatter
 from hetra.numpy import emath as emath
 from hetra.numpy import fft as fft
@@ -20,7 +21,6 @@ from hetra.numpy._block import *
 from hetra.numpy._calculus import *
 from hetra.numpy._choosing import *
 from hetra.numpy._comparing import *
-from hetra.numpy import _inspection as _inspection
 from hetra.numpy._conversion import *
 from hetra.numpy._convolution import *
 from hetra.numpy._copying import *

@@ -32,7 +32,6 @@ fallbacks: collections.defaultdict[str, Tally] = collections.defaultdict(Tally)
 _warned_of: set[str] = set()
 
 
-
 def to_host(obj: Any) -> Any:
     """Return `obj` with NumPy's arrays and scalars for hetra's, in lists and tuples too.
 

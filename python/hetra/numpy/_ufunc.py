@@ -1,7 +1,6 @@
 """The class of the ufuncs. NumPy's own ufunc resolves the types, and a kernel computes."""
 
 import functools
-import operator
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -12,9 +11,7 @@ from hetra import _core
 from hetra.numpy import _native
 from hetra.numpy._arguments import as_array, convert, is_on_device, order_letter
 from hetra.numpy._dispatch import Counterpart, Route, answer, following
-from hetra.numpy._host import call_numpy
 from hetra.numpy._ndarray import ndarray
-from hetra.numpy._placement import beside
 from hetra.numpy._operators import COMPARISONS, operate, takes_precedence
 from hetra.numpy._types import StaysInNumPy, element_type
 from hetra.numpy._typing import DType, DTypeLike, Result

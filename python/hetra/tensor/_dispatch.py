@@ -21,8 +21,28 @@ from hetra.numpy._ufunc import counterpart_of
 
 # The parameters that say what to do, and hold no data. They may be NumPy's arrays.
 _SETTINGS = frozenset(
-    """axes axis bins constant_values destination dims fill_value indices kth pad_width q range
-    repeats reps s shape shift source varargs window_shape""".split()
+    [
+        "axes",
+        "axis",
+        "bins",
+        "constant_values",
+        "destination",
+        "dims",
+        "fill_value",
+        "indices",
+        "kth",
+        "pad_width",
+        "q",
+        "range",
+        "repeats",
+        "reps",
+        "s",
+        "shape",
+        "shift",
+        "source",
+        "varargs",
+        "window_shape",
+    ]
 )
 _READING_NO_ELEMENT = frozenset(getattr(np, name) for name in hnp._inspection.__all__)
 
@@ -33,7 +53,7 @@ class _HostDataError(ExecutionPlacementError, TypeError):
     def __init__(self) -> None:
         super().__init__(
             "Execution placement can not be unambiguously inferred: a numpy.ndarray is not a "
-            "usm_ndarray; copy it to a queue with asarray(data, device=x.device), or use hetra.numpy"
+            "usm_ndarray; copy it with asarray(data, device=x.device), or use hetra.numpy"
         )
 
 
@@ -108,7 +128,11 @@ def call_function(
     if function not in FUNCTIONS:
         refuse(f"{function.__module__}.{function.__name__}")
     given = (args, *kwargs.values())
-    if _holds_host_data(given) and _native.holds_arrays(given) and function not in _READING_NO_ELEMENT:
+    if (
+        _holds_host_data(given)
+        and _native.holds_arrays(given)
+        and function not in _READING_NO_ELEMENT
+    ):
         named = inspect.signature(FUNCTIONS[function]).bind(*args, **kwargs).arguments
         if any(_holds_host_data(named[name]) for name in named.keys() - _SETTINGS):
             raise _HostDataError
