@@ -27,7 +27,7 @@ def test_scipy_takes_them(x):
     assert_alike(lambda x: scipy.sparse.eye(20).tocsr() @ x, x)
     assert_alike(lambda x: x.T @ scipy.sparse.eye(20).tocsr(), x)
     assert_alike(lambda x: scipy.stats.norm(x[0, 0]).cdf(x), x)
-    assert_alike(lambda x: scipy.interpolate.CubicSpline(range(20), x)(x[:, 0]), x)
+    assert_alike(lambda x: scipy.spatial.KDTree(x).query(x + 1)[0], x)
     assert_alike(lambda x: scipy.integrate.solve_ivp(lambda t, y: x[:3] @ y, (0, 1), x[3]).y, x)
     assert_alike(lambda x: scipy.optimize.brentq(lambda t: (x**2).sum() - t, 0, 999), x)
 
@@ -40,7 +40,7 @@ def test_scikit_learn_takes_them(x):
 def test_pandas_takes_them_and_keeps_its_own_rules(x):
     pandas = pytest.importorskip("pandas")
     assert_alike(lambda x: pandas.DataFrame(x).describe(), x)
-    assert_alike(lambda x: pandas.DataFrame({"a": x[:, 0]}).assign(b=x[:, 1])[x[:, 2] > 0], x)
+    assert_alike(lambda x: pandas.DataFrame({"a": x[:, 0]}).assign(b=x[:, 1]).iloc[x[:, 2].argsort()], x)
     series = pandas.Series([1, numpy.nan, 3], index=list("abc"))
     for result in (x[0] + series, series + x[0], hnp.add(x[0], series), hnp.sqrt(series)):
         assert list(result.index) == list("abc")

@@ -55,6 +55,7 @@ OTHER_DATA = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:the matrix subclass")
 @pytest.mark.parametrize("call", cases_of(OTHER_DATA))
 def test_other_data_passes_through(call, quick_queue, monkeypatch):
     monkeypatch.setenv("HETRA_FALLBACK", "error")
