@@ -82,7 +82,8 @@ def polymul(a1: ArrayLike, a2: ArrayLike) -> Result:
     pair = [_coefficients(a1), _coefficients(a2)]
     if any(p.ndim > 1 for p in pair):
         raise ValueError(f"Polynomial must be 1d only, but got {pair[0].shape} and {pair[1].shape}")
-    return hnp.convolve(*(_from_first(p, p) if p.size else hnp.zeros(1, p.dtype) for p in pair))
+    left, right = (_from_first(p, p) if p.size else hnp.zeros(1, p.dtype) for p in pair)
+    return hnp.convolve(left, right)
 
 
 @implements(np.polydiv)

@@ -83,7 +83,7 @@ def _ranks(rows: ndarray) -> ndarray:
 
 def _distances(x: ndarray, least: int) -> ndarray:
     """Return how far each integer is above `least`. One that is below comes out very large."""
-    return as_array(x, np.uint64) - least % 2**_WORD_BITS
+    return as_array(x, np.uint64) - least % (1 << _WORD_BITS)
 
 
 def _digits(columns: ndarray) -> ndarray:
@@ -196,9 +196,9 @@ def isin(
         found = functools.reduce(operator.or_, (x == tests[i, ...] for i in range(tests.size)))
         return ~found if invert else found
     are_integers = np.promote_types(x.dtype, tests.dtype).kind in "iu"
-    if are_integers and tests.size and x.size >= _LEAST_FOR_TABLE:
-        if (found := _isin_by_table(x, tests, invert)) is not None:
-            return found
+    may_use_table = are_integers and tests.size and x.size >= _LEAST_FOR_TABLE
+    if may_use_table and (found := _isin_by_table(x, tests, invert)) is not None:
+        return found
     return primitives.isin(x, tests, invert=invert)
 
 
