@@ -130,7 +130,7 @@ def test_the_largest_counts_fit_their_normal_limit(name, case, mean, variance, r
 )
 def test_a_degenerate_distribution_gives_its_one_value(name, case, value, rng):
     for parameters in (case, [[number] for number in case]):
-        assert set(getattr(rng, name)(*parameters, size=2000).tolist()) == {value}
+        assert set(getattr(rng, name)(*parameters, size=5000).tolist()) == {value}
 
 
 def test_shapes_so_small_that_gamma_numbers_underflow(rng):
@@ -169,7 +169,7 @@ def test_float32(name, case, rng):
 
 @pytest.mark.parametrize(
     ("low", "high", "dtype"),
-    [(0, 2, bool), (-128, 128, "i1"), (3, 10, "i8"), (0, 3 << 62, "u8"), (0, 1 << 64, "u8")],
+    [(0, 2, bool), (-128, 128, "i1"), (-3, 10, "i8"), (0, 3 << 62, "u8"), (0, 1 << 64, "u8")],
 )
 def test_integers(low, high, dtype, rng):
     for lows in (low, [low]):

@@ -12,7 +12,7 @@ from calls import cases_of
 pytestmark = pytest.mark.host_and_gpus
 
 # More than NumPy is left to draw.
-N = 1500
+N = 5000
 DATA = {
     "v": np.array([0.2, 0.3, 0.5]),
     "m": np.arange(1.0, 13).reshape(3, 4),

@@ -20,7 +20,7 @@ ALGORITHMS = ["MT19937", "PCG64", "PCG64DXSM", "Philox", "SFC64"]
 
 def some_draws(rng):
     """Return numbers from the host and from the device. RandomState keeps a spare normal one."""
-    return [rng.normal(), *rng.random(2).tolist(), rng.poisson(30.0, 2000).sum().item()]
+    return [rng.normal(), *rng.random(2).tolist(), rng.poisson(30.0, 5000).sum().item()]
 
 
 @pytest.fixture(autouse=True)
@@ -47,11 +47,11 @@ def test_a_seed_gives_one_stream_on_every_device(queue):
         rng = hnp.random.default_rng(5, device=device)
         mean = hnp.asarray([3.0, 40.0], device=device)
         return [
-            rng.gamma(0.7, size=2000),
-            rng.poisson(mean, (1000, 2)),
-            rng.poisson(mean[1], 2000),
-            rng.multivariate_normal(mean, [[2, 1], [1, 2]], 1000),
-            rng.choice(10**6, 2000, replace=False),
+            rng.gamma(0.7, size=5000),
+            rng.poisson(mean, (2500, 2)),
+            rng.poisson(mean[1], 5000),
+            rng.multivariate_normal(mean, [[2, 1], [1, 2]], 2500),
+            rng.choice(10**6, 5000, replace=False),
         ]
 
     for ours, hosts in zip(draws(queue), draws("host"), strict=True):
@@ -145,7 +145,7 @@ def test_each_class_stands_for_numpys():
 
 def test_scipy_draws_from_a_generator(queue):
     samples = [
-        stats.gamma.rvs(3, size=2000, random_state=hnp.random.default_rng(0, device=queue))
+        stats.gamma.rvs(3, size=5000, random_state=hnp.random.default_rng(0, device=queue))
         for _ in range(2)
     ]
     assert np.array_equal(*map(np.asarray, samples))

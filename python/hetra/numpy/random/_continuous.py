@@ -23,7 +23,7 @@ def uniform(draw: Draw, low: Values, high: Values) -> Values:
 
 
 # RandomState takes the bounds in either order.
-legacy_uniform = dataclasses.replace(uniform, domain=lambda low, high: hnp.isfinite(high - low))
+legacy_uniform = dataclasses.replace(uniform, domain=lambda low, high: abs(high - low) < math.inf)
 
 
 @distribution()

@@ -6,6 +6,7 @@ import math
 import numpy as np
 
 import hetra.numpy as hnp
+from hetra.numpy._arguments import is_on_device
 from hetra.numpy.random._distribution import distribution, is_not_negative
 from hetra.numpy.random._draw import Draw, Values, select
 from hetra.numpy.random._masses import can_tabulate, from_table, from_zero, log_poisson
@@ -96,6 +97,8 @@ def _large_binomial(draw: Draw, n: Values, p: Values) -> Values:
 @distribution(lambda n, p: (n >= 0) & (p >= 0) & (p <= 1), integers=1, waits=True)
 def binomial(draw: Draw, n: Values, p: Values) -> Values:
     _require_float64(draw)
+    if not is_on_device(n) and n == 1:
+        return (draw.fraction() < p).astype(np.int64)
     trials, rarer = n.astype(np.float64), hnp.minimum(p, 1 - p)
     mean = trials * rarer
     if can_tabulate(mean):
@@ -139,9 +142,11 @@ def _is_urn(ngood: Values, nbad: Values, nsample: Values) -> Values:
     return (ngood >= 0) & (nbad >= 0) & (nsample >= 0) & (nsample <= ngood + nbad)
 
 
-@distribution(
-    lambda *urn: _is_urn(*urn) & (hnp.maximum(*urn[:2]) <= LARGEST_URN), integers=3, waits=True
-)
+def _is_small_urn(ngood: Values, nbad: Values, nsample: Values) -> Values:
+    return _is_urn(ngood, nbad, nsample) & (ngood <= LARGEST_URN) & (nbad <= LARGEST_URN)
+
+
+@distribution(_is_small_urn, integers=3, waits=True)
 def hypergeometric(draw: Draw, ngood: Values, nbad: Values, nsample: Values) -> Values:
     _require_float64(draw)
     # By symmetry, count the rarer kind in the smaller of the sample and the rest.

@@ -11,7 +11,7 @@ from hetra.numpy import _native
 from hetra.numpy._arguments import convert, is_on_device
 from hetra.numpy._host import to_host
 from hetra.numpy._types import element_type
-from hetra.numpy._typing import ArrayLike, DTypeLike, Result
+from hetra.numpy._typing import ArrayLike, DType, DTypeLike, Result
 from hetra.numpy.random._draw import Draw, Sampler, Values
 from hetra.numpy.random._stream import Stream, require, require_many, shape_of
 
@@ -31,9 +31,11 @@ def is_scale(x: Values) -> Values:
     return ~hnp.signbit(x)
 
 
-def as_parameter(value: ArrayLike, dtype: DTypeLike) -> Any:
-    """Return an array, on the side where `value` is, if NumPy takes it for one of this type."""
-    if hasattr(value, "dtype") and isinstance(value.dtype, np.dtype):
+def as_parameter(value: ArrayLike, dtype: type[np.number]) -> Any:
+    """Return `value` in this type, on the side where it is, if NumPy would convert it too."""
+    if type(value) in (int, float):
+        return dtype(value)
+    if isinstance(getattr(value, "dtype", None), np.dtype):
         require(np.can_cast(value.dtype, dtype))
     if _native.holds_arrays(value):
         return convert(value, dtype, order="C")
@@ -57,8 +59,11 @@ class Distribution:
     def __call__(self, draw: Draw, *parameters: Values) -> Values:
         return self.sampler(draw, *parameters)
 
-    def _operand(self, x: Any, dtype: DTypeLike) -> Values:
-        dtype = element_type(dtype) if x.dtype.kind == "f" else x.dtype
+    def _operand(self, x: Any, real: DType) -> Values:
+        """Return an array on the device, or a scalar where reading one adds no wait."""
+        dtype = real if x.dtype.kind == "f" else x.dtype
+        if type(x) is dtype.type:
+            return x
         if x.ndim or (is_on_device(x) and not self.waits):
             return convert(x, dtype, order="C")
         return dtype.type(to_host(x)[()])
@@ -72,16 +77,19 @@ class Distribution:
             as_parameter(value, np.int64 if i < self.integers else np.float64)
             for i, value in enumerate(given)
         ]
-        shape = shape_of(size, *(x.shape for x in arrays))
-        require(shape != () and np.dtype(dtype) in (np.float64, np.float32))
+        shape = shape_of(size, *[x.shape for x in arrays])
+        require(shape != () and np.dtype(dtype).char in "fd")
         if self.waits:
             require_many(shape)
+        real = element_type(dtype)
+        if not arrays:
+            return self.sampler(stream.draw(shape, real))
         # Arithmetic on parameters that are numbers is NumPy's, which would warn of infinities.
         with np.errstate(all="ignore"):
-            parameters = [self._operand(x, dtype) for x in arrays]
+            parameters = [self._operand(x, real) for x in arrays]
             if self.domain:
                 require(self.domain(*parameters))
-            return self.sampler(stream.draw(shape, dtype), *parameters)
+            return self.sampler(stream.draw(shape, real), *parameters)
 
 
 def distribution(

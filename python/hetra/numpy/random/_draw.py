@@ -1,5 +1,6 @@
 """Random bits on a device, and how samplers work on whole arrays of them."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
@@ -20,6 +21,8 @@ Sampler: TypeAlias = Callable[..., Values]
 # A small round of rejection sampling costs the same as one of this many candidates.
 _CHEAP_ROUND = 4096
 _MOST_TRIES = 16
+# One word serves a range this long, in place of two: it is fair to each value within 2 ** -40.
+_SHORT_RANGE = 2**24
 
 
 def select(condition: Values, if_true: Values, if_false: Values) -> Values:
@@ -69,6 +72,12 @@ class Draw(NamedTuple):
 
     def integers(self, low: int, last: int, dtype: Any = np.int64) -> Values:
         """Return integers from `low` to `last`, both included."""
+        count = last - low + 1
+        if count <= _SHORT_RANGE and math.prod(self.shape) > _CHEAP_ROUND:
+            values = _native.apply("multiply_high", self.words(), count)
+            if low:
+                values += low % 2**64
+            return values.view(dtype) if np.dtype(dtype).itemsize == 8 else values.astype(dtype)
         return _native.adopted(_core.integers(self.bits, low, last, self.shape, dtype), None)
 
     def words(self) -> Values:

@@ -6,6 +6,7 @@ import numpy as np
 
 from hetra.numpy._arguments import as_array, is_on_device
 from hetra.numpy._host import to_host
+from hetra.numpy._placement import beside
 from hetra.numpy._types import element_type
 from hetra.numpy._typing import ArrayLike, DeviceLike, DTypeLike, Result
 from hetra.numpy.random import _continuous, _discrete, _gamma, _integers, _multivariate, _selection
@@ -61,8 +62,8 @@ class Generator(SharedMethods, _NumPys, metaclass=StandsForNumPys):  # type: ign
             return getattr(stream.host, name)(*map(to_host, parameters), size, out=out, **options)
         allows_fortran = not any(map(np.ndim, parameters))
         target = _in_memory_order(as_array(out), size, options["dtype"], allows_fortran)
-        target[...] = stream.placed(
-            lambda: self._fill(distribution, target.shape, None, *parameters, **options), target
+        target[...] = beside(
+            target, self._fill, distribution, target.shape, None, *parameters, **options
         )
         return out
 

@@ -55,7 +55,7 @@ def integers(
     beyond = int(not endpoint)
     is_ordered = low <= high if endpoint else low < high
     require(is_ordered & (low >= least) & (high <= most + beyond))
-    draw = stream.draw(shape, np.float32)
+    draw = stream.draw(shape)
     if isinstance(low, int) and isinstance(high, int):
         return draw.integers(low, high - beyond, dtype)
     count = _wrapped(high) - _wrapped(low) + (1 - beyond)

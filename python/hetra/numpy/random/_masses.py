@@ -18,6 +18,7 @@ _LOG_ROOT_TAU = math.log(math.tau) / 2
 _NEGLIGIBLE = 2.0**-64
 _STEPS_IN_A_ROUND = 8
 _LARGEST_TABULATED_MEAN = 1e4
+_CELLS_FOR_A_SUM = 16
 
 
 def _stirling_series(z: Values) -> Values:
@@ -51,12 +52,29 @@ def log_poisson(k: Values, mean: Values) -> Values:
     return excess - k * hnp.log1p(excess / mean) - hnp.log(z) / 2 - tail
 
 
-def search(draw: Draw, weights: Values) -> Values:
+def _invert(draw: Draw, sums: Values) -> Values:
+    """Return, for each uniform number, how many of these running sums up to 1 it reaches."""
+    u = draw.fraction().reshape(-1)
+    cells = _CELLS_FOR_A_SUM << len(sums).bit_length()
+    if cells > u.size // 4:
+        return primitives.searchsorted(sums, u, side="right").reshape(draw.shape)
+    # Chen and Asau's guide table has the answer for each equal cell that no sum falls within.
+    at_edges = primitives.searchsorted(sums, hnp.arange(cells + 1) / cells, side="right")
+    guide = hnp.where(at_edges[:-1] == at_edges[1:], at_edges[1:], -1)
+    found = primitives.take(guide, (u * cells).astype(np.int64))
+    pending = positions_of(found < 0)
+    found[pending] = primitives.searchsorted(sums, primitives.take(u, pending), side="right")
+    return found.reshape(draw.shape)
+
+
+def from_weights(draw: Draw, weights: Values) -> Values:
     """Return indices into a vector, with probabilities in proportion to its elements."""
     # A parallel running sum may round differently on each side of a zero, so those are left out.
     possible = positions_of(weights > 0)
     sums = primitives.cumulative_sum(primitives.take(weights, possible))
-    found = primitives.searchsorted(sums[:-1], draw.between(0.0, sums[-1]), side="right")
+    found = _invert(draw, sums / sums[-1])
+    if len(possible) == len(weights):
+        return found
     return primitives.take(possible, found.reshape(-1)).reshape(draw.shape)
 
 
@@ -74,8 +92,7 @@ def from_table(
     counts = np.arange(first, min(int(mean + reach), last), dtype=np.float64)
     logs = np.cumulative_sum(np.log(ratio(counts, *parameters)), include_initial=True)
     sums = np.cumsum(np.exp(logs - logs.max()))
-    table = as_array(sums / sums[-1])
-    found = primitives.searchsorted(table, draw.fraction(), side="right")
+    found = _invert(draw, as_array(sums / sums[-1]))
     return found + first if first else found
 
 

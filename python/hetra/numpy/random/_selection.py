@@ -19,7 +19,7 @@ from hetra.numpy._types import is_held
 from hetra.numpy._typing import ArrayLike, Result
 from hetra.numpy.random._distribution import as_parameter
 from hetra.numpy.random._draw import Draw, Values
-from hetra.numpy.random._masses import search
+from hetra.numpy.random._masses import from_weights
 from hetra.numpy.random._stream import FEW, Stream, require, require_many, shape_of
 
 # Up to this part of a population, dropping repeats is quicker than shuffling all of it.
@@ -33,12 +33,12 @@ def _as_population(x: ArrayLike) -> Any:
 
 def _gather(x: Any, indices: Values, axis: int) -> Result:
     """Take from an array of either side. Numbers come back on the device."""
-    if not is_on_device(x):
-        if not is_held(x.dtype):
-            return x.take(to_host(indices), axis)
-        x = as_array(x)
-    if not is_on_device(indices):
-        return x[(slice(None),) * axis + (indices,)].copy()
+    if isinstance(indices, int):
+        chosen = x[(slice(None),) * axis + (indices,)]
+        return from_host(chosen.copy()) if x.ndim > 1 else chosen
+    if not (is_on_device(x) or is_held(x.dtype)):
+        return x.take(to_host(indices), axis)
+    x = as_array(x)
     taken = primitives.take(x, indices.reshape(-1), axis=axis)
     return taken.reshape(x.shape[:axis] + indices.shape + x.shape[axis + 1 :])
 
@@ -71,7 +71,7 @@ def _weighted(stream: Stream, population: int, size: Any, replace: bool, p: Arra
     require(p.dtype == np.float64)
     require((p.min() >= 0) & (abs(p.sum() - 1) <= math.sqrt(precision)))
     if replace:
-        chosen = search(stream.draw((count,)), p)
+        chosen = from_weights(stream.draw((count,)), p)
     else:
         require(primitives.count_nonzero(p) >= count)
         # The order of arrival, in a race of exponential times at these rates.
@@ -89,24 +89,25 @@ def _indices(
     shape = shape_of(size)
     require(shape != ())
     if replace:
-        return stream.draw(shape, np.float32).integers(0, population - 1)
+        return stream.draw(shape).integers(0, population - 1)
     count = math.prod(shape)
     require(count <= population)
     # RandomState shuffles the whole population, however few it keeps.
     require_many(shape if isinstance(stream.host, np.random.Generator) else (population,))
-    return _distinct(stream.draw(shape, np.float32), population, count).reshape(shape)
+    return _distinct(stream.draw(shape), population, count).reshape(shape)
 
 
 def choice(
     stream: Stream, a: ArrayLike, size: Any, replace: bool, p: ArrayLike, **options: Any
 ) -> Result:
     """`options` are Generator's `axis` and `shuffle`. Without them, `a` must be a vector."""
+    if size is None and not _native.holds_arrays((a, p)):
+        return from_host(stream.host.choice(a, size, replace, p, **options))
     x = _as_population(a)
     if x.ndim == 0 and x.dtype.kind in "iu":
         options.pop("axis", None)
         return stream.answer("choice", _indices, int(x), size, replace, p, **options)
-    is_single_on_host = size is None and not is_on_device(x)
-    if is_single_on_host or x.size == 0 or x.ndim == 0 or (x.ndim > 1 and not options):
+    if x.size == 0 or x.ndim == 0 or (x.ndim > 1 and not options):
         return from_host(stream.host.choice(*map(to_host, (a, size, replace, p)), **options))
     axis = normalize_axis_index(options.pop("axis", 0), x.ndim)
     indices = stream.answer("choice", _indices, x.shape[axis], size, replace, p, **options)
@@ -115,7 +116,7 @@ def choice(
 
 def _order(stream: Stream, count: int) -> Values:
     require(count > 1)
-    return stream.draw((count,), np.float32).permutation(count)
+    return stream.draw((count,)).permutation(count)
 
 
 def permutation(stream: Stream, x: ArrayLike, axis: int) -> Result:
@@ -147,7 +148,7 @@ def _each_shuffled(stream: Stream, x: ArrayLike, axis: int | None) -> Values:
     if axis is None:
         return permutation(stream, x.reshape(-1), 0).reshape(x.shape)
     axis = normalize_axis_index(axis, x.ndim)
-    order = primitives.argsort(stream.draw(x.shape, np.float32).words(), axis=axis)
+    order = primitives.argsort(stream.draw(x.shape).words(), axis=axis)
     return primitives.take_along_axis(x, order, axis=axis)
 
 

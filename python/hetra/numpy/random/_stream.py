@@ -24,15 +24,17 @@ from hetra._core import Device
 from hetra.numpy import _native
 from hetra.numpy._arguments import is_on_device
 from hetra.numpy._host import from_host, to_host
-from hetra.numpy._types import StaysInNumPy, element_type
-from hetra.numpy._typing import DeviceLike, DTypeLike, Result
+from hetra.numpy._types import StaysInNumPy
+from hetra.numpy._typing import DeviceLike, DType, Result
 from hetra.numpy.random._draw import Draw, Values
 
-# NumPy draws this many numbers in less time than one round of rejection sampling takes to launch.
-FEW = 1024
+# NumPy draws this many numbers in about the time that it takes to launch rejection sampling.
+FEW = 4096
 
 # The commonest types of the arguments of a single draw, which goes straight to NumPy.
 NUMBERS = frozenset({type(None), bool, int, float, np.int32, np.int64, np.float32, np.float64})
+
+_SINGLE, _DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
 
 class LeftToNumPy(StaysInNumPy):
@@ -41,12 +43,14 @@ class LeftToNumPy(StaysInNumPy):
 
 def require(condition: Values) -> None:
     """Leave the call to NumPy unless `condition` holds everywhere."""
-    if not (condition.all() if is_on_device(condition) else condition):
+    if condition is not True and not (condition.all() if is_on_device(condition) else condition):
         raise LeftToNumPy
 
 
 def shape_of(size: Any, *shapes: tuple[int, ...]) -> tuple[int, ...]:
     """Return the shape of a draw whose parameters have these shapes. It has some elements."""
+    if type(size) is int and size > 0 and not any(shapes):
+        return (size,)
     try:
         if size is None:
             shape = np.broadcast_shapes(*shapes)
@@ -89,29 +93,33 @@ class Stream:
         seed_host(to_host(seed))
         self.is_numpys = is_numpys
 
-    def draw(self, shape: tuple[int, ...], dtype: DTypeLike = None) -> Draw:
-        """Return a source of arrays on the current device, with a key of its own."""
+    def draw(self, shape: tuple[int, ...], real: DType | None = None) -> Draw:
+        """Return a source of arrays on the current device, with a key of its own.
+
+        Its real numbers have the type `real`, by default the device's widest.
+        """
         # A bit generator's raw output may have 32 bits or 64, but a fraction always has 53.
         key = int(self.host.random() * 2**32) << 32 | int(self.host.random() * 2**32)
-        return Draw(_core.Generator(key, _native.current_device()), shape, element_type(dtype))
-
-    def placed(self, function: Callable[[], Result], *arguments: Any) -> Result:
-        """Call `function` while new arrays go to this stream's device, or follow `arguments`."""
-        return _native.call_following(lambda *_: function(), arguments, {"device": self.device})
+        device = _native.current_device()
+        if real is None:
+            real = _DOUBLE if device.sycl_device.has_aspect_fp64 else _SINGLE
+        return Draw(_core.Generator(key, device), shape, real)
 
     def run(self, function: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
-        """Return `function(self, *args, **kwargs)`, placed by its arguments."""
-        return self.placed(lambda: function(self, *args, **kwargs), *args)
+        """Return `function(self, *args, **kwargs)`, with new arrays on this stream's device."""
+        where = {"device": self.device}
+        return _native.call_following(lambda *_: function(self, *args, **kwargs), args, where)
 
     def answer(self, name: str, on_device: Callable[..., Any], *args: Any, **kwargs: Any) -> Result:
-        """Return `on_device(self, *args, **kwargs)`, or else what NumPy's method `name` does."""
+        """Like `run`, but NumPy's method `name` gets the calls that `on_device` leaves to it."""
 
-        def run() -> Result:
+        def choose(*_: Any) -> Result:
             if not self.is_numpys:
                 try:
                     return on_device(self, *args, **kwargs)
                 except StaysInNumPy:
                     pass
-            return from_host(getattr(self.host, name)(*map(to_host, args), **kwargs))
+            on_host = map(to_host, args) if _native.holds_arrays(args) else args
+            return from_host(getattr(self.host, name)(*on_host, **kwargs))
 
-        return self.placed(run, *args)
+        return _native.call_following(choose, args, {"device": self.device})
