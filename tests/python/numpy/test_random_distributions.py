@@ -138,6 +138,11 @@ def test_shapes_so_small_that_gamma_numbers_underflow(rng):
         assert_frequencies(np.histogram(np.asarray(x), 2, (0, 1))[0], np.array([0.75, 0.25]))
 
 
+def test_beta_reaches_the_subnormal_numbers(rng):
+    x = np.asarray(rng.beta(0.0025, 0.0025, SIZE))
+    assert ((x > 0) & (x < 1e-315)).any()
+
+
 def test_zipf_near_one_is_cut_off_where_int64_ends(rng):
     logs = np.log(np.asarray(rng.zipf(1 + 1e-12, SIZE)))
     edges = np.array([10, 20, 30, np.log(2.0**63)])

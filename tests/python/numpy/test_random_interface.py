@@ -37,9 +37,11 @@ SHARED = [
     lambda r, v: (r.dirichlet(v), r.dirichlet(v, (N, 2)), r.dirichlet([2], N)),
     lambda r, v: (r.multinomial(5, v), r.multinomial(5, v, N), r.multinomial(5, [1], N)),
     lambda r, v: (r.multivariate_normal(v, np.eye(3)), r.multivariate_normal([0], [[2]], (N, 2))),
+    lambda r: r.multivariate_normal(np.zeros(70), np.eye(70)),
     lambda r: (r.choice(5), r.choice(5, ()), r.choice(5, (2, 3)), r.choice(0, 0), r.choice([], 0)),
     lambda r: (r.choice([1.5, 2]), r.choice(range(9), 3, False), r.choice(9 * N, N, False)),
     lambda r: (r.choice(["a", "b"]), r.choice(["a", "b"], N), r.permutation(["a", "b"])),
+    lambda r: (r.choice([None], ()), r.choice([None, 1])),
     lambda r, v: (r.choice(v), r.choice(v, ()), r.choice(v, 2, p=v), r.choice(v, (N, 2), p=v)),
     lambda r, p: (r.choice(N, p=p), r.choice(p, p=p), r.choice(N, (2, 3), False, p)),
     lambda r, m: (r.permutation(5), r.permutation(0), r.permutation(m), r.permutation([3, 4])),
@@ -157,7 +159,7 @@ def assert_alike(ours, theirs, queue):
     if isinstance(theirs, tuple):
         for pair in zip(ours, theirs, strict=True):
             assert_alike(*pair, queue)
-    elif isinstance(theirs, np.ndarray) and theirs.dtype.kind != "U":
+    elif isinstance(theirs, np.ndarray) and theirs.dtype.kind not in "UO":
         assert (type(ours), ours.sycl_queue) == (hnp.ndarray, queue)
         assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
     else:

@@ -13,7 +13,7 @@ from hetra.numpy._host import to_host
 from hetra.numpy._types import element_type
 from hetra.numpy._typing import ArrayLike, DType, DTypeLike, Result
 from hetra.numpy.random._draw import Draw, Sampler, Values
-from hetra.numpy.random._stream import Stream, require, require_many, shape_of
+from hetra.numpy.random._stream import LeftToNumPy, Stream, require, require_many, shape_of
 
 
 def is_positive(x: Values) -> Values:
@@ -33,13 +33,16 @@ def is_scale(x: Values) -> Values:
 
 def as_parameter(value: ArrayLike, dtype: type[np.number]) -> Any:
     """Return `value` in this type, on the side where it is, if NumPy would convert it too."""
-    if type(value) in (int, float):
-        return dtype(value)
     if isinstance(getattr(value, "dtype", None), np.dtype):
         require(np.can_cast(value.dtype, dtype))
-    if _native.holds_arrays(value):
-        return convert(value, dtype, order="C")
-    return np.asarray(value, dtype)
+    try:
+        if type(value) in (int, float):
+            return dtype(value)
+        if _native.holds_arrays(value):
+            return convert(value, dtype, order="C")
+        return np.asarray(value, dtype)
+    except (TypeError, ValueError, OverflowError):
+        raise LeftToNumPy from None
 
 
 @dataclasses.dataclass(frozen=True)

@@ -32,6 +32,11 @@ def select(condition: Values, if_true: Values, if_false: Values) -> Values:
     return if_true if condition else if_false
 
 
+def everywhere(condition: Values) -> bool:
+    """Return whether `condition` holds for all elements."""
+    return bool(condition.all() if is_on_device(condition) else condition)
+
+
 def positions_of(mask: Values) -> Values:
     """Return the flat indices at which `mask` holds."""
     return primitives.nonzero(mask.reshape(-1))[0]

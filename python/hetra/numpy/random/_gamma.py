@@ -1,10 +1,9 @@
 """The gamma distribution, and those that are made from it."""
 
 import hetra.numpy as hnp
-from hetra.numpy._arguments import is_on_device
 from hetra.numpy.random._discrete import LARGEST_MEAN, poisson
 from hetra.numpy.random._distribution import distribution, is_not_negative, is_positive, is_scale
-from hetra.numpy.random._draw import Draw, Values, select
+from hetra.numpy.random._draw import Draw, Values, everywhere, select
 
 # Below this shape, even the logarithm of a gamma number may be beyond float32.
 SMALLEST_SHAPE = 1e-36
@@ -26,7 +25,7 @@ def _boosted(draw: Draw, shape: Values) -> tuple[Values, Values | None]:
     """Return `g` and `e` such that `g * exp(e)` has this shape. None stands for an `e` of zero."""
     is_small = shape < 1
     boosted = draw.until_accepted(_propose_gamma, select(is_small, shape + 1, shape) - 1 / 3)
-    if not (is_small.any() if is_on_device(is_small) else is_small):
+    if everywhere(~is_small):
         return boosted, None
     return boosted, select(is_small, hnp.log(draw.uniform()) / shape, 0)
 
@@ -52,7 +51,13 @@ def gamma(draw: Draw, shape: Values, scale: Values) -> Values:
     lambda a, b: is_positive(a) & is_positive(b) & (hnp.maximum(a, b) > SMALLEST_SHAPE), waits=True
 )
 def beta(draw: Draw, a: Values, b: Values) -> Values:
-    return 1 / (1 + hnp.exp(log_of_gamma(draw, b) - log_of_gamma(draw, a)))
+    if everywhere((a >= 1) | (b >= 1)):
+        part = standard_gamma(draw, a)
+        return part / (part + standard_gamma(draw, b))
+    # Both gamma numbers may underflow.
+    log_odds = log_of_gamma(draw, a) - log_of_gamma(draw, b)
+    lesser = hnp.exp(-abs(log_odds))
+    return hnp.where(log_odds < 0, lesser, 1) / (1 + lesser)
 
 
 @distribution(is_positive, waits=True)

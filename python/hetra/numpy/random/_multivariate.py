@@ -1,5 +1,6 @@
 """The distributions of vectors. Each function takes the arguments of NumPy's method."""
 
+import math
 import operator
 from typing import Any
 
@@ -12,8 +13,8 @@ from hetra.numpy._typing import ArrayLike, Result
 from hetra.numpy.random._discrete import LARGEST_URN, binomial, hypergeometric
 from hetra.numpy.random._distribution import as_parameter, is_not_negative
 from hetra.numpy.random._draw import Draw, Sampler, Values
-from hetra.numpy.random._gamma import SMALLEST_SHAPE, log_of_gamma
-from hetra.numpy.random._stream import Stream, require, require_many, shape_of
+from hetra.numpy.random._gamma import SMALLEST_SHAPE, log_of_gamma, standard_gamma
+from hetra.numpy.random._stream import FEW, Stream, require, require_many, shape_of
 
 # How far above 1 NumPy lets the probabilities of a multinomial distribution sum.
 _SUM_TOLERANCE = 1e-12
@@ -31,8 +32,11 @@ def dirichlet(stream: Stream, alpha: ArrayLike, size: Any) -> Result:
     shape = _shape_of_vectors(size, alpha)
     alpha = as_array(alpha)
     require(is_not_negative(alpha).all() & (alpha.max() > SMALLEST_SHAPE))
-    logs = log_of_gamma(stream.draw(shape), alpha)
-    weights = hnp.exp(logs - logs.max(-1, keepdims=True))
+    if alpha.max() >= 1:
+        weights = standard_gamma(stream.draw(shape), alpha)
+    else:  # A whole vector of gamma numbers may underflow.
+        logs = log_of_gamma(stream.draw(shape), alpha)
+        weights = hnp.exp(logs - logs.max(-1, keepdims=True))
     return weights / weights.sum(-1, keepdims=True)
 
 
@@ -55,8 +59,9 @@ def multivariate_normal(
     method: str = "svd",
 ) -> Result:
     mean, cov = as_parameter(mean, np.float64), as_parameter(cov, np.float64)
-    shape = _shape_of_vectors(size, mean)
-    require(cov.shape == 2 * mean.shape)
+    require(mean.ndim == 1 and cov.shape == 2 * mean.shape)
+    shape = (*shape_of(size), len(mean))
+    require(max(math.prod(shape), cov.size) > FEW)
     require(check_valid in ("warn", "raise", "ignore") and method in ("svd", "eigh", "cholesky"))
     mean, cov = as_array(mean), as_array(cov)
     require(hnp.isfinite(cov))

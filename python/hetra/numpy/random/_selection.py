@@ -107,7 +107,8 @@ def choice(
     if x.ndim == 0 and x.dtype.kind in "iu":
         options.pop("axis", None)
         return stream.answer("choice", _indices, int(x), size, replace, p, **options)
-    if x.size == 0 or x.ndim == 0 or (x.ndim > 1 and not options):
+    has_axis = x.ndim > 0 if options else x.ndim == 1
+    if not (has_axis and x.size and is_held(x.dtype)):
         return from_host(stream.host.choice(*map(to_host, (a, size, replace, p)), **options))
     axis = normalize_axis_index(options.pop("axis", 0), x.ndim)
     indices = stream.answer("choice", _indices, x.shape[axis], size, replace, p, **options)

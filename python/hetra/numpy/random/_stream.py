@@ -22,11 +22,10 @@ import numpy as np
 from hetra import _core
 from hetra._core import Device
 from hetra.numpy import _native
-from hetra.numpy._arguments import is_on_device
 from hetra.numpy._host import from_host, to_host
 from hetra.numpy._types import StaysInNumPy
 from hetra.numpy._typing import DeviceLike, DType, Result
-from hetra.numpy.random._draw import Draw, Values
+from hetra.numpy.random._draw import Draw, Values, everywhere
 
 # NumPy draws this many numbers in about the time that it takes to launch rejection sampling.
 FEW = 4096
@@ -43,7 +42,7 @@ class LeftToNumPy(StaysInNumPy):
 
 def require(condition: Values) -> None:
     """Leave the call to NumPy unless `condition` holds everywhere."""
-    if condition is not True and not (condition.all() if is_on_device(condition) else condition):
+    if condition is not True and not everywhere(condition):
         raise LeftToNumPy
 
 
