@@ -24,7 +24,7 @@ __all__ = ["convolve", "correlate"]
 Margins = tuple[int, int]
 
 _MODES = ("valid", "same", "full")
-_LONGEST_SHORT_KERNEL = 12
+_LONGEST_SHORT_KERNEL = 16
 # Matrix products pay from so many multiplications, in so many blocks of a size within these limits.
 _LEAST_WORK = 2**17
 _FEWEST_BLOCKS = 8
