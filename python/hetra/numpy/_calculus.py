@@ -9,6 +9,7 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 import hetra.numpy as hnp
 from hetra.numpy._arguments import as_any_array, as_array, deliver
+from hetra.numpy._creation import new_array
 from hetra.numpy._dispatch import implements
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._primitives import primitives
@@ -252,4 +253,4 @@ def interp(
         if given is not None:
             outside = as_array(given).reshape(()).astype(fp.dtype, casting="same_kind")
             values = hnp.where(is_beyond(flat, xp[end]), outside, values)
-    return deliver(values.reshape(queries.shape))
+    return deliver(new_array(values.reshape(queries.shape)))

@@ -7,6 +7,7 @@ import numpy as np
 
 import hetra.numpy as hnp
 from hetra.numpy._arguments import as_array, deliver, is_on_device
+from hetra.numpy._creation import new_array
 from hetra.numpy._dispatch import implements
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._primitives import primitives
@@ -92,4 +93,4 @@ def choose(a: ArrayLike, choices: Any, out: Any = None, mode: str = "raise") -> 
         )
     table = table[(slice(None), *(None,) * (1 + rank - table.ndim))]
     chosen = primitives.take_along_axis(table, picks, axis=0, mode="clip")
-    return deliver(chosen[0, ...], out, "unsafe")
+    return deliver(new_array(chosen[0, ...]), out, "unsafe")

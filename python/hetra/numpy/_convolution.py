@@ -13,6 +13,7 @@ import hetra.numpy as hnp
 from hetra import _core
 from hetra.numpy import _native
 from hetra.numpy._arguments import as_array
+from hetra.numpy._creation import new_array
 from hetra.numpy._dispatch import implements
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._primitives import primitives
@@ -103,7 +104,7 @@ def _by_blocks(
         if first < last:
             square = band[piece * block : (piece + 1) * block]
             result[first:last] += blocks[first + piece : last + piece] @ square
-    return result.reshape(-1)[:count]  # type: ignore[no-any-return]
+    return new_array(result.reshape(-1)[:count])
 
 
 def _slide(signal: ndarray, kernel: ndarray, margins: Margins) -> ndarray:

@@ -26,7 +26,7 @@ def new_array_options(dtype: DTypeLike, order: str | None = "C") -> ArrayOptions
 
 
 def new_array(made: Any) -> ndarray:
-    """Return what a creation function of the core gave, as an ndarray."""
+    """Return elements that nothing else refers to as an ndarray that owns them."""
     return _native.make_object(ndarray, made, None)
 
 

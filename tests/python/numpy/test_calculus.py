@@ -120,3 +120,10 @@ def test_an_infinity_reaches_only_the_sums_that_it_is_in(name, queue):
     data = {"a": whole_numbers(1500, float) + 10, "v": whole_numbers(1100, float) + 10}
     data[name][3] = inf
     check_call(slide_every_way, data, queue)
+
+
+def test_results_own_their_elements(queue):
+    def call(np, a, v):
+        return [x.flags.owndata for x in (np.convolve(a, v), np.interp(a, np.arange(len(v)), v))]
+
+    check_call(call, {"a": whole_numbers(3000, float), "v": whole_numbers(130, float)}, queue)
