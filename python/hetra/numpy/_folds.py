@@ -35,8 +35,8 @@ _REDUCTIONS: dict[str, Callable[..., Any]] = {
 }
 # The primitives that choose NumPy's type by themselves, which saves a small call half its time.
 _BARE_REDUCTIONS: dict[str, Callable[..., Any]] = _REDUCTIONS | {
-    "add": lambda *arguments: _core.sum(*arguments, None),
-    "multiply": lambda *arguments: _core.prod(*arguments, None),
+    "add": lambda x, axes, keepdims, out: _core.sum(x, axes, keepdims, out, None),
+    "multiply": lambda x, axes, keepdims, out: _core.prod(x, axes, keepdims, out, None),
 }
 _SCANS: dict[str, Callable[..., Any]] = {
     "add": _core.cumulative_sum,
@@ -187,10 +187,10 @@ def reduce(
 ) -> Result:
     """Answer `op.reduce`."""
     is_bare = dtype is out is None and initial is NO_VALUE and (where is True or where is NO_VALUE)
-    if is_bare and type(array) is ndarray and array.ndim and array.size:
-        if primitive := _BARE_REDUCTIONS.get(op.__name__):
-            totals = primitive(array, reduced_axes(array, axis), is_set(keepdims), None)
-            return _native.as_result(totals)
+    primitive = _BARE_REDUCTIONS.get(op.__name__)
+    if primitive and is_bare and type(array) is ndarray and array.ndim and array.size:
+        totals = primitive(array, reduced_axes(array, axis), is_set(keepdims), None)
+        return _native.as_result(totals)
     check_binary(op, "reduce")
     source, target = as_any_array(array), None if out is None else only_out(out)
     x = as_array(source)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import hetra.numpy as hnp
-from hetra.numpy._arguments import as_any_array, as_array, check_out, convert
+from hetra.numpy._arguments import as_any_array, as_array, convert, deliver
 from hetra.numpy._dispatch import implements
 from hetra.numpy._estimators import ESTIMATORS, SELECTING
 from hetra.numpy._host import to_host
@@ -84,7 +84,7 @@ def _interpolate(low: ndarray, high: ndarray, share: Any) -> ndarray:
     step = high - low
     if share.ndim == 0:
         share = float(share)
-        return low + step * share if share < 0.5 else high - step * (1 - share)
+        return as_array(low + step * share if share < 0.5 else high - step * (1 - share))
     share = as_array(share, low.dtype)
     return as_array(hnp.where(share < 0.5, low + step * share, high - step * (1 - share)))
 
@@ -182,8 +182,6 @@ def _quantile(
     if any(x.shape[i] == 0 for i in axes):
         raise IndexError(f"no elements have no quantile: shape {x.shape} is empty along the axis")
     shape = (*fractions.shape, *reduced_shape(x, axes, is_set(keepdims)))
-    if out is not None:
-        check_out(out, shape, dtype, "unsafe" if skips_nan else "same_kind")
     if 0 in shape:
         return finish(hnp.empty(shape, dtype), source, out)
 
@@ -199,7 +197,11 @@ def _quantile(
     if not skips_nan:
         result = _with_nan_spread(result, ordered)
     # A view would keep all the sorted elements alive.
-    return finish(convert(result.T, dtype, order="C", copy=True).reshape(shape), source, out)
+    result = convert(result.T, dtype, order="C", copy=True).reshape(shape)
+    if out is None or skips_nan:
+        return finish(result, source, out)
+    # Unlike the other reductions, these fill `out` as a ufunc does.
+    return deliver(hnp.broadcast_to(result, np.shape(out)), out)
 
 
 @implements(np.median)

@@ -160,7 +160,7 @@ amax, amin = max, min
 
 @implements(np.ptp)
 def ptp(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = NO_VALUE) -> Result:
-    x = as_any_array(a)
+    x, keepdims = as_any_array(a), is_set(keepdims)
     return hnp.subtract(max(x, axis, keepdims=keepdims), min(x, axis, keepdims=keepdims), out=out)
 
 
