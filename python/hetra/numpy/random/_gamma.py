@@ -47,9 +47,11 @@ def gamma(draw: Draw, shape: Values, scale: Values) -> Values:
     return standard_gamma(draw, shape) * scale
 
 
-@distribution(
-    lambda a, b: is_positive(a) & is_positive(b) & (hnp.maximum(a, b) > SMALLEST_SHAPE), waits=True
-)
+def _is_beta(a: Values, b: Values) -> Values:
+    return is_positive(a) & is_positive(b) & (hnp.maximum(a, b) > SMALLEST_SHAPE)
+
+
+@distribution(_is_beta, waits=True)
 def beta(draw: Draw, a: Values, b: Values) -> Values:
     if everywhere((a >= 1) | (b >= 1)):
         part = standard_gamma(draw, a)

@@ -136,7 +136,8 @@ def shuffle(stream: Stream, x: Any, *axis: int) -> None:
         stream.host.shuffle(x, *axis)
         return
     x = as_array(x)
-    len(x)  # An array with no axes raises the TypeError that NumPy gives.
+    if x.ndim == 0:
+        raise TypeError("an unsized object cannot be shuffled; pass an array with an axis")
     if not x.flags.writeable:
         raise ValueError("array is read-only; shuffle a copy, or use permutation")
     if x.size:
