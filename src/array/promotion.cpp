@@ -83,8 +83,8 @@ DType loop_type(Op op, std::span<const Operand> operands, bool has_fp64) {
     return narrowed(DType::float64, has_fp64);
   }
 
-  const expr::TypeSet defined =
-      row.types | ((row.types & expr::kFloat32) != 0 ? expr::only(DType::float16) : 0);
+  const bool takes_halves = (row.types & expr::kFloat32) != 0 && row.rule != expr::Rule::widened;
+  const expr::TypeSet defined = row.types | (takes_halves ? expr::only(DType::float16) : 0);
   if ((possible & defined) == 0 || (row.rule == expr::Rule::numeric && common == DType::boolean)) {
     refuse(op, operands);
   }

@@ -134,7 +134,8 @@ std::int64_t Graph::cost() const {
     if (node.action != Action::apply) continue;
     const bool needs_floats = (info(node.op).types & ~kInexact) == 0;
     const bool is_slow = needs_floats || node.op == Op::pow || node.op == Op::floor_divide ||
-                         node.op == Op::remainder || node.op == Op::threefry;
+                         node.op == Op::remainder || node.op == Op::fmod || node.op == Op::gcd ||
+                         node.op == Op::threefry;
     cost += node.op == Op::divide || node.op == Op::sqrt ? 2 : is_slow ? 9 : 1;
   }
   return cost;

@@ -14,6 +14,7 @@ enum class Rule : std::uint8_t {
   same,        ///< The result has the type that the operation runs in.
   numeric,     ///< As `same`, but inputs that are all bool are refused.
   quotient,    ///< As `same`, but inputs that are all integers run in the default real type.
+  widened,     ///< As `same`, but it runs in float32 where float16 would do.
   part,        ///< A complex input gives a real result.
   predicate,   ///< The result is bool.
   logical,     ///< The inputs are converted to bool.

@@ -1,4 +1,4 @@
-// SLEEF's vector routines, which take the place of scalar bodies that a compiler cannot vectorise.
+// Vector loops for the bodies that call the maths library, which a compiler cannot vectorise.
 
 #if defined(HETRA_VECTOR_MATH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HETRA_VECTOR_MATH_INL
@@ -12,49 +12,13 @@
 #include <cstring>
 
 #include "engine/host/bodies-inl.hpp"
+#include "engine/host/lanes-inl.hpp"
 #include "engine/host/loops.hpp"
-
-// SLEEF's names hold the lane count and the instruction set. These are its deterministic routines:
-// the others choose a method by all lanes together, so a result would depend on its neighbours.
-#undef HETRA_SLEEF_F32
-#undef HETRA_SLEEF_F64
-#if HWY_TARGET == HWY_AVX3
-#define HETRA_SLEEF_F32(name) Sleef_finz_##name##f16_u10avx512f
-#define HETRA_SLEEF_F64(name) Sleef_finz_##name##d8_u10avx512f
-#elif HWY_TARGET == HWY_AVX2
-#define HETRA_SLEEF_F32(name) Sleef_finz_##name##f8_u10avx2
-#define HETRA_SLEEF_F64(name) Sleef_finz_##name##d4_u10avx2
-#elif HWY_TARGET == HWY_SSE4
-#define HETRA_SLEEF_F32(name) Sleef_cinz_##name##f4_u10sse4
-#define HETRA_SLEEF_F64(name) Sleef_cinz_##name##d2_u10sse4
-#elif HWY_ARCH_ARM_A64 && !HWY_HAVE_SCALABLE && HWY_TARGET < HWY_EMU128
-#define HETRA_SLEEF_F32(name) Sleef_finz_##name##f4_u10advsimd
-#define HETRA_SLEEF_F64(name) Sleef_finz_##name##d2_u10advsimd
-#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace hetra::engine::host::HWY_NAMESPACE {
 
 #ifdef HETRA_SLEEF_F32
-using Floats = decltype(hn::Vec<hn::ScalableTag<float>>::raw);
-using Doubles = decltype(hn::Vec<hn::ScalableTag<double>>::raw);
-
-// sleef.h declares only the routines of the instruction sets that the compiler's flags allow.
-#undef HETRA_SLEEF_OPS
-// clang-format off
-#define HETRA_SLEEF_OPS(X)                                                             \
-  X(exp, 1) X(exp2, 1) X(expm1, 1) X(log, 1) X(log2, 1) X(log10, 1) X(log1p, 1)        \
-  X(sin, 1) X(cos, 1) X(tan, 1) X(asin, 1) X(acos, 1) X(atan, 1) X(atan2, 2)           \
-  X(sinh, 1) X(cosh, 1) X(tanh, 1) X(asinh, 1) X(acosh, 1) X(atanh, 1) X(cbrt, 1) X(pow, 2)
-// clang-format on
-#define HETRA_PARAMETERS_1(Vector) Vector
-#define HETRA_PARAMETERS_2(Vector) Vector, Vector
-#define HETRA_DECLARE(name, arity)                                           \
-  extern "C" Floats HETRA_SLEEF_F32(name)(HETRA_PARAMETERS_##arity(Floats)); \
-  extern "C" Doubles HETRA_SLEEF_F64(name)(HETRA_PARAMETERS_##arity(Doubles));
-HETRA_SLEEF_OPS(HETRA_DECLARE)
-#undef HETRA_DECLARE
-
 template <auto Body, class T>
 constexpr bool kIsUnary = std::is_invocable_v<decltype(Body), T>;
 
@@ -71,6 +35,7 @@ HWY_NOINLINE void redo_overflows(T* results, const T* a, const T* b) {
   }
 }
 
+/// Computes one vector by a routine of SLEEF's.
 template <auto Routine, auto Body, class T>
 HWY_INLINE void call_routine(T* output, const T* a, const T* b) {
   const hn::ScalableTag<T> d;
@@ -89,34 +54,63 @@ HWY_INLINE void call_routine(T* output, const T* a, const T* b) {
   hn::StoreU(result, d, output);
 }
 
+/// Computes one vector by a body for `Lanes<T>`.
+template <auto Body, class T>
+HWY_NOINLINE HWY_FLATTEN void call_body(T* output, const T* a, const T* b) {
+  const hn::ScalableTag<T> d;
+  if constexpr (kIsUnary<Body, T>) {
+    hn::StoreU(Body(hn::LoadU(d, a)).vector, d, output);
+  } else {
+    hn::StoreU(Body(hn::LoadU(d, a), hn::LoadU(d, b)).vector, d, output);
+  }
+}
+
 /// The last elements go through the same routine, so no result depends on where it lies.
-template <auto Routine, auto Body, class T>
-void routine_loop(void* output, const void* a, const void* b, const void*, std::size_t count) {
+template <class T, int Arity, void (*Compute)(T*, const T*, const T*)>
+void vector_loop(void* output, const void* a, const void* b, const void*, std::size_t count) {
   constexpr std::size_t kLanes = hn::MaxLanes(hn::ScalableTag<T>());
   auto* result = static_cast<T*>(output);
   const auto* first = static_cast<const T*>(a);
-  const auto* second = static_cast<const T*>(kIsUnary<Body, T> ? a : b);
+  const auto* second = static_cast<const T*>(Arity == 1 ? a : b);
   std::size_t i = 0;
   for (; i + kLanes <= count; i += kLanes) {
-    call_routine<Routine, Body>(result + i, first + i, second + i);
+    Compute(result + i, first + i, second + i);
   }
   if (i == count) return;
   T padded[2][kLanes] = {};
   const std::size_t bytes = (count - i) * sizeof(T);
   std::memcpy(padded[0], first + i, bytes);
   std::memcpy(padded[1], second + i, bytes);
-  call_routine<Routine, Body>(padded[0], padded[0], padded[1]);
+  Compute(padded[0], padded[0], padded[1]);
   std::memcpy(result + i, padded[0], bytes);
 }
 
+// The ops whose bodies can take lanes, with their arities.
+// clang-format off
+#define HETRA_LANE_OPS(X)                                                                    \
+  X(erfcx, 1) X(erfinv, 1) X(erfcinv, 1) X(ndtr, 1) X(gamma, 1) X(gammaln, 1) X(digamma, 1)  \
+  X(beta, 2) X(betaln, 2) X(gammainc, 2) X(gammaincc, 2)                                     \
+  X(j0, 1) X(j1, 1) X(y0, 1) X(y1, 1) X(i0e, 1) X(i1e, 1) X(k0e, 1) X(k1e, 1)
+// clang-format on
+
 inline void use_vector_math(OpLoops& loops) {
-#define HETRA_OVERRIDE(name, arity)                                           \
-  loops.apply[static_cast<std::size_t>(Op::name)][index_of(DType::float32)] = \
-      routine_loop<HETRA_SLEEF_F32(name), op_##name<float>, float>;           \
-  loops.apply[static_cast<std::size_t>(Op::name)][index_of(DType::float64)] = \
-      routine_loop<HETRA_SLEEF_F64(name), op_##name<double>, double>;
-  HETRA_SLEEF_OPS(HETRA_OVERRIDE)
-#undef HETRA_OVERRIDE
+  const auto set = [&](Op op, Loop for_floats, Loop for_doubles) {
+    loops.apply[static_cast<std::size_t>(op)][index_of(DType::float32)] = for_floats;
+    loops.apply[static_cast<std::size_t>(op)][index_of(DType::float64)] = for_doubles;
+  };
+#define HETRA_BY_ROUTINE(name, arity, accuracy)                                            \
+  set(Op::name,                                                                            \
+      vector_loop<float, arity,                                                            \
+                  call_routine<sleef::HETRA_SLEEF_F32(name, accuracy), op_##name<float>>>, \
+      vector_loop<double, arity,                                                           \
+                  call_routine<sleef::HETRA_SLEEF_F64(name, accuracy), op_##name<double>>>);
+#define HETRA_BY_BODY(name, arity)                                             \
+  set(Op::name, vector_loop<float, arity, call_body<op_##name<Lanes<float>>>>, \
+      vector_loop<double, arity, call_body<op_##name<Lanes<double>>>>);
+  HETRA_SLEEF_OPS(HETRA_BY_ROUTINE)
+  HETRA_LANE_OPS(HETRA_BY_BODY)
+#undef HETRA_BY_ROUTINE
+#undef HETRA_BY_BODY
 }
 #else
 inline void use_vector_math(OpLoops&) {}

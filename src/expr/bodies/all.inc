@@ -9,6 +9,11 @@
 // otherwise contract into one instruction, whatever its flags say. `OPAQUE` hides from NVIDIA's
 // compiler how a 32-bit word was computed.
 //
+// The special functions are written so that the host can also take a vector for `T`, whose `R` is
+// one element. They have no `if` or `?:`. A comparison gives a `Mask`, which has `&`, `|` and `!`.
+// `SELECT(mask, a, b)` chooses in each lane, and so does `BRANCH`, which skips a side that no lane
+// takes. `ANY(mask)` keeps a loop going, and `UNROLL` unrolls one.
+//
 // The host compiles these files as templates, so a name must be defined before it is used. The
 // kernel generator gets them as text, and copies only what a kernel needs.
 
@@ -21,6 +26,12 @@
 #include "expr/bodies/rounding.inc"
 #include "expr/bodies/exponentials.inc"
 #include "expr/bodies/inverses.inc"
+#include "expr/bodies/series.inc"
+#include "expr/bodies/coefficients.inc"
+#include "expr/bodies/error_functions.inc"
+#include "expr/bodies/gamma.inc"
+#include "expr/bodies/incomplete_gamma.inc"
+#include "expr/bodies/bessel.inc"
 #include "expr/bodies/random.inc"
 #include "expr/bodies/keys.inc"
 #include "expr/bodies/reducers.inc"

@@ -95,11 +95,27 @@ FOR(kInexact)
 T op_reciprocal(T x) { return op_divide<T>(one<T>(), x); }
 
 FOR(kUnsigned)
-T op_remainder(T a, T b) { return b == 0 ? (T)0 : (T)(a % b); }
+T op_fmod(T a, T b) { return b == 0 ? (T)0 : (T)(a % b); }
+FOR(kSigned)
+T op_fmod(T a, T b) { return b == 0 || b == -1 ? (T)0 : (T)(a % b); }
+FOR(kReal)
+T op_fmod(T a, T b) { return fmod(a, b); }
+
+FOR(kInteger)
+T op_gcd(T a, T b) {
+  while (b != 0) {
+    const T rest = op_fmod<T>(a, b);
+    a = b;
+    b = rest;
+  }
+  return op_abs<T>(a);
+}
+
+FOR(kUnsigned)
+T op_remainder(T a, T b) { return op_fmod<T>(a, b); }
 FOR(kSigned)
 T op_remainder(T a, T b) {
-  if (b == 0 || b == -1) return (T)0;
-  const T rest = (T)(a % b);
+  const T rest = op_fmod<T>(a, b);
   return rest != 0 && (rest < 0) != (b < 0) ? op_add<T>(rest, b) : rest;
 }
 FOR(kReal)
@@ -120,13 +136,17 @@ T op_floor_divide(T a, T b) {
 }
 // Not floor(a / b), which rounds first: 1 // 0.1 is 9, in step with 1 % 0.1.
 FOR(kReal)
-T op_floor_divide(T a, T b) {
-  if (b == 0 || !op_isfinite<T>(a) || !op_isfinite<T>(b)) return a / b;
+T op_floored_quotient(T a, T b) {
+  if (b == 0) return a / b;
   const T rest = fmod(a, b);
   const T quotient = (a - rest) / b - (rest != 0 && (rest < 0) != (b < 0) ? (T)1 : (T)0);
   if (quotient == 0) return copysign((T)0, a / b);
   const T below = floor(quotient);
   return quotient - below > (T)0.5f ? below + 1 : below;
+}
+FOR(kReal)
+T op_floor_divide(T a, T b) {
+  return op_isfinite<T>(a) && op_isfinite<T>(b) ? op_floored_quotient<T>(a, b) : a / b;
 }
 
 // base ** exponent by squaring, with the exponent read as unsigned.

@@ -42,6 +42,11 @@ T op_maximum(T a, T b) {
 FOR(kComplex)
 T op_maximum(T a, T b) { return (op_less_equal<T>(b, a) | op_isnan<T>(a)) ? a : b; }
 
+FOR(kAny)
+T op_fmin(T a, T b) { return (op_less_equal<T>(a, b) | op_isnan<T>(b)) ? a : b; }
+FOR(kAny)
+T op_fmax(T a, T b) { return (op_less_equal<T>(b, a) | op_isnan<T>(b)) ? a : b; }
+
 // The order of sorting, in which NaN is last: complex numbers with none, then those with NaN in
 // the imaginary part, in the real part, and in both.
 FOR(kOrdered)

@@ -53,3 +53,12 @@ T op_nextafter_half(T a, T b) {
   const T step = (T)0.6f * ldexp((T)1, ilogb(fmax(fabs(a), (T)0x1p-14f)) - 10);
   return b > a ? a + step : a - step;
 }
+
+// A power beyond the bounds takes any number out of range.
+FOR(kReal)
+T op_ldexp(T x, T power) {
+  return ldexp(x, (int)(power > -4096 ? op_minimum<T>(power, 4096) : -4096));
+}
+
+FOR(kReal)
+T op_binary_exponent(T x) { return x != 0 && op_isfinite<T>(x) ? (T)(ilogb(x) + 1) : (T)0; }

@@ -17,6 +17,10 @@ typedef unsigned int u32;
 typedef unsigned short f16;
 
 // For the scalar bodies: see src/expr/bodies/all.inc.
+typedef Bool Mask;
+#define ANY
+#define SELECT(mask, a, b) ((mask) ? (a) : (b))
+#define BRANCH SELECT
 #define ROUNDED
 #if defined(__CUDACC_RTC__) || defined(__NV_CL_C_VERSION)
 FUNCTION u32 OPAQUE(u32 x) { u32 y; asm("mov.b32 %0, %1;" : "=r"(y) : "r"(x)); return y; }
