@@ -104,8 +104,8 @@ enum class Routine : std::uint8_t {
   geqrf,  ///< QR, as reflectors whose scales `vector` gets.
   orgqr,  ///< Turns what `geqrf` gave into Q.
   syevd,  ///< The eigenvalues of the Hermitian matrix in the lower triangle, in `vector`.
-  gesvd,  ///< The singular values, in `vector`, of a matrix with no fewer rows than columns.
-  geev,   ///< The eigenvalues of any complex matrix, in `vector`.
+  gesvd,  ///< The singular values, in `vector`. Only the host takes more columns than rows.
+  geev,   ///< The eigenvalues of any matrix, in `vector`. They and the eigenvectors are complex.
 };
 
 /// Equally spaced matrices, each in column-major order without gaps.

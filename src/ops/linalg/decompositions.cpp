@@ -62,13 +62,11 @@ Eigen hermitian_eigen(const Array& x, bool with_vectors) {
 Eigen general_eigen(const Array& x, bool with_vectors) {
   check_square(x, "eig");
   check_finite(x, "eig");
-  const SolverBatch batch(
-      is_inexact(x.dtype()) ? asarray(x, {.dtype = common_type(x.queue(), {x, std::complex(0.0)})})
-                            : x,
-      "eig", Routine::geev);
+  const SolverBatch batch(x, "eig", Routine::geev);
   const Array a = batch.copy_of(x);
-  const Array values = batch.make({batch.rows});
-  const Array vectors = batch.make({batch.rows, with_vectors ? batch.rows : 0});
+  const DType complex = common_type(a.queue(), {a, std::complex(0.0)});
+  const Array values = batch.make({batch.rows}, complex);
+  const Array vectors = batch.make({batch.rows, with_vectors ? batch.rows : 0}, complex);
   batch.run(
       {Routine::geev, batch.stack(a), batch.stack(values), with_vectors, batch.stack(vectors)},
       kDiverged);
@@ -93,22 +91,28 @@ Svd singular(const Array& x, Factors factors) {
   const SolverBatch batch(x, "svd", Routine::gesvd);
   const bool wanted = factors != Factors::none;
   batch.check_side(wanted ? batch.limits().svd : batch.limits().svdvals);
-  if (batch.rows < batch.columns) {
+  const bool is_large = batch.rows > SolverLimits::kSvdRows ||
+                        batch.rows * batch.columns > SolverLimits::kSvdElements;
+  // A wide matrix is quicker transposed, but its vectors then get other signs than NumPy's.
+  const bool may_stay_wide =
+      wanted && batch.takes_wide_matrices() && batch.columns < 2 * batch.rows && !is_large;
+  if (batch.rows < batch.columns && !may_stay_wide) {
     const Svd other = singular(matrix_transpose(x), factors);
     return {matrix_transpose(other.vh), other.s, matrix_transpose(other.u)};
   }
   check_finite(x, "svd");
-  if (batch.rows > batch.columns && (batch.rows > SolverLimits::kSvdRows ||
-                                     batch.rows * batch.columns > SolverLimits::kSvdElements)) {
+  if (batch.rows > batch.columns && is_large) {
     const auto [u, s, vh] = singular_by_qr(batch.prepared(x), factors);
     return {batch.result(u), batch.result(s), batch.result(vh)};
   }
   const Array a = batch.copy_of(x);
-  const Array s = batch.make({batch.columns}, real_type(batch.type));
-  const Array u = batch.make({batch.rows, !wanted                    ? 0
-                                          : factors == Factors::full ? batch.rows
-                                                                     : batch.columns});
-  const Array vh = batch.make({batch.columns, wanted ? batch.columns : 0});
+  const std::int64_t shorter = std::min(batch.rows, batch.columns);
+  const auto vectors = [&](std::int64_t length) {
+    return factors == Factors::full ? length : shorter;
+  };
+  const Array s = batch.make({shorter}, real_type(batch.type));
+  const Array u = batch.make({batch.rows, wanted ? vectors(batch.rows) : 0});
+  const Array vh = batch.make({vectors(batch.columns), wanted ? batch.columns : 0});
   if (batch.columns == 0) assign(u, eye(batch.rows, sides_of(u)[1], 0, {batch.type, u.queue()}));
   batch.run(
       {Routine::gesvd, batch.stack(a), batch.stack(s), wanted, batch.stack(u), batch.stack(vh)},

@@ -35,6 +35,8 @@ class SolverBatch {
   }
 
   engine::SolverLimits limits() const { return engine::solver_limits(queue_, type); }
+  /// Whether `gesvd` may be given more columns than rows.
+  bool takes_wide_matrices() const { return is_in_process(queue_); }
   /// Throws if the shorter side is more than `most`.
   void check_side(std::int64_t most) const {
     if (std::min(rows, columns) <= most) return;

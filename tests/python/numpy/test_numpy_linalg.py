@@ -157,10 +157,20 @@ def test_single_precision_is_solved_in_double(queue):
     assert_agrees(ours, numpy.linalg.inv(hilbert), queue, rtol=1e-6)
 
 
-@pytest.mark.parametrize("matrix", [DATA["tall"], DATA["tall"].T, COMPLEX[:2]])
-def test_singular_vectors_have_numpys_signs_on_the_host(matrix):
+@pytest.mark.parametrize("full", [False, True])
+@pytest.mark.parametrize(
+    "matrix",
+    [DATA["tall"], DATA["tall"].T, SQUARES[:, :3], DATA["tall"][:7].T, COMPLEX[:2], COMPLEX[:3]],
+)
+def test_singular_vectors_have_numpys_signs_on_the_host(matrix, full):
     x = hnp.array(matrix, device="cpu")
-    assert_agrees(hnp.linalg.svd(x), numpy.linalg.svd(matrix), x.sycl_queue, atol=1e-12)
+    assert_agrees(hnp.linalg.svd(x, full), numpy.linalg.svd(matrix, full), x.sycl_queue, atol=1e-12)
+
+
+@pytest.mark.parametrize("side", [1, 2, 5, 12])
+def test_eigenpairs_have_numpys_order_and_signs(side, queue):
+    data = {"a": numpy.random.default_rng(side).normal(size=(3, side, side))}
+    check_call(lambda np, a: (np.linalg.eig(a), np.linalg.eigvals(a)), data, queue, atol=1e-11)
 
 
 def test_a_real_matrix_has_real_or_exactly_conjugate_eigenpairs(queue):

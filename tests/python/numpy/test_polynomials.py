@@ -28,7 +28,7 @@ CALLS = [
     lambda np, p, q: (np.polyder(p), np.polyder(q, 2), np.polyder(q, 0), np.polyder(p, 5)),
     lambda np, p, q: (np.polyint(q), np.polyint(p, 2, 3), np.polyint(p, 2, [4, 5])),
     lambda np, p, q, z, m: [np.poly(each) for each in (p, q, z, z[1:], m, p[:0])],
-    lambda np, p, q, z: [np.sort(np.roots(each)) for each in (p, q, z, q * 0, q[:2], abs(z))],
+    lambda np, p, q, z: [np.roots(each) for each in (p, q, z, q * 0, q[:2], abs(z))],
     lambda np, x, y: (np.polyfit(x, y, 2), np.polyfit(x, y[:, 0], 3, full=True)),
     lambda np, x, y: (np.polyfit(x, y, 1, w=x + 2, cov=True), np.polyfit(x, x**3, 2, cov=True)),
     lambda np, x, y: np.polyfit(x, y, 1, cov="unscaled"),

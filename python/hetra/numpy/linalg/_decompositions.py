@@ -22,8 +22,8 @@ __all__ = ["cholesky", "det", "qr", "slogdet", "svd", "svdvals"]
 
 _DEPRECATED_MODES = {"full": "reduced", "f": "reduced", "economic": "economic", "e": "economic"}
 _SVD_FAILURE = "SVD did not converge"
-# The ratio of columns to rows from which LAPACK treats a matrix as wide.
-_WIDE = 11 / 6
+# From this ratio of columns to rows, the primitive decomposes the transpose.
+_WIDE = 2
 
 
 @implements(np.linalg.cholesky)
@@ -86,7 +86,7 @@ def _hermitian_svd(x: ndarray) -> SVDResult:
 def _factors(x: ndarray, full_matrices: bool) -> tuple[ndarray, ...]:
     """Return U, S and Vh. Like LAPACK, start a wide matrix with LQ, which settles the signs."""
     rows, columns = x.shape[-2:]
-    if rows == 0 or rows >= columns or columns < int(_WIDE * rows):
+    if rows == 0 or rows >= columns or columns < _WIDE * rows:
         return primitives.linalg.svd(x, full_matrices=full_matrices)  # type: ignore[no-any-return]
     q, r = primitives.linalg.qr(adjoint(x), mode="complete" if full_matrices else "reduced")
     u, s, rotation = primitives.linalg.svd(adjoint(r[..., :rows, :]))

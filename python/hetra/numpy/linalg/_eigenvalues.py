@@ -1,11 +1,9 @@
 """Eigenvalues and eigenvectors."""
 
 import functools
-import math
 
 import numpy as np
 
-import hetra.numpy as hnp
 from hetra.numpy._dispatch import implements
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._primitives import primitives
@@ -16,9 +14,6 @@ from hetra.numpy.linalg._results import EighResult, EigResult
 __all__ = ["eig", "eigh", "eigvals", "eigvalsh"]
 
 _FAILURE = "Eigenvalues did not converge"
-# How many times nearer to an eigenvalue's conjugate one eigenvalue must be than any other, to be
-# taken for it. Those of a cluster are left as they were found.
-_SEPARATION = 1000
 
 
 def _in_lower_triangle(a: ArrayLike, triangle: str) -> ndarray:
@@ -44,36 +39,6 @@ def eigvalsh(a: ArrayLike, UPLO: str = "L") -> Result:
     return precision.narrow(attempt(_FAILURE, primitives.linalg.eigvalsh, precision.widen(x)))
 
 
-class _Symmetry:
-    """Restores what solving a real matrix in complex arithmetic blurs.
-
-    An eigenvalue is real, or has its exact conjugate just after it, and so do the vectors.
-    """
-
-    def __init__(self, values: ndarray) -> None:
-        own = hnp.arange(values.shape[-1])
-        distances = abs(values[..., None].conj() - values[..., None, :])
-        partner = primitives.argmin(distances, axis=-1)
-        nearest = primitives.min(distances, axis=-1)
-        second = primitives.min(hnp.where(partner[..., None] == own, math.inf, distances), axis=-1)
-        partner = hnp.where(nearest * _SEPARATION < second, partner, -1)
-        is_paired = (partner >= 0) & (primitives.take_along_axis(partner, partner, axis=-1) == own)
-        is_second = is_paired & (partner != own) & (values.imag < 0)
-        place = hnp.where(is_paired, hnp.minimum(own, partner), own)
-        order = primitives.argsort(2 * place + is_second)
-        self._source, self._is_real, self._is_second = (
-            primitives.take_along_axis(x, order, axis=-1)[..., None, :]
-            for x in (hnp.where(is_second, partner, own), partner == own, is_second)
-        )
-
-    def impose(self, columns: ndarray) -> ndarray:
-        """Return matrices with a column for each eigenvalue, made symmetric."""
-        source = primitives.broadcast_to(self._source, columns.shape)
-        columns = primitives.take_along_axis(columns, source, axis=-1)
-        columns = hnp.where(self._is_second, columns.conj(), columns)
-        return hnp.where(self._is_real, columns.real, columns)  # type: ignore[no-any-return]
-
-
 @functools.cache
 def _real_spectra_are_real() -> bool:
     """Before NumPy 2.5, the results' type depends on their values."""
@@ -88,19 +53,11 @@ def _general(a: ArrayLike, with_vectors: bool) -> list[ndarray]:
     if not primitives.all(primitives.isfinite(x)):
         raise np.linalg.LinAlgError("Array must not contain infs or NaNs")
     if with_vectors:
-        values, *vectors = attempt(_FAILURE, primitives.linalg.eig, x)
+        found = attempt(_FAILURE, primitives.linalg.eig, x)
     else:
-        values, vectors = attempt(_FAILURE, primitives.linalg.eigvals, x), []
-    found = [values, *vectors]
-    if x.dtype.kind == "f":
-        if primitives.any(values.imag):
-            symmetry = _Symmetry(values)
-            found = [
-                symmetry.impose(values[..., None, :])[..., 0, :],
-                *map(symmetry.impose, vectors),
-            ]
-        if _real_spectra_are_real() and not primitives.any(found[0].imag):
-            found = [part.real for part in found]
+        found = [attempt(_FAILURE, primitives.linalg.eigvals, x)]
+    if x.dtype.kind == "f" and _real_spectra_are_real() and not primitives.any(found[0].imag):
+        found = [part.real for part in found]
     return [precision.narrow(part) for part in found]
 
 
