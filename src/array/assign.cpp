@@ -1,8 +1,11 @@
 // Assignment, and copies that are made by it.
 
+#include <cstring>
+
 #include "array/access.hpp"
 #include "array/computation.hpp"
 #include "base/text.hpp"
+#include "engine/observed.hpp"
 
 namespace hetra {
 
@@ -24,6 +27,27 @@ const char* reason_to_copy(const Array& x, const ArrayOptions& options) {
   return is_usable_on(x, queue) ? nullptr : "the new queue cannot use its memory";
 }
 
+/// Stores a number in a few neighbouring elements on the host, for which planning a pass would take
+/// longest. A trace, a profile or a transcript must see the pass.
+bool try_fill_by_hand(const Array& target, const Scalar& value) {
+  constexpr std::int64_t kMostElements = 32;
+  const Queue& queue = target.queue();
+  const std::int64_t count = target.size();
+  if (count > kMostElements || !is_in_process(queue) || !target.is_c_contiguous() ||
+      Tracer::active != nullptr || &engine::engine_for(queue) == &engine::kObservedEngine) {
+    return false;
+  }
+  const Element element = value.to(target.dtype());
+  const std::int64_t size = size_of(target.dtype());
+  use_arrays(queue, {&target}, [&] {
+    std::byte* const first = address_of(target);
+    for (std::int64_t i = 0; i < count; ++i) {
+      std::memcpy(first + i * size, element.bytes.data(), size);
+    }
+  });
+  return true;
+}
+
 }  // namespace
 
 Array without_extra_axes(const Array& x, std::size_t rank) {
@@ -35,6 +59,7 @@ Array without_extra_axes(const Array& x, std::size_t rank) {
 
 void assign(const Array& target, const Operand& value) {
   check_writable(target);
+  if (value.array() == nullptr && try_fill_by_hand(target, value.scalar())) return;
   Computation computation(target.queue(), target.shape());
   if (value.array() == nullptr) {
     return computation.write(target, computation.read(value, target.dtype()));

@@ -202,12 +202,25 @@ Queue Queue::from_native(const Context& context, NativeHandle handle, std::share
   return Queue(std::move(impl));
 }
 
-Queue Queue::cached(Device device) { return cached(Context::default_for(device), device); }
+namespace {
 
-Queue Queue::cached(const Context& context, Device device) {
+const Queue& cached_queue(const Context& context, Device device) {
   return immortal<OnceMap<ContextAndDevice, Queue, HashOfDevice>>().get(
       {&context.impl(), &device.impl()}, [&] { return Queue(context, device); });
 }
+
+}  // namespace
+
+Queue Queue::cached(Device device) {
+  // Every new array asks, nearly always for the same device, and a search takes two locks.
+  static constinit thread_local const Queue* last = nullptr;
+  if (last == nullptr || last->device() != device) {
+    last = &cached_queue(Context::default_for(device), device);
+  }
+  return *last;
+}
+
+Queue Queue::cached(const Context& context, Device device) { return cached_queue(context, device); }
 
 Device Queue::device() const { return impl_->device; }
 const Context& Queue::context() const { return impl_->context; }
