@@ -124,9 +124,14 @@ DType dtype_from(nb::handle object) {
   const auto& known = numpy_dtypes();
   const auto* match = std::ranges::find(known, object.ptr(), [](nb::handle h) { return h.ptr(); });
   if (match == known.end()) {
-    const nb::object dtype = numpy("dtype")(object);
-    match =
-        std::ranges::find_if(known, [&](nb::handle candidate) { return candidate.equal(dtype); });
+    static constinit nb::handle make_dtype;
+    if (!make_dtype.is_valid()) make_dtype = numpy("dtype").release();
+    const nb::object dtype = make_dtype(object);
+    // NumPy nearly always gives the very object, and comparing two others is slow.
+    match = std::ranges::find(known, dtype.ptr(), [](nb::handle h) { return h.ptr(); });
+    if (match == known.end()) {
+      match = std::ranges::find_if(known, [&](nb::handle one) { return one.equal(dtype); });
+    }
     if (match == known.end()) {
       throw Error(Errc::dtype, shown(dtype) +
                                    " is not supported: use bool, an integer, float16 to " +

@@ -1,14 +1,17 @@
 // Indexing an ndarray. The package converts the keys and values that are not plain.
 
+#include <forward_list>
+
+#include "numpy/host_data.hpp"
 #include "numpy/ndarray.hpp"
 
 namespace hetra::python::numpy {
 namespace {
 
-/// The indices in a key, which must outlive this.
+/// The indices in a key for the array `x`. Both must outlive this.
 class Key {
  public:
-  explicit Key(nb::handle key) {
+  Key(const Array& x, nb::handle key) : x_(x) {
     if (!PyTuple_Check(key.ptr())) {
       is_plain_ = add(key);
       return;
@@ -16,7 +19,8 @@ class Key {
     for (const nb::handle item : nb::borrow<nb::tuple>(key)) is_plain_ = is_plain_ && add(item);
   }
 
-  /// Whether it holds only integers, slices, None, an ellipsis and hetra's arrays.
+  /// Whether it holds only integers, slices, None, an ellipsis, hetra's arrays and what
+  /// `upload_index` takes.
   bool is_plain() const { return is_plain_; }
   /// `x[...]` stays an array, even with no axes.
   bool has_ellipsis() const { return has_ellipsis_; }
@@ -36,10 +40,13 @@ class Key {
     } else if (const Array* array = ndarray_instance(item)) {
       const bool is_integer_scalar = is_device_scalar(item) && is_integer(array->dtype());
       indices_.push_back(is_integer_scalar ? Index(position(array->item())) : Index(array));
-    } else {
-      const auto number = plain_scalar(item);
-      if (!number || !is_integer(number->dtype())) return false;
+    } else if (const auto number = plain_scalar(item)) {
+      if (!is_integer(number->dtype())) return false;
       indices_.push_back(position(*number));
+    } else if (auto upload = upload_index(item, x_)) {
+      indices_.push_back(&uploads_.emplace_front(std::move(*upload)));
+    } else {
+      return false;
     }
     return true;
   }
@@ -48,7 +55,9 @@ class Key {
     return static_cast<std::int64_t>(std::min(number.real(), 0x1p63L - 1));
   }
 
+  const Array& x_;
   SmallVector<Index, 6> indices_;
+  std::forward_list<Array> uploads_;
   bool is_plain_ = true;
   bool has_ellipsis_ = false;
 };
@@ -56,9 +65,10 @@ class Key {
 /// Calls `use` with the key, converted if need be.
 template <class Use>
 nb::object with_key(nb::handle self, nb::handle given, const Use& use) {
-  if (const Key key(given); key.is_plain()) return use(key);
+  const Array& x = object_of(self).array;
+  if (const Key key(x, given); key.is_plain()) return use(key);
   const nb::object converted = self.attr("_plain_key")(given);
-  const Key key(converted);
+  const Key key(x, converted);
   if (!key.is_plain()) wrong_type("an index", "an integer, a slice or an array", given);
   return use(key);
 }
@@ -112,8 +122,14 @@ PyObject* subscript(PyObject* self, PyObject* key) noexcept {
   return guarded([=] { return get_item(self, key); });
 }
 
+/// Python has added the length to a negative position, so one that is still negative is outside.
+nb::int_ sequence_index(nb::handle self, Py_ssize_t position) {
+  const Array& x = object_of(self).array;
+  return nb::int_(position < 0 && x.ndim() != 0 ? position - x.shape()[0] : position);
+}
+
 PyObject* item_at(PyObject* self, Py_ssize_t position) noexcept {
-  return guarded([=] { return get_item(self, nb::int_(position)); });
+  return guarded([=] { return get_item(self, sequence_index(self, position)); });
 }
 
 int assign_subscript(PyObject* self, PyObject* key, PyObject* value) noexcept {

@@ -60,7 +60,7 @@ nb::object transposed(nb::handle self) {
 }
 
 template <nb::object (*kGet)(nb::handle)>
-constexpr PyGetSetDef attribute(const char* name, const char* description) {
+constexpr PyGetSetDef attribute(const char* name, const char* description) noexcept {
   const getter get = [](PyObject* self, void*) { return guarded([=] { return kGet(self); }); };
   return {name, get, nullptr, description, nullptr};
 }
@@ -136,6 +136,8 @@ void bind_ndarray(nb::module_& module) {
   module.def("set_classes", [](nb::handle ndarray, nb::handle device_scalar) {
     classes.ndarray = subclass_from(ndarray.inc_ref());
     classes.device_scalar = subclass_from(device_scalar.inc_ref());
+    // Python sends a derived class's `sq_item` to `__getitem__`, which counts from the end again.
+    classes.ndarray->tp_as_sequence->sq_item = classes.base->tp_as_sequence->sq_item;
   });
   module.def("make_object", [](Any type, Any x, Any owner) {
     const bool is_array = ndarray_instance(owner) != nullptr;

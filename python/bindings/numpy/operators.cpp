@@ -155,7 +155,7 @@ nb::object apply_in_place(const Dispatcher& ufunc, nb::handle target, nb::handle
 
 nb::object multiply_matrices(nb::handle x1, nb::handle x2) {
   if (!is_ndarray(x1) || !is_ndarray(x2)) return {};
-  return make_result(matmul(object_of(x1).array, object_of(x2).array));
+  return make_result(matmul(object_of(x1).array, object_of(x2).array, {.order = Order::c}));
 }
 
 void add_operator_slots(Slots& slots) {
@@ -184,7 +184,7 @@ void add_operator_slots(Slots& slots) {
 void bind_operators(nb::module_& module) {
   module.def("set_operators", [type = nb::getattr(module, "Dispatcher").release()](Any space) {
     for (std::size_t at = 0; at < ufuncs.size(); ++at) {
-      nb::object ufunc = space.attr(std::string(kUfuncNames[at]).c_str());
+      nb::object ufunc = space.attr(nb::str(kUfuncNames[at].data(), kUfuncNames[at].size()));
       if (!nb::isinstance(ufunc, type)) wrong_type("each operator", "a ufunc", ufunc);
       ufuncs[at] = ufunc.release().ptr();
     }

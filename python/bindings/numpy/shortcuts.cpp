@@ -3,8 +3,10 @@
 #include "hetra/creation.hpp"
 #include "hetra/elementwise.hpp"
 #include "hetra/manipulation.hpp"
+#include "hetra/products.hpp"
 #include "hetra/reductions.hpp"
 #include "numpy/dispatcher.hpp"
+#include "numpy/host_data.hpp"
 
 namespace hetra::python::numpy {
 namespace {
@@ -13,8 +15,23 @@ bool is_int(nb::handle object) { return PyLong_CheckExact(object.ptr()) != 0; }
 
 bool is_shape(nb::handle object) {
   if (!is_list_or_tuple(object)) return is_int(object);
-  return std::all_of(object.begin(), object.end(), is_int);
+  PyObject* const raw = object.ptr();
+  return std::ranges::all_of(std::span(PySequence_Fast_ITEMS(raw), PySequence_Fast_GET_SIZE(raw)),
+                             is_int);
 }
+
+/// The array in an `ndarray`, or else null.
+const Array* array_in(nb::handle object) {
+  return is_ndarray(object) ? &object_of(object).array : nullptr;
+}
+
+/// The array in the only argument, if that is an `ndarray`.
+const Array* only_array(const Call& call) {
+  return call.keywords == nullptr && call.positional.size() == 1 ? array_in(call.positional[0])
+                                                                 : nullptr;
+}
+
+// Arithmetic
 
 template <auto kReduce, class... Extra>
 nb::object reduction(const Dispatcher&, const Call& call) {
@@ -42,6 +59,41 @@ nb::object dot(const Dispatcher&, const Call& call) {
   return multiply_matrices(given->front(), given->back());
 }
 
+nb::object outer(const Dispatcher&, const Call& call) {
+  const auto given = call.match({"a", "b"});
+  if (!given) return {};
+  const Array* const a = array_in(given->front());
+  const Array* const b = array_in(given->back());
+  if (a == nullptr || b == nullptr || a->dtype() != b->dtype()) return {};
+  return make_ndarray(reshape(*a, {a->size(), 1}) * reshape(*b, {b->size()}));
+}
+
+nb::object vector_length(const Dispatcher&, const Call& call) {
+  const Array* const x = only_array(call);
+  if (x == nullptr || x->ndim() != 1 || kind_of(x->dtype()) != Kind::real) return {};
+  return make_result(sqrt(vecdot(*x, *x)));
+}
+
+/// Whether `clip` can take it as a bound and keep the type.
+bool is_bound_for(DType type, nb::handle bound) {
+  if (kind_of(type) == Kind::real) return PyFloat_CheckExact(bound.ptr()) || plain_integer(bound);
+  const auto number = plain_integer(bound);
+  return is_integer(type) && number && Scalar(*number).fits(type);
+}
+
+nb::object clip_to_numbers(const Dispatcher&, const Call& call) {
+  if (call.keywords != nullptr || call.positional.size() != 3) return {};
+  const Array* const x = array_in(call.positional[0]);
+  if (x == nullptr) return {};
+  std::array<std::optional<Operand>, 2> bounds;
+  for (std::size_t i = 0; i < bounds.size(); ++i) {
+    const nb::handle bound = call.positional[i + 1];
+    if (!bound.is_none() && !is_bound_for(x->dtype(), bound)) return {};
+    bounds[i] = plain_operand(bound);
+  }
+  return bounds[0] || bounds[1] ? make_result(clip(*x, bounds[0], bounds[1])) : nb::object();
+}
+
 nb::object choose_by(const Dispatcher&, const Call& call) {
   const auto given = call.match({"", "", ""});
   if (!given) return {};
@@ -51,6 +103,8 @@ nb::object choose_by(const Dispatcher&, const Call& call) {
   if (condition == nullptr || !x || !y) return {};
   return make_ndarray(where(*condition, *x, *y));
 }
+
+// New arrays
 
 template <Array (*kMake)(const Dims&, const ArrayOptions&)>
 nb::object create(const Dispatcher&, const Call& call) {
@@ -68,41 +122,89 @@ nb::object create_like(const Dispatcher&, const Call& call) {
   return make_ndarray(kMake(object_of(given->front()).array, {optional_dtype_from(given->back())}));
 }
 
-nb::object concatenate(const Dispatcher&, const Call& call) {
+template <auto kJoin>
+nb::object join(const Dispatcher&, const Call& call) {
   const bool has_axis = call.positional.size() == 2 || call.keywords != nullptr;
   const auto given = call.match({"", "axis"});
-  if (!given || !is_list_or_tuple(given->front()) || (has_axis && !is_int(given->back())))
+  if (!given || !is_list_or_tuple(given->front()) || (has_axis && !is_int(given->back()))) {
     return {};
+  }
   std::vector<Array> arrays;
   for (const nb::handle item : given->front()) {
     if (!is_ndarray(item)) return {};
     arrays.push_back(object_of(item).array);
   }
-  return make_ndarray(concat(arrays, has_axis ? clipped_integer(given->back()) : 0));
+  return make_ndarray(kJoin(arrays, has_axis ? clipped_integer(given->back()) : 0));
 }
 
-/// The only argument, if that is an ndarray.
-nb::object unchanged(const Dispatcher&, const Call& call) {
-  const auto given = call.match({"a"});
-  return given && is_ndarray(given->front()) ? nb::borrow(given->front()) : nb::object();
+nb::object roll_once(const Dispatcher&, const Call& call) {
+  const auto given = call.match({"a", "shift", "axis"});
+  if (!given) return {};
+  const auto [a, shift, axis] = *given;
+  const auto steps = plain_integer(shift);
+  if (!is_ndarray(a) || !steps || !(axis.is_none() || is_int(axis))) return {};
+  const auto axes = axis.is_none() ? std::nullopt : std::optional(Dims{clipped_integer(axis)});
+  return make_ndarray(roll(object_of(a).array, {*steps}, axes));
 }
 
-template <Order kOrder>
-nb::object copy(const Dispatcher& self, const Call& call) {
-  const nb::object a = unchanged(self, call);
-  if (!a.is_valid()) return {};
-  return make_ndarray(asarray(object_of(a).array, {.order = kOrder}, Copy::always));
+/// Of an ndarray or a flat list.
+template <Copy kCopy, Order kOrder = Order::keep>
+nb::object convert(const Dispatcher&, const Call& call) {
+  if (call.keywords != nullptr || call.positional.size() != 1) return {};
+  const nb::handle a = call.positional[0];
+  if (const Array* const x = array_in(a)) {
+    return kCopy == Copy::always ? make_ndarray(asarray(*x, {.order = kOrder}, kCopy))
+                                 : nb::borrow(a);
+  }
+  auto vector = PyList_CheckExact(a.ptr()) ? upload_list(a, current_place()) : std::nullopt;
+  return vector ? make_ndarray(std::move(*vector)) : nb::object();
 }
 
-/// The extents may be separate arguments.
-nb::object reshape_method(const Dispatcher&, const Call& call) {
+nb::object astype(const Dispatcher&, const Call& call) {
+  const auto given = call.match({"", "dtype"});
+  if (!given || !is_ndarray(given->front()) || given->back().is_none()) return {};
+  const Array& x = object_of(given->front()).array;
+  const DType type = dtype_from(given->back());
+  // The package warns where imaginary parts are dropped, or float64 is narrowed.
+  if ((is_complex(x.dtype()) && !is_complex(type)) ||
+      supported_type(type, x.queue().device()) != type) {
+    return {};
+  }
+  return make_ndarray(asarray(x, {.dtype = type}, Copy::always));
+}
+
+// Shapes
+
+/// Only elements that lie without gaps are ever viewed.
+template <Copy kCopy>
+nb::object flatten(const Dispatcher&, const Call& call) {
+  const Array* const x = only_array(call);
+  if (x == nullptr) return {};
+  const Copy copy = x->is_c_contiguous() ? kCopy : Copy::always;
+  return derived_from(call.positional[0], reshape(*x, {x->size()}, Order::c, copy));
+}
+
+/// For `a.f(numbers)` or `a.f(*numbers)`, a view or a copy that `kRearrange` makes.
+template <Array (*kRearrange)(const Array&, const Dims&)>
+nb::object rearrange(const Dispatcher&, const Call& call) {
   if (call.keywords != nullptr || call.positional.size() < 2) return {};
   const nb::handle a = call.positional[0];
   const auto rest = call.positional.subspan(1);
   if (!is_ndarray(a) || !std::ranges::all_of(rest, rest.size() == 1 ? is_shape : is_int)) return {};
-  Dims shape;
-  for (PyObject* const extents : rest) shape.append(dims_from(extents, "shape"));
-  return derived_from(a, reshape(object_of(a).array, shape));
+  Dims numbers;
+  for (PyObject* const some : rest) numbers.append(dims_from(some, "shape"));
+  return derived_from(a, kRearrange(object_of(a).array, numbers));
+}
+
+Array reshaped(const Array& x, const Dims& shape) { return reshape(x, shape); }
+
+nb::object transpose_method(const Dispatcher& self, const Call& call) {
+  if (only_array(call) != nullptr) return nb::getattr(call.positional[0], "T");
+  return rearrange<permute_dims>(self, call);
+}
+
+nb::object transpose(const Dispatcher& self, const Call& call) {
+  return call.positional.size() <= 2 ? transpose_method(self, call) : nb::object();
 }
 
 using MaybeType = std::optional<DType>;
@@ -110,24 +212,38 @@ using MaybeType = std::optional<DType>;
 constexpr auto kShortcuts = std::to_array<Named<Shortcut>>({
     {"all", reduction<all>},
     {"any", reduction<any>},
-    {"asanyarray", unchanged},
-    {"asarray", unchanged},
-    {"concatenate", concatenate},
-    {"copy", copy<Order::keep>},
+    {"argmax", reduction<argmax>},
+    {"argmin", reduction<argmin>},
+    {"array", convert<Copy::always>},
+    {"asanyarray", convert<Copy::if_needed>},
+    {"asarray", convert<Copy::if_needed>},
+    {"clip", clip_to_numbers},
+    {"concatenate", join<concat>},
+    {"copy", convert<Copy::always>},
     {"dot", dot},
     {"empty", create<empty>},
     {"empty_like", create_like<empty_like>},
+    {"linalg.norm", vector_length},
     {"matmul", matrix_product},
     {"max", reduction<max>},
     {"mean", reduction<mean>},
     {"min", reduction<min>},
     {"ndarray.__array_ufunc__", answer_numpys_ufunc},
-    {"ndarray.copy", copy<Order::c>},
-    {"ndarray.reshape", reshape_method},
+    {"ndarray.astype", astype},
+    {"ndarray.clip", clip_to_numbers},
+    {"ndarray.copy", convert<Copy::always, Order::c>},
+    {"ndarray.flatten", flatten<Copy::always>},
+    {"ndarray.reshape", rearrange<reshaped>},
+    {"ndarray.transpose", transpose_method},
     {"ones", create<ones>},
     {"ones_like", create_like<ones_like>},
+    {"outer", outer},
     {"prod", reduction<prod, MaybeType>},
+    {"ravel", flatten<Copy::if_needed>},
+    {"roll", roll_once},
+    {"stack", join<stack>},
     {"sum", reduction<sum, MaybeType>},
+    {"transpose", transpose},
     {"where", choose_by},
     {"zeros", create<zeros>},
     {"zeros_like", create_like<zeros_like>},

@@ -13,6 +13,8 @@ from hetra.numpy._scalar import DeviceScalar
 # The methods that take just the arguments of the function of their name.
 _FUNCTIONS = """all any argmax argmin argpartition argsort cumprod cumsum diagonal dot max mean min
     nonzero prod put ravel repeat round searchsorted squeeze std sum swapaxes take trace var"""
+# The class's own methods whose plainest calls have a shortcut.
+_SHORTENED = ("astype", "clip", "flatten", "transpose")
 
 
 def _with_shortcut(name: str, general: Callable[..., Any]) -> _native.Dispatcher:
@@ -24,7 +26,9 @@ def _with_shortcut(name: str, general: Callable[..., Any]) -> _native.Dispatcher
 
 def connect() -> None:
     """Give the arrays their remaining methods and their operators."""
-    methods = {name: getattr(hnp, name) for name in _FUNCTIONS.split()} | {
+    methods = {name: getattr(hnp, name) for name in _FUNCTIONS.split()}
+    methods |= {name: _with_shortcut(name, getattr(ArrayLikeMethods, name)) for name in _SHORTENED}
+    methods |= {
         "__array_ufunc__": _with_shortcut("__array_ufunc__", _protocols.array_ufunc),
         "copy": _with_shortcut("copy", ArrayLikeMethods._copy),
         "reshape": _with_shortcut("reshape", ArrayLikeMethods._reshape),

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "hetra/indexing.hpp"
+#include "hetra/manipulation.hpp"
 #include "hetra/reductions.hpp"
 #include "hetra/searching.hpp"
 #include "ops/indexing/selection.hpp"
@@ -55,6 +56,18 @@ IndexMode check_bounds(const Array& indices, std::int64_t extent, std::size_t ax
        " is out of bounds for axis ", axis, " with size ", extent);
 }
 
+/// The mask stands for the axes of `x` from `first` on.
+void check_mask(const Array& mask, const Array& x, std::size_t first) {
+  const Dims covered(std::span(x.shape()).subspan(first, mask.ndim()));
+  for (std::size_t axis = 0; axis < covered.size(); ++axis) {
+    const std::int64_t extent = mask.shape()[axis];
+    if (extent == covered[axis] || extent == 0) continue;
+    fail(Errc::index, "boolean index did not match indexed array along axis ", first + axis,
+         "; size of axis is ", covered[axis], " but size of corresponding boolean axis is ", extent,
+         ", so a mask of shape ", mask.shape(), " does not match the extents ", covered);
+  }
+}
+
 /// Splits indices into a view, and integer arrays for some of its axes.
 class Subscript {
  public:
@@ -101,9 +114,10 @@ class Subscript {
       result.strides.push_back(base.strides()[axis]);
       ++axes_after;
     }
-    Selection selection(base, result.shape, result.strides, mode_);
+    Selection selection(base, result.shape, result.strides, check_all_bounds(picked));
     for (std::size_t i = 0; i < arrays_.size(); ++i) {
-      Layout layout = arrays_[i].layout();
+      Layout layout =
+          (element_count(picked) == 0 ? broadcast_to(arrays_[i], picked) : arrays_[i]).layout();
       layout.shape.resize(layout.shape.size() + axes_after, 1);
       layout.strides.resize(layout.shape.size(), 0);
       selection.add(view(arrays_[i], std::move(layout)), axes_[i]);
@@ -112,6 +126,17 @@ class Subscript {
   }
 
  private:
+  /// Indices that broadcast to an empty shape pick nothing, and so may be anything. One with no
+  /// axes is an integer, which is always checked.
+  IndexMode check_all_bounds(const Dims& picked) const {
+    IndexMode mode = IndexMode::clip;
+    for (const auto& [indices, axis] : unchecked_) {
+      if (element_count(picked) == 0 && indices->ndim() != 0) continue;
+      if (check_bounds(*indices, x_.shape()[axis], axis) == IndexMode::wrap) mode = IndexMode::wrap;
+    }
+    return mode;
+  }
+
   void add(const Index& index, std::size_t unindexed) {
     const Array* array = array_in(index);
     if (array == nullptr) {
@@ -129,20 +154,12 @@ class Subscript {
       fail(Errc::index, "an index can have only one ellipsis");
     }
     if (!is_mask(array)) {
-      const IndexMode needed = check_bounds(*array, x_.shape()[axis_], axis_);
-      if (needed == IndexMode::wrap) mode_ = needed;
+      unchecked_.push_back({array, axis_});
       pick(*array, Slice{});
     } else if (array->ndim() == 0) {
       pick(nonzero(flattened(*array))[0], NewAxis{});
     } else {
-      const Dims covered(std::span(x_.shape()).subspan(axis_, array->ndim()));
-      const auto matches = [](std::int64_t mask, std::int64_t extent) {
-        return mask == extent || mask == 0;
-      };
-      if (!std::ranges::equal(array->shape(), covered, matches)) {
-        fail(Errc::index, "a mask of shape ", array->shape(), " does not match the extents ",
-             covered);
-      }
+      check_mask(*array, x_, axis_);
       for (const Array& indices : nonzero(*array)) pick(indices, Slice{});
     }
     axis_ += axes_taken(index);
@@ -154,7 +171,14 @@ class Subscript {
     axes_.push_back(view_axis_++);
   }
 
+  /// An integer array that the caller gave, and its axis of `x`.
+  struct Positions {
+    const Array* indices;
+    std::size_t axis;
+  };
+
   const Array& x_;
+  SmallVector<Positions, 4> unchecked_;
   std::vector<Index> basic_;
   std::vector<Array> arrays_;
   /// For each array, its axis of the view.
@@ -165,7 +189,6 @@ class Subscript {
   std::size_t view_axis_ = 0;
   std::size_t index_arrays_ = 0;
   bool has_mask_ = false;
-  IndexMode mode_ = IndexMode::clip;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 """Reading and writing through an index, or through `flat`, follows NumPy's rules."""
 
+import ctypes
 import enum
 
 import numpy
@@ -31,6 +32,9 @@ CALLS = [
     lambda np, x, one: (x[one].fill(0), x[numpy.array(0)].fill(0)),
     lambda np, x, i: x[i[0, 1]].fill(0),
     lambda np, x: x[0, numpy.array([2, 1], ">i2")],
+    lambda np, x: (x[[1, -2]], x[:, numpy.uint8([2, 9, 0])[::-2]], x[numpy.array([True, False])]),
+    lambda np, x: (x[[True, False]], x[[1, True]], x[numpy.frombuffer(bytes(17), int, offset=1)]),
+    lambda np, x: (x[[], [7]], x[False, [7]], x[:, :0][[], [7]], put(x, ([], [7]), 1)),
     lambda np, b: (put(b, 0, -1.9), put(b, 1, "7"), put(b, [2, 3], [True, 2.5])),
     lambda np, x, b: (put(x, (0, 0), b.flat), put(x, (1, 1, 1), None), put(x, 1 > 2, 0)),
     lambda np, x: put(x, (0, 0), [x[1, 1, 1], 1, 2, x[0, 0, 0]]),
@@ -48,6 +52,12 @@ REFUSALS = [
     lambda np, x: x[[0.0]],
     lambda np, x: x[x],
     lambda np, x: x[2**70],
+    lambda np, x: x[[2**70]],
+    lambda np, x: x[[0, -3]],
+    lambda np, x: x[numpy.zeros(1)],
+    lambda np, x: x[[], 7],
+    lambda np, x: x[[], np.array(7, like=x)],
+    lambda np, x: x[[7], :0],
     lambda np, x: x[[[0], [0, 1]]],
     lambda np, x: x[[0, 1], [0, 1, 2]],
     lambda np, x: x[..., 0, ...],
@@ -77,6 +87,23 @@ def test_calls_agree_with_numpy(call, queue):
 @pytest.mark.parametrize("call", cases_of(REFUSALS))
 def test_refusals_agree_with_numpy(call, queue):
     check_refusal(call, DATA, queue)
+
+
+def test_a_mask_of_the_wrong_shape_is_refused_with_numpys_phrase(queue):
+    mask = numpy.ones((3, 5), bool)
+    with pytest.raises(IndexError) as theirs:
+        DATA["x"][:, mask]
+    with pytest.raises(IndexError, match=str(theirs.value)):
+        hnp.array(DATA["x"], device=queue)[:, mask]
+
+
+def test_the_sequence_protocol_counts_from_the_end_once(queue):
+    signature = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.py_object, ctypes.c_ssize_t)
+    item_at = signature(("PySequence_GetItem", ctypes.pythonapi))
+    b = hnp.array(DATA["b"], device=queue)
+    assert item_at(b, -4) == 5
+    with pytest.raises(IndexError, match="index -5 is out of bounds"):
+        item_at(b, -5)
 
 
 def draw_shape(random, most_axes, longest):

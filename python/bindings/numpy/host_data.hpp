@@ -1,0 +1,21 @@
+#pragma once
+
+// The plainest data on the host, which reaches a device without a call of the package. These give
+// nothing for any other object.
+
+#include <optional>
+
+#include "convert.hpp"
+
+namespace hetra::python::numpy {
+
+/// A Python int that fits.
+std::optional<std::int64_t> plain_integer(nb::handle object);
+
+/// A flat list of Python's ints and floats, in the type that NumPy gives it.
+std::optional<Array> upload_list(nb::handle object, const ArrayOptions& place);
+
+/// A flat list of Python's ints, or NumPy's array of integers or bools, to index `x` with.
+std::optional<Array> upload_index(nb::handle object, const Array& x);
+
+}  // namespace hetra::python::numpy

@@ -1,0 +1,107 @@
+"""The calls that C++ answers by itself follow NumPy's rules, as do those just beyond its reach."""
+
+from math import inf, nan
+
+import numpy
+import pytest
+from agreement import check_call, check_refusal
+
+import hetra
+import hetra.numpy as hnp
+import hetra.tensor as ht
+from calls import cases_of
+
+pytestmark = pytest.mark.host_and_gpus
+
+DATA = {
+    "x": numpy.arange(24.0).reshape(2, 3, 4) % 7,
+    "v": numpy.float32([3, nan, -4, 12]),
+    "b": numpy.int8([5, -128, 127, 0]),
+    "one": numpy.array(2.5),
+}
+
+
+def layout(result, source):
+    """What values do not tell."""
+    flags = result.flags
+    return result, flags.c_contiguous, flags.f_contiguous, flags.writeable, result.base is source
+
+
+CALLS = [
+    lambda np, x, v: (np.argmax(v), v.argmin(), x.T.argmax(), x.argmin(-2, keepdims=True)),
+    lambda np, one: (one.argmax(), one.argmin(0), one.ravel(), one.flatten(), one.transpose()),
+    lambda np, x: [layout(y.ravel(), x) for y in (x, x[1], x.T, x[0, 0, ::2], x[0, 0, ::-1])],
+    lambda np, x: [layout(y.flatten(), x) for y in (x, x.T, x[:0], np.broadcast_to(x, x.shape))],
+    lambda np, x: [
+        layout(x.transpose(*axes), x) for axes in ((), (1, -1, 0), ([0, 2, 1],), (None,))
+    ],
+    lambda np, x, v: (np.transpose(x), np.transpose(x, (2, 0, 1)), np.transpose(v, 0)),
+    lambda np, x: [layout(x.T.astype(kind), x) for kind in (float, "f4", np.int8, bool, None)],
+    lambda np, one, b: (one.astype(int), b.astype(dtype="u1"), b.astype(str).tolist()),
+    lambda np, x: (np.roll(x, 5), np.roll(x.T, -1, axis=0), np.roll(x[:0], 1, 0), np.roll(x, 0)),
+    lambda np, x, one: (np.roll(x, 2**70 + 1, 1), np.roll(x, -(2**63), 1), np.roll(one, 1)),
+    lambda np, x, one: (np.outer(x.T, x[0]), np.outer(one, one), np.outer(x[:0], x)),
+    lambda np, b, v: (np.outer(b, b), np.outer(b > 0, b < 9), np.outer(b, v)),
+    lambda np, b, v, one: (np.stack([b, v]), np.stack((v, v), axis=-1), np.stack([one, one])),
+    lambda np, x: [layout(make(x.T), x) for make in (np.array, np.copy, np.asarray)],
+    lambda np, v: (np.clip(v, 0, 5.1), v.clip(None, 1), v.clip(-inf, None), v.clip(5, 1)),
+    lambda np, v, one: (v.clip(nan, 1), one.clip(0, 1), v.clip(numpy.float64(0), 1)),
+    lambda np, b: (b.clip(0, 9), b.clip(-999, 999), b.clip(0.5, 9), (b > 0).clip(0, 1)),
+    lambda np, v, b: [np.linalg.norm(y) for y in (v, v[::2], v[:0], b[::3] // 5 * 2)],
+    lambda np, x: layout(x[0].T @ x[1, :, :3].copy().T, x),
+    lambda np, x: [layout(multiply(x[0].T, x[1].copy("F")), x) for multiply in (np.dot, np.matmul)],
+]
+
+REFUSALS = [
+    lambda np, x: x[:0].argmax(),
+    lambda np, x: x.argmin(3),
+    lambda np, x: x.transpose(0, 0, 1),
+    lambda np, x: np.transpose(x, 0, 1, 2),
+    lambda np, x: x.astype(),
+    lambda np, x: x.astype("no such type"),
+    lambda np, x: np.roll(x, 1, 3),
+    lambda np, x: np.stack([x, x[0]]),
+    lambda np, x: np.stack([x, x], None),
+    lambda np, x: np.stack([]),
+    lambda np, x: np.clip(x, 0),
+    lambda np, b: b.clip(200, 300),
+]
+
+
+@pytest.mark.parametrize("call", cases_of(CALLS))
+def test_calls_agree_with_numpy(call, queue):
+    check_call(call, DATA, queue)
+
+
+@pytest.mark.parametrize("call", cases_of(REFUSALS))
+def test_refusals_agree_with_numpy(call, queue):
+    check_refusal(call, DATA, queue)
+
+
+@pytest.mark.parametrize(
+    "items", [[1, -2], [1, 2.5], [0.5] * 99, [], [True], [1, True], [2**63], [2**70, 0.5], [[1]]]
+)
+def test_a_list_gets_numpys_type(items):
+    ours, theirs = hnp.array(items), numpy.array(items)
+    assert (ours.dtype.kind, ours.tolist()) == (theirs.dtype.kind, theirs.tolist())
+
+
+def test_dropping_imaginary_parts_warns(queue):
+    with pytest.warns(numpy.exceptions.ComplexWarning):
+        hnp.ones(2, complex, device=queue).astype(float)
+
+
+def test_writing_an_element_keeps_its_place_in_a_trace(queue):
+    def step(x):
+        before = x + 1
+        x[0] = 5
+        return before + x
+
+    assert ht.asnumpy(ht.fuse(step)(ht.zeros(2, dtype="f4", sycl_queue=queue))).tolist() == [6, 1]
+
+
+def test_writing_an_element_enters_a_profile(queue):
+    x = hnp.zeros(2, device=queue)
+    with hetra.profile() as profile:
+        x[0] = 5
+    assert [record.activity for record in profile.records].count("kernel") == 1
