@@ -1,6 +1,6 @@
 """Control data-parallel devices and compute on them, under dpctl's API.
 
-Importing hetra starts no driver and no thread. Arrays are in `hetra.tensor`.
+Importing hetra starts no driver and no thread. Arrays are in `hetra.numpy` and `hetra.tensor`.
 """
 
 from hetra import _process, enum_types, memory, program, utils

@@ -78,7 +78,14 @@ def _from_host_data(obj: Any, dtype: DTypeLike, order: str, may_copy: bool) -> u
         return _core.from_dlpack(shared, None, False)
     if _native.holds_arrays(obj):
         return beside(obj, _assemble, obj, wanted)
-    return _upload(_core.with_room(lambda: np.asarray(obj, wanted)), order)
+    try:
+        data = _core.with_room(lambda: np.asarray(obj, wanted))
+    except ValueError:
+        # A class that is written against this namespace gives hetra's array, which NumPy refuses.
+        if not hasattr(obj, "__array__") or not is_on_device(inner := obj.__array__()):
+            raise
+        return convert(inner, order=order, copy=True)._tensor
+    return _upload(data, order)
 
 
 def convert(

@@ -236,3 +236,13 @@ def test_a_fused_function_takes_and_gives_ndarrays(quick_queue):
 
     x = hnp.array(DATA["x"], device=quick_queue)
     assert_agrees(ht.fuse(centred)(hnp, x), centred(numpy, DATA["x"]), quick_queue)
+
+
+def test_a_class_can_give_an_ndarray_as_its_array(queue):
+    class Field:
+        values = hnp.array(DATA["i"], device=queue)
+
+        def __array__(self, dtype=None, copy=None):
+            return self.values
+
+    assert_agrees(hnp.array(Field(), "f4"), DATA["i"].astype("f4"), queue)
