@@ -23,7 +23,7 @@ void check_supported(const Queue& queue, DType dtype) {
 }
 
 void check_writable(const Array& x) {
-  if (!x.writable()) fail(Errc::value, "the array to be written is read-only; write to a copy");
+  if (!x.writable()) fail(Errc::value, "the assignment destination is read-only; write to a copy");
 }
 
 void check_same_queue(const Queue& first, std::string_view first_name, const Queue& second,

@@ -86,6 +86,25 @@ ReducePlan plan_reduce(const Space& space, AxisSet reduced, bool keep_order) {
           .result_order = kept_axes};
 }
 
+namespace {
+
+/// False if each axis steps over all that the axes with shorter strides reach.
+bool may_repeat_elements(const Space& space, std::size_t slot) {
+  const auto step = [&](std::size_t axis) { return std::abs(space.stride(slot, axis)); };
+  for (std::size_t axis = 0; axis < space.rank(); ++axis) {
+    std::int64_t inner_reach = 0;
+    for (std::size_t other = 0; other < space.rank(); ++other) {
+      if (std::pair(step(other), other) < std::pair(step(axis), axis)) {
+        inner_reach += step(other) * (space.extents()[other] - 1);
+      }
+    }
+    if (space.extents()[axis] > 1 && step(axis) <= inner_reach) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
 bool may_clobber(const Space& space, std::size_t output, std::size_t input) {
   const Stream& written = space.streams()[output];
   const Stream& read = space.streams()[input];
@@ -94,7 +113,7 @@ bool may_clobber(const Space& space, std::size_t output, std::size_t input) {
     in_step &=
         space.extents()[axis] == 1 || space.stride(output, axis) == space.stride(input, axis);
   }
-  if (in_step) return false;
+  if (in_step) return may_repeat_elements(space, output);
 
   const auto bounds = [&](std::size_t slot) {
     const Stream& stream = space.streams()[slot];

@@ -10,7 +10,7 @@ from hetra.numpy import _native
 from hetra.numpy._native import ArrayBase
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._placement import beside
-from hetra.numpy._types import StaysInNumPy, element_type, is_held, is_numeric
+from hetra.numpy._types import StaysInNumPy, element_type, is_held
 from hetra.numpy._typing import ArrayLike, DeviceLike, DType, DTypeLike, NumPyArray, Result
 from hetra.numpy._warnings import warn
 from hetra.tensor._foreign import view_of
@@ -43,9 +43,7 @@ def order_letter(order: Any, default: str = "K") -> str:
 
 
 def _upload(data: NumPyArray, order: str) -> usm_ndarray:
-    if not is_numeric(data.dtype):
-        raise StaysInNumPy
-    options = _native.options(element_type(data.dtype.newbyteorder("=")), order)
+    options = _native.options(element_type(data.dtype), order)
     if data.ndim == 0:  # A copy would wait for the queue.
         return _core.full((), data[()], options)
     return _core.upload(host_data(data, None), options, True)

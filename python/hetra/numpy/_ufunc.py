@@ -9,7 +9,7 @@ import numpy as np
 import hetra.numpy as hnp
 from hetra import _core
 from hetra.numpy import _native
-from hetra.numpy._arguments import as_array, convert, is_on_device, order_letter
+from hetra.numpy._arguments import as_array, convert, is_host_number, is_on_device, order_letter
 from hetra.numpy._dispatch import Counterpart, Route, answer, following
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._operators import COMPARISONS, operate, takes_precedence
@@ -30,10 +30,6 @@ UFUNCS: dict[Any, "ufunc"] = {}
 def counterpart_of(theirs: Any) -> "ufunc | None":
     """Return the ufunc that stands for one of another library, if there is one."""
     return UFUNCS.get(theirs)
-
-
-def _is_number(obj: Any) -> bool:
-    return isinstance(obj, int | float | complex | np.generic) and not is_on_device(obj)
 
 
 def wrapper_among(inputs: Sequence[Any]) -> Any:
@@ -207,7 +203,7 @@ class ufunc(Counterpart, metaclass=_AnyUfunc):
         **core: Any,
     ) -> Result:
         inputs, outs = self._split(args, out)
-        if all(map(_is_number, inputs)) and all(x is None for x in outs):
+        if all(map(is_host_number, inputs)) and all(x is None for x in outs):
             raise StaysInNumPy
         operands = [x if type(x) in _WEAK else as_array(x) for x in inputs]
         if dtype is not None:

@@ -228,7 +228,7 @@ Array view_as(const Array& x, DType dtype) {
       count = count * from / to;
     };
     for (std::size_t axis = 0; axis + 1 < x.ndim(); ++axis) {
-      if (layout.shape[axis] > 1) rescale(layout.strides[axis]);
+      if (layout.shape[axis] > 1 && x.size() != 0) rescale(layout.strides[axis]);
     }
     rescale(layout.shape.back());
     rescale(layout.offset);

@@ -41,7 +41,11 @@ OTHER_DATA = [
     lambda np, x: np.add(x, np.ma.masked_less(x, 2)).count(),
     lambda np, x: np.mean(np.ma.masked_less(x, 2)),
     lambda np, x: np.polynomial.Polynomial([1, 2])(x).tolist(),
-    lambda np, x: (np.asarray(x.astype(">f4"), like=x) + 1).tolist(),
+    lambda np, x: (
+        x.astype(">f4").tobytes(),
+        np.ravel(x.astype(">f4")).tobytes(),
+        x + x.astype(">f4"),
+    ),
     lambda np, x: ((np.matrix(x.T) * x).tolist(), (x * np.matrix(x.T)).tolist()),
     lambda np, x: (x / np.ma.array(x)).count(),
     lambda np, x: np.testing.assert_equal({"x": [x]}, {"x": [x + 0]}),

@@ -48,6 +48,8 @@ CALLS = [
     lambda np, z: assigned(assigned(z, "real", [7, 8]), "imag", 1),
     lambda np, x: assigned(x, "flat", [1, 2, 3, 4, 5]),
     lambda np, x: x.fill(2),
+    lambda np, x: operator.iadd(np.lib.stride_tricks.as_strided(x, (4000, 4), (0, 4)), 1),
+    lambda np, x: operator.imul(np.lib.stride_tricks.as_strided(x, (9, 4), (4, 4)), 2),
     lambda np, i: i.sort(),
     lambda np, i: i.put([0, 1], 9),
     lambda np, i: i.resize(2, 3, refcheck=False),
