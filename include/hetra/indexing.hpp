@@ -43,9 +43,10 @@ HETRA_API void assign_at(const Array& x, std::span<const Index> indices, const O
 
 /// `x[indices] op= value`, in which every repeat of an index counts, as in NumPy's `ufunc.at`.
 ///
-/// `op` is add, multiply, minimum, maximum, hypot, logaddexp, or a logical or bitwise and, or or
-/// xor. The values are first converted to the type of `x`, within their kind; float16 is merged in
-/// float32. They are grouped by the shapes and the device alone, so results repeat bit for bit.
+/// `op` is add, multiply, minimum, maximum, fmin, fmax, hypot, logaddexp, or a logical or bitwise
+/// and, or or xor. The values are first converted to the type of `x`, within their kind; float16 is
+/// merged in float32. They are grouped by the shapes and the device alone, so results repeat bit
+/// for bit.
 HETRA_API void reduce_at(Op op, const Array& x, std::span<const Index> indices,
                          const Operand& value);
 inline void reduce_at(Op op, const Array& x, std::initializer_list<Index> indices,

@@ -29,7 +29,11 @@ std::optional<Element> identity_of(Op op, DType type) {
   }
   // A complex one makes NaN of an infinity.
   if ((op == Op::multiply && !is_complex(type)) || op == Op::logical_and) return Scalar(1).to(type);
-  if (op == Op::minimum || op == Op::maximum) return extreme(type, op == Op::minimum).to(type);
+  if ((op == Op::fmin || op == Op::fmax) && is_inexact(type)) {
+    return Scalar(std::numeric_limits<double>::quiet_NaN()).to(type);
+  }
+  if (op == Op::minimum || op == Op::fmin) return extreme(type, true).to(type);
+  if (op == Op::maximum || op == Op::fmax) return extreme(type, false).to(type);
   if (op == Op::bitwise_and) {
     return (kind_of(type) == Kind::signed_integer ? Scalar(-1) : extreme(type, true)).to(type);
   }

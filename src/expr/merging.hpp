@@ -12,10 +12,10 @@
 namespace hetra::expr {
 
 /// Each is associative and commutative, rounding aside.
-inline constexpr std::array kMergingOps{Op::add,         Op::multiply,    Op::minimum,
-                                        Op::maximum,     Op::hypot,       Op::logaddexp,
-                                        Op::logical_or,  Op::logical_and, Op::logical_xor,
-                                        Op::bitwise_and, Op::bitwise_or,  Op::bitwise_xor};
+inline constexpr std::array kMergingOps{
+    Op::add,         Op::multiply,    Op::minimum,    Op::maximum,    Op::fmin,
+    Op::fmax,        Op::hypot,       Op::logaddexp,  Op::logical_or, Op::logical_and,
+    Op::logical_xor, Op::bitwise_and, Op::bitwise_or, Op::bitwise_xor};
 
 constexpr bool is_merging(Op op) { return std::ranges::count(kMergingOps, op) != 0; }
 

@@ -1,6 +1,7 @@
 #include <forward_list>
 
 #include "array/functions.hpp"
+#include "array/op_names.hpp"
 #include "hetra/fuse.hpp"
 #include "hetra/indexing.hpp"
 #include "runtime/objects.hpp"
@@ -84,27 +85,13 @@ void set_item(const Array& x, Any key, Any value) {
   assign_at(x, indices, asarray(data.array(), {x.dtype(), x.queue(), UsmKind::device}));
 }
 
-constexpr auto kOpNames = std::to_array<Named<Op>>({
-#define HETRA_PUBLIC_OPS_ONLY
-#define HETRA_OP(name, arity, types, rule, description) {#name, Op::name},
-#include "hetra/ops.def"
-#undef HETRA_OP
-});
-
-Op op_from(nb::handle object) {
-  const std::string name = nb::str(object).c_str();
-  const auto* found = std::ranges::find(kOpNames, name, &Named<Op>::name);
-  if (found == kOpNames.end()) throw Error(Errc::value, "there is no operation called " + name);
-  return found->value;
-}
-
 void reduce_item(Any op, In x, Any key, const Operand& value) {
-  reduce_at(op_from(op), x, Subscript(x, key).indices(), value);
+  reduce_at(op_named(op), x, Subscript(x, key).indices(), value);
 }
 
 void reduce_along(Any op, In x, In indices, const Operand& values, std::optional<std::int64_t> axis,
                   IndexMode mode) {
-  put_reduce(op_from(op), x, indices, values, axis, mode);
+  put_reduce(op_named(op), x, indices, values, axis, mode);
 }
 
 std::int64_t length(const Array& x) {

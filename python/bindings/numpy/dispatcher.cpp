@@ -2,24 +2,11 @@
 
 #include <structmember.h>
 
+#include "array/op_names.hpp"
 #include "hetra/elementwise.hpp"
 
 namespace hetra::python::numpy {
 namespace {
-
-constexpr auto kOps = std::to_array<Named<Op>>({
-#define HETRA_OP(name, arity, types, rule, description) {#name, Op::name},
-#include "hetra/ops.def"
-#undef HETRA_OP
-});
-
-Op op_named(nb::handle name) {
-  const std::string_view text = text_from(name, "an operation's name");
-  const auto* const found =
-      std::ranges::find_if(kOps, [&](const Named<Op>& op) { return text == op.name; });
-  if (found == kOps.end()) throw Error(Errc::value, "no operation is named " + std::string(text));
-  return found->value;
-}
 
 Dispatcher& dispatcher_of(PyObject* self) { return *reinterpret_cast<Dispatcher*>(self); }
 

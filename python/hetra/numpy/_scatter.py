@@ -20,6 +20,8 @@ _MERGES = {
     "bitwise_and": "biu",
     "bitwise_or": "biu",
     "bitwise_xor": "biu",
+    "fmax": "biufc",
+    "fmin": "biufc",
     "hypot": "f",
     "logaddexp": "f",
     "logical_and": "b",
@@ -30,6 +32,7 @@ _MERGES = {
     "multiply": "biufc",
     "subtract": "iufc",
 }
+_EXTREMES = ("fmax", "fmin", "maximum", "minimum")
 # A slice this long is reduced sooner by a call of its own than by labelling its elements.
 _LONG_SLICE = 10_000
 
@@ -53,7 +56,7 @@ def _narrowed(op: ufunc, values: ndarray, loop_type: DType, dtype: DType) -> nda
     if loop_type.kind == "c":
         return None
     narrow = as_array(values, dtype)
-    wraps = {loop_type.kind, dtype.kind} <= set("iu") and op.__name__ not in ("maximum", "minimum")
+    wraps = {loop_type.kind, dtype.kind} <= set("iu") and op.__name__ not in _EXTREMES
     return narrow if wraps or (narrow == values).all() else None
 
 
@@ -183,7 +186,7 @@ def _fold_slices(op: ufunc, rows: ndarray, starts: ndarray) -> ndarray:
     lengths = hnp.maximum(gaps, 1)
     if rows.size // len(rows) * int(lengths.sum()) >= _LONG_SLICE * len(starts):
         slices = zip(starts.tolist(), lengths.tolist(), strict=True)
-        return hnp.stack([op.reduce(rows[i : i + n], dtype=rows.dtype) for i, n in slices])
+        return as_array([op.reduce(rows[i : i + n], dtype=rows.dtype) for i, n in slices])
     shortest = int(gaps.min())
     if shortest > 0:
         rows = rows[int(starts[0]) :]
