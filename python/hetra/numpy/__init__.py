@@ -16,6 +16,7 @@ from hetra.numpy import fft as fft
 from hetra.numpy import lib as lib
 from hetra.numpy import linalg as linalg
 from hetra.numpy import random as random
+from hetra.numpy._bessel import *
 from hetra.numpy._bits import *
 from hetra.numpy._block import *
 from hetra.numpy._calculus import *
