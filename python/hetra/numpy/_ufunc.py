@@ -1,6 +1,8 @@
 """The class of the ufuncs. NumPy's own ufunc resolves the types, and a kernel computes."""
 
 import functools
+import importlib
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -29,6 +31,8 @@ UFUNCS: dict[Any, "ufunc"] = {}
 
 def counterpart_of(theirs: Any) -> "ufunc | None":
     """Return the ufunc that stands for one of another library, if there is one."""
+    if theirs not in UFUNCS and "scipy.special" in sys.modules:
+        return importlib.import_module("hetra.special._ufunc").adopt(theirs)  # type: ignore[no-any-return]
     return UFUNCS.get(theirs)
 
 
@@ -150,7 +154,7 @@ class ufunc(Counterpart, metaclass=_AnyUfunc):
         if len(inputs) < self.nin or len(outs) > self.nout:
             raise TypeError(
                 f"{self.__name__}() takes from {self.nin} to {self.nin + self.nout} positional "
-                f"arguments but {len(args)} were given"
+                f"arguments but {len(args)} {'was' if len(args) == 1 else 'were'} given"
             )
         if out is None or out is ...:
             return inputs, outs + (None,) * (self.nout - len(outs))
