@@ -35,6 +35,8 @@ __all__ = [
     "min",
     "nanargmax",
     "nanargmin",
+    "nanmax",
+    "nanmin",
     "nanprod",
     "nansum",
     "prod",
