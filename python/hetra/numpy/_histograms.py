@@ -103,17 +103,12 @@ def _widths(edges: NumPyArray) -> ndarray:
     return as_array(gaps.astype(float))
 
 
-def _returned(edges: NumPyArray, bins: Any) -> ndarray:
-    """Return the edges on the device, where they are already if `bins` lists them there."""
-    return as_array(bins if is_on_device(bins) and bins.ndim else edges)
-
-
 @implements(np.histogram_bin_edges)
 def histogram_bin_edges(
     a: ArrayLike, bins: Any = 10, range: Any = None, weights: ArrayLike = None
 ) -> ndarray:
     x, weights = _flat_sample(a, weights)
-    return _returned(edges_for(x, bins, range, weights is not None), bins)
+    return as_array(edges_for(x, bins, range, weights is not None))
 
 
 @implements(np.histogram)
@@ -131,7 +126,7 @@ def histogram(
         counts = as_array(counts, weights.dtype)
     if density:
         counts = counts / _widths(edges) / counts.sum()
-    return counts, _returned(edges, bins)
+    return counts, as_array(edges)
 
 
 def _coordinates(sample: ArrayLike) -> list[ndarray]:
@@ -196,7 +191,7 @@ def histogramdd(
         for axis, along in enumerate(edges):
             counts /= _widths(along).reshape(-1, *(1,) * (rank - 1 - axis))
         counts /= total
-    return counts, [_returned(along, one) for along, one in zip(edges, bins, strict=True)]
+    return counts, [as_array(along) for along in edges]
 
 
 @implements(np.histogram2d)
