@@ -1,5 +1,6 @@
 """From the arguments of a function to arrays on a device, and from its result to `out`."""
 
+import operator
 from typing import Any
 
 import numpy as np
@@ -62,6 +63,19 @@ def _assemble(items: Any, dtype: DType | None) -> usm_ndarray:
     )
 
 
+def unwrapped(obj: Any) -> Any:
+    """Replace each object whose `__array__` gives hetra's array, which NumPy refuses, with that.
+
+    A class that is written against this namespace does so. Without any, `obj` itself is returned.
+    """
+    if isinstance(obj, list | tuple):
+        items = [unwrapped(item) for item in obj]
+        return obj if all(map(operator.is_, items, obj)) else items
+    if is_on_device(obj) or not hasattr(type(obj), "__array__"):
+        return obj
+    return inner if is_on_device(inner := obj.__array__()) else obj
+
+
 def _from_host_data(obj: Any, dtype: DTypeLike, order: str, may_copy: bool) -> usm_ndarray:
     """Return a new array of the data, or else a view on the host."""
     wanted = None if dtype is None else np.dtype(dtype)
@@ -79,8 +93,7 @@ def _from_host_data(obj: Any, dtype: DTypeLike, order: str, may_copy: bool) -> u
     try:
         data = _core.with_room(lambda: np.asarray(obj, wanted))
     except ValueError:
-        # A class that is written against this namespace gives hetra's array, which NumPy refuses.
-        if not hasattr(obj, "__array__") or not is_on_device(inner := obj.__array__()):
+        if (inner := unwrapped(obj)) is obj:
             raise
         return convert(inner, order=order, copy=True)._tensor
     return _upload(data, order)
@@ -117,7 +130,8 @@ def convert(
     if type(obj) is ndarray or (subok and issubclass(type(obj), ndarray)):
         kept: ndarray = obj if result is obj else _native.adopted(result, obj)
         return kept
-    return _native.make_object(ndarray, result, obj if result is obj else None)
+    # A view's base says whether it may be made writable, which one of bytes or a file may not.
+    return _native.make_object(ndarray, result, obj if result is obj or copy is False else None)
 
 
 def as_array(obj: ArrayLike, dtype: DTypeLike = None) -> ndarray:

@@ -1,5 +1,6 @@
 """What an ndarray and an element on a device have in common: all that changes no element."""
 
+import contextlib
 import operator
 from typing import Any
 
@@ -82,6 +83,10 @@ class ArrayLikeMethods(_native.ArrayBase):
         """Call a function while new arrays go where this one is."""
         return beside(self, function, *args, **kwargs)
 
+    def _run(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """Call a function for a method. A subclass's own version of it may be what called that."""
+        return (function if type(self) is hnp.ndarray else function._undispatched)(*args, **kwargs)
+
     def _plain_index(self, index: Any) -> Any:
         if index is None or index is ... or isinstance(index, slice | _native.ArrayBase):
             return index
@@ -119,8 +124,8 @@ class ArrayLikeMethods(_native.ArrayBase):
         if isinstance(where, tuple) and len(where) != 1:
             if len(where) != self.ndim:
                 raise ValueError("incorrect number of indices for array")
-            return self[tuple(map(operator.index, where))].item()
-        return self.reshape(-1)[where].item()
+            return hnp.asarray(self)[tuple(map(operator.index, where))].item()
+        return hnp.asarray(self).reshape(-1)[where].item()
 
     def _number(self) -> Any:
         if self.ndim:
@@ -218,20 +223,20 @@ class ArrayLikeMethods(_native.ArrayBase):
         """Return the elements in another shape, whose extents may be separate arguments."""
         if not shape:
             raise TypeError("reshape() takes exactly 1 argument (0 given)")
-        return hnp.reshape(self, _one_or_all(shape), order=order, copy=copy)
+        return self._run(hnp.reshape, self, _one_or_all(shape), order=order, copy=copy)
 
     def transpose(self, *axes: Any) -> Result:
         """Return a view with the axes in this order, or reversed."""
-        return hnp.transpose(self, _one_or_all(axes) if axes else None)
+        return self._run(hnp.transpose, self, _one_or_all(axes) if axes else None)
 
     def flatten(self, order: str = "C") -> "hnp.ndarray":
         """Return a copy of the elements as a vector."""
-        flat = hnp.ravel(self, order)
+        flat: hnp.ndarray = self._run(hnp.ravel, self, order)
         return flat if flat.base is None else flat.copy()
 
-    def conjugate(self) -> Result:
+    def conjugate(self, out: Any = None, /) -> Result:
         """Return the complex conjugates, which for real numbers are the array itself."""
-        return hnp.conjugate(self) if self.dtype.kind == "c" else self
+        return self if self.dtype.kind != "c" and out is None else hnp.conjugate(self, out=out)
 
     conj = conjugate
 
@@ -239,15 +244,15 @@ class ArrayLikeMethods(_native.ArrayBase):
         self, min: ArrayLike = None, max: ArrayLike = None, out: Any = None, **options: Any
     ) -> Result:
         """Return the elements held between two bounds."""
-        return hnp.clip(self, min, max, out, **options)
+        return self._run(hnp.clip, self, min, max, out, **options)
 
     def compress(self, condition: ArrayLike, axis: int | None = None, out: Any = None) -> Result:
         """Return the slices along an axis for which `condition` holds."""
-        return hnp.compress(condition, self, axis, out)
+        return self._run(hnp.compress, condition, self, axis, out)
 
     def choose(self, *choices: ArrayLike, out: Any = None, mode: str = "raise") -> Result:
         """Take each element from the choice that this array names."""
-        return hnp.choose(self, _one_or_all(choices), out, mode)
+        return self._run(hnp.choose, self, _one_or_all(choices), out, mode)
 
     def _part(self, name: str) -> Result:
         if name == "real" and self.dtype.kind != "c":
@@ -257,9 +262,11 @@ class ArrayLikeMethods(_native.ArrayBase):
     def _viewed_as(self, dtype: DTypeLike) -> Result:
         """Return a view of the same bytes as another type."""
         dtype = np.dtype(dtype)
-        if not is_held(dtype):
-            return self._on_host().view(dtype)
-        return self._like(_native.adopted(self._tensor.view(dtype), self))
+        if is_held(dtype):
+            # Only NumPy has elements that are not aligned, such as the fields of a file's header.
+            with contextlib.suppress(ValueError):
+                return self._like(_native.adopted(self._tensor.view(dtype), self))
+        return self._on_host().view(dtype)
 
     def _swapped(self) -> Result:
         size = self.dtype.itemsize // (2 if self.dtype.kind == "c" else 1)

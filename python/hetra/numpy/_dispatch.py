@@ -17,6 +17,12 @@ from hetra.numpy._types import StaysInNumPy
 Body = TypeVar("Body", bound=Callable[..., Any])
 Protocol = Literal["__array_function__", "__array_ufunc__"]
 
+# The array's methods that take just the arguments of the function of their name.
+METHODS = frozenset(
+    """all any argmax argmin argpartition argsort cumprod cumsum diagonal dot max mean min nonzero
+    prod put ravel repeat round searchsorted squeeze std sum swapaxes take trace var""".split()  # noqa: SIM905
+)
+
 
 class Route(enum.Enum):
     """Where a function's numeric work is done."""
@@ -57,6 +63,15 @@ def owner_of(types: Collection[type], protocol: Protocol) -> Owner:
     return max((_owner_for(kind, protocol) for kind in types), default=Owner.HETRA)
 
 
+def _own_method(obj: object, function: Callable[..., Any]) -> Any:
+    """Return the method with which a subclass answers NumPy's function, if it has one."""
+    kind, name = type(obj), function.__name__
+    is_asked = name in METHODS and name != "dot" and function is getattr(np, name)
+    if is_asked and issubclass(kind, ndarray) and getattr(kind, name) is not getattr(ndarray, name):
+        return getattr(kind, name)
+    return None
+
+
 def answer(
     body: Callable[..., Any],
     theirs: Callable[..., Any],
@@ -70,6 +85,8 @@ def answer(
     owner = owner_of(types, protocol) if types and protocol else Owner.HETRA
     if owner is Owner.OVERRIDE:
         return theirs(*args, **kwargs)
+    if types and protocol and args and (method := _own_method(args[0], theirs)):
+        return method(*args, **kwargs)
     changes_host_data = writes and args and issubclass(type(args[0]), np.ndarray)
     if owner is Owner.HETRA and not changes_host_data:
         try:

@@ -11,6 +11,7 @@ import hetra.numpy as hnp
 from hetra import _core
 from hetra.numpy import _native
 from hetra.numpy._arguments import as_any_array, as_array, check_out
+from hetra.numpy._dispatch import Owner, owner_of
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._primitives import primitives
 from hetra.numpy._reducing import as_rows, finish, is_set, mask_of, reduced_axes, reduced_shape
@@ -191,6 +192,11 @@ def reduce(
     if primitive and is_bare and type(array) is ndarray and array.ndim and array.size:
         totals = primitive(array, reduced_axes(array, axis), is_set(keepdims), None)
         return _native.as_result(totals)
+    if owner_of([type(array)], "__array_ufunc__") is Owner.OVERRIDE:
+        # `sum` and its kin are the ufunc's method, which a subclass may have taken over.
+        options = {"keepdims": keepdims, "initial": initial, "where": where}
+        given = {name: value for name, value in options.items() if value is not NO_VALUE}
+        return op.reduce(array, axis=axis, dtype=dtype, out=out, **given)
     check_binary(op, "reduce")
     source, target = as_any_array(array), None if out is None else only_out(out)
     x = as_array(source)

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from hetra.numpy._arguments import is_on_device, stand_in
+from hetra.numpy._arguments import is_on_device, stand_in, unwrapped
 from hetra.numpy._dispatch import implements
-from hetra.numpy._typing import ArrayLike, Axes
+from hetra.numpy._typing import ArrayLike
 
 __all__ = [
     "can_cast",
@@ -25,7 +25,10 @@ __all__ = [
 
 
 def _stand_ins(obj: Any) -> Any:
-    return [_stand_ins(item) for item in obj] if isinstance(obj, list) else stand_in(obj)
+    if type(obj) in (list, tuple):
+        return [_stand_ins(item) for item in obj]
+    # One that tells its shape, as a lazy array does, is not asked for its elements.
+    return stand_in(obj if hasattr(obj, "shape") else unwrapped(obj))
 
 
 def _type_of(obj: Any) -> Any:

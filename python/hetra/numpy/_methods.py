@@ -7,26 +7,32 @@ from typing import Any
 import hetra.numpy as hnp
 from hetra.numpy import _native, _protocols
 from hetra.numpy._common import ArrayLikeMethods
+from hetra.numpy._dispatch import METHODS
 from hetra.numpy._ndarray import ndarray
 from hetra.numpy._scalar import DeviceScalar
 
-# The methods that take just the arguments of the function of their name.
-_FUNCTIONS = """all any argmax argmin argpartition argsort cumprod cumsum diagonal dot max mean min
-    nonzero prod put ravel repeat round searchsorted squeeze std sum swapaxes take trace var"""
 # The class's own methods whose plainest calls have a shortcut.
 _SHORTENED = ("astype", "clip", "flatten", "transpose")
 
 
-def _with_shortcut(name: str, general: Callable[..., Any]) -> _native.Dispatcher:
+def _with_shortcut(name: str, general: Callable[..., Any], owner: str = "ndarray.") -> Any:
     method = type("method", (_native.Dispatcher,), {})()
-    _native.route(method, general, f"ndarray.{name}")
+    _native.route(method, general, owner + name)
     functools.update_wrapper(method, general).__name__ = name
-    return method  # type: ignore[no-any-return]
+    return method
+
+
+def _method_for(function: Any) -> Any:
+    @functools.wraps(function, updated=())
+    def general(self: ArrayLikeMethods, /, *args: Any, **kwargs: Any) -> Any:
+        return self._run(function, self, *args, **kwargs)
+
+    return _with_shortcut(function.__name__, general, "")
 
 
 def connect() -> None:
     """Give the arrays their remaining methods and their operators."""
-    methods = {name: getattr(hnp, name) for name in _FUNCTIONS.split()}
+    methods = {name: _method_for(getattr(hnp, name)) for name in METHODS}
     methods |= {name: _with_shortcut(name, getattr(ArrayLikeMethods, name)) for name in _SHORTENED}
     methods |= {
         "__array_ufunc__": _with_shortcut("__array_ufunc__", _protocols.array_ufunc),

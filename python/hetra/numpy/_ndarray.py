@@ -102,7 +102,7 @@ class ndarray(ArrayLikeMethods, metaclass=_AnyArray):
         """Return a view of the same bytes as another type, or in another class."""
         if inspect.isclass(dtype) and issubclass(dtype, ndarray | np.ndarray):
             dtype, type = None, dtype
-        viewed = self[...] if dtype is None else self._viewed_as(dtype)
+        viewed = _native.adopted(self._tensor, self) if dtype is None else self._viewed_as(dtype)
         if type is None:
             return viewed
         if not isinstance(viewed, _native.ArrayBase):
@@ -179,15 +179,17 @@ class ndarray(ArrayLikeMethods, metaclass=_AnyArray):
         """Set every element to one number."""
         if np.ndim(value):
             raise ValueError("setting an array element with a sequence; write x[...] = values")
-        self[...] = value
+        hnp.asarray(self)[...] = value
 
     def sort(self, axis: int = -1, *args: Any, **options: Any) -> None:
         """Sort the elements in place."""
-        self[...] = hnp.sort(self, operator.index(axis), *args, **options)
+        x = hnp.asarray(self)
+        x[...] = hnp.sort(x, operator.index(axis), *args, **options)
 
     def partition(self, kth: Any, axis: int = -1, *args: Any, **options: Any) -> None:
         """Partition the elements in place."""
-        self[...] = hnp.partition(self, kth, operator.index(axis), *args, **options)
+        x = hnp.asarray(self)
+        x[...] = hnp.partition(x, kth, operator.index(axis), *args, **options)
 
     def resize(self, *shape: Any, refcheck: bool = True) -> None:
         """Change the shape and the size in place, and fill any new elements with zeros.
@@ -213,7 +215,7 @@ class ndarray(ArrayLikeMethods, metaclass=_AnyArray):
         """Reverse the bytes of each number."""
         if not inplace:
             return self._swapped()
-        self[...] = self._swapped()
+        hnp.asarray(self)[...] = self._swapped()
         return self
 
     def setflags(self, write: Any = None, align: Any = None, uic: Any = None) -> None:

@@ -36,6 +36,7 @@ _OPERATORS = COMPARISONS | {
     np.right_shift: operator.rshift,
     np.subtract: operator.sub,
 }
+_MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
 
 
 def takes_precedence(other: Any) -> bool:
@@ -46,9 +47,22 @@ def takes_precedence(other: Any) -> bool:
     return isinstance(priority, int | float) and priority > 0
 
 
+def _reflected(ufunc: Callable[..., Any], x1: Any, x2: Any) -> Any:
+    """Return what the class of `x2` makes of `x1 op x2`."""
+    name = _OPERATORS[ufunc].__name__.rstrip("_")
+    method = getattr(type(x2), f"__{_MIRRORED.get(name, 'r' + name)}__", None)
+    return NotImplemented if method is None else method(x2, x1)
+
+
 def operate(ufunc: Callable[..., Any], x1: Any, x2: Any) -> Result:
     """Run `x1 op x2`, of which at least one is hetra's."""
     ours, other = (x1, x2) if isinstance(x1, ArrayBase) else (x2, x1)
+    if takes_precedence(other) and not hasattr(type(other), "__array_ufunc__"):
+        # Its own operator comes first. That of a sparse matrix knows only NumPy's arrays.
+        result = _reflected(ufunc, x1, x2) if ours is x1 else NotImplemented
+        if result is NotImplemented:
+            result = beside(ours, call_numpy, _OPERATORS[ufunc], (x1, x2), {})
+        return result
     if ours is x1 and takes_precedence(other):
         return NotImplemented
     is_count = isinstance(ours, np.integer) and ufunc == np.multiply

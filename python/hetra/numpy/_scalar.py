@@ -8,6 +8,8 @@ from hetra.numpy import _native
 from hetra.numpy._common import ArrayLikeMethods
 from hetra.numpy._typing import DTypeLike, Result
 
+_OF_SEQUENCES = frozenset({"__iter__", "__len__", "__setitem__"})
+
 
 class DeviceScalar(ArrayLikeMethods):
     """A number that stays on its device, and otherwise acts as NumPy's scalar of its type.
@@ -23,7 +25,7 @@ class DeviceScalar(ArrayLikeMethods):
     @property  # type: ignore[misc]
     def __class__(self) -> type[np.generic]:  # type: ignore[override]
         """With this, `isinstance(x, float)` and its kin hold on each device as on the host."""
-        return self.dtype.type  # type: ignore[no-any-return]
+        return self.dtype.type
 
     def _value(self) -> Any:
         return self.dtype.type(_native.item(self))
@@ -41,6 +43,12 @@ class DeviceScalar(ArrayLikeMethods):
     def byteswap(self) -> Result:
         """Return the number with its bytes reversed."""
         return self._swapped()
+
+    def __getattribute__(self, name: str) -> Any:
+        """Programs tell a number from a sequence with `hasattr(x, "__len__")` and its kin."""
+        if name in _OF_SEQUENCES or (name == "__index__" and self.dtype.kind not in "iu"):
+            raise AttributeError(name)
+        return super().__getattribute__(name)
 
     def __getattr__(self, name: str) -> Any:
         """`is_integer`, `bit_count` and the like are those of NumPy's scalar."""

@@ -219,6 +219,9 @@ class ufunc(Counterpart, metaclass=_AnyUfunc):
         chosen = {} if signature is None else {"signature": signature}
         types = self.resolve_dtypes(tuple(given), casting=casting, **chosen)
         where = as_mask(where)
+        if where is not True and self._theirs is np.power and types[1].kind == "i":
+            # A negative exponent is an error only where it is used.
+            operands[1] = hnp.where(where, operands[1], 0)
         results = self._compute(operands, [element_type(one) for one in types], **core)
 
         wrapper = wrapper_among(inputs) if subok else None

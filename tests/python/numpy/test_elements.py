@@ -44,6 +44,7 @@ CALLS = [
     lambda np, v, i: ("abc"[i[0]], list(range(i.max())), [0] * i[0], v[i[0]], v[: i[0]], hex(i[0])),
     lambda np, v, i: (isinstance(v[0], np.float32), isinstance(i[0], numbers.Integral)),
     lambda np, v: (np.isscalar(v[0]), np.iterable(v[0]), isinstance(v[0], np.ndarray)),
+    lambda np, v: [hasattr(v[0], name) for name in ("__len__", "__iter__", "__index__", "shape")],
     lambda np, v: (v[0].shape, v[0].ndim, v[0].dtype, v[0].item(), v[0].astype(int), v[0].T),
     lambda np, v, i: (v[2].is_integer(), i[0].bit_count(), v[0].view("i4"), v[0].copy()),
     lambda np, z: (z[0].real, z[0].imag, z[0].conjugate(), abs(z[0]), complex(z[0])),

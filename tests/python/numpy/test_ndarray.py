@@ -28,6 +28,17 @@ def assigned(x, name, value):
     return x
 
 
+def subclassed(np, x, **methods):
+    return x.view(type("Subclass", (np.ndarray,), methods))
+
+
+def through_methods(np, x):
+    def array_function(self, function, types, args, kwargs):
+        return getattr(self, function.__name__)(*args[1:], **kwargs)
+
+    return subclassed(np, x, __array_function__=array_function)
+
+
 CALLS = [
     lambda np, x: (x.shape, x.ndim, x.size, x.itemsize, x.nbytes, x.dtype, len(x)),
     lambda np, x: (x.strides, x.T.strides, x[::-1, ::2].strides, x.copy("F").strides),
@@ -48,6 +59,9 @@ CALLS = [
     lambda np, z: assigned(assigned(z, "real", [7, 8]), "imag", 1),
     lambda np, x: assigned(x, "flat", [1, 2, 3, 4, 5]),
     lambda np, x: x.fill(2),
+    lambda np, z: z.conj(z) is z,
+    lambda np, i: i.view("u1")[1:9].view("i4").tolist(),
+    lambda np, i: np.power(i, i, out=np.zeros_like(i), where=i >= 0),
     lambda np, x: operator.iadd(np.lib.stride_tricks.as_strided(x, (4000, 4), (0, 4)), 1),
     lambda np, x: operator.imul(np.lib.stride_tricks.as_strided(x, (9, 4), (4, 4)), 2),
     lambda np, i: i.sort(),
@@ -97,6 +111,7 @@ REFUSED = [
     lambda np, i: operator.setitem(i, 0, 1j),
     lambda np, i: operator.setitem(i, 0, i),
     lambda np, u: u + 300,
+    lambda np, u: u.view("i2"),
     lambda np, u: operator.setitem(u, 0, 300),
     lambda np, i: (i.setflags(write=False), operator.iadd(i, 1)),
     lambda np, i: (i.setflags(write=False), i[1:].setflags(write=True)),
@@ -174,6 +189,34 @@ def test_a_subclass_can_override_ufuncs():
     assert (hnp.array([1, 2], device="host").view(Doubled) + 1).tolist() == [4, 6]
 
 
+@pytest.mark.parametrize(
+    "call",
+    cases_of(
+        [
+            lambda np, x: np.sum(subclassed(np, x, sum=lambda self, **_: "its own")),
+            lambda np, x: float(np.var(subclassed(np, x, sum=None, mean=None))),
+            lambda np, x: subclassed(np, x, __array_ufunc__=lambda _, f, how, *a, **k: how).max(),
+            lambda np, x: float(np.sum(through_methods(np, x))),
+            lambda np, x: np.reshape(through_methods(np, x), 12).tolist(),
+            lambda np, x: np.clip(through_methods(np, x), 0, 1).tolist(),
+            lambda np, x: subclassed(np, x, __getitem__=None).view(np.ndarray),
+            lambda np, x: subclassed(np, x, __getitem__=None).item(1),
+            lambda np, x: subclassed(np, x, __setitem__=None).fill(1),
+            lambda np, x: subclassed(np, -x, __setitem__=None).sort(),
+        ]
+    ),
+)
+def test_what_a_subclass_overrides_is_called_where_numpy_calls_it(call, quick_queue):
+    check_call(call, DATA, quick_queue, rtol=1e-6)
+
+
+def test_bytes_cannot_be_made_writable():
+    x = hnp.frombuffer(b"abcd", "u1", device="host")
+    for array in (x, x[1:], hnp.asarray(memoryview(b"abcd"), copy=False, device="host")):
+        with pytest.raises(ValueError, match="WRITEABLE"):
+            array.setflags(write=True)
+
+
 def test_an_operand_can_opt_out_of_the_operators():
     class Operator:
         __array_ufunc__ = None
@@ -182,6 +225,22 @@ def test_an_operand_can_opt_out_of_the_operators():
             return "its own"
 
     assert hnp.ones(2, device="host") @ Operator() == "its own"
+
+
+def test_an_operand_with_a_priority_gets_the_array_and_else_numpys(queue):
+    class Sparse:
+        __array_priority__ = 10
+
+        def __add__(self, other):
+            return other.tolist() if type(other) is numpy.ndarray else NotImplemented
+
+        __radd__ = __add__
+
+        def __gt__(self, other):
+            return type(other)
+
+    x = hnp.array([1, 2], device=queue)
+    assert (x + Sparse(), Sparse() + x, x < Sparse()) == ([1, 2], [1, 2], hnp.ndarray)
 
 
 def test_a_pickle_keeps_the_elements_and_their_order(queue):
@@ -248,3 +307,5 @@ def test_a_class_can_give_an_ndarray_as_its_array(queue):
             return self.values
 
     assert_agrees(hnp.array(Field(), "f4"), DATA["i"].astype("f4"), queue)
+    assert_agrees(hnp.array([Field(), Field()]), numpy.array([DATA["i"]] * 2), queue)
+    assert hnp.shape([Field()]) == (1, 4)
