@@ -106,6 +106,7 @@ class ArrayLikeMethods(_native.ArrayBase):
                     if is_array
                     else _BAD_INDEX
                 )
+            index = index.astype(index.dtype.newbyteorder("="), copy=False)
         return self._here(hnp.asarray, index)
 
     def _plain_key(self, key: Any) -> tuple[Any, ...]:
