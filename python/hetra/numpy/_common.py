@@ -96,6 +96,8 @@ class ArrayLikeMethods(_native.ArrayBase):
         is_array = hasattr(index, "dtype") and not isinstance(index, np.generic)
         if hasattr(index, "__index__") and not (is_array or isinstance(index, bool | np.bool)):
             return operator.index(index)
+        if hasattr(index, "__array__") and not hasattr(index, "dtype"):
+            index = self._here(hnp.asarray, index)
         if not _native.holds_arrays(index):
             index = np.asarray(index)
             if index.size == 0 and not is_array:
@@ -169,7 +171,8 @@ class ArrayLikeMethods(_native.ArrayBase):
     def _on_host(self) -> NumPyArray:
         """Return a view for NumPy, or else a copy that is read-only, so that no write is lost."""
         data = self.__array__()
-        data.flags.writeable &= self._tensor._host_can_read
+        if not self._tensor._host_can_read:
+            data.flags.writeable = False
         return data
 
     def __array_namespace__(self, *, api_version: str | None = None) -> Any:

@@ -137,7 +137,9 @@ class function(Counterpart):
         functools.update_wrapper(self, theirs, updated=())
         self.__module__ = f"hetra.{getattr(theirs, '__module__', 'numpy')}"
         self.__wrapped__ = body if route is Route.DEVICE else theirs
-        self._undispatched = following(answer, body, theirs, None, writes)
+        # A call that NumPy has handed over must not come here again when it is handed back.
+        direct = getattr(theirs, "__wrapped__", theirs)
+        self._undispatched = following(answer, body, direct, None, writes)
         name = self.__module__.removeprefix("hetra.numpy") + "." + self.__name__
         _native.route(self, following(answer, body, theirs, protocol, writes), name[1:])
         FUNCTIONS[theirs] = self

@@ -59,12 +59,16 @@ def from_host(obj: Any) -> Any:
 
 
 def share_or_copy(data: NumPyArray) -> Any:
-    """Return a view of a buffer's array if the current device is the host, and otherwise a copy."""
+    """Return a view of a buffer's array on the host, and a copy on another device.
+
+    A buffer that can change, such as memory that processes share, stays NumPy's array instead of
+    being copied, so that no write is lost.
+    """
     is_host = _native.current_device().sycl_device.has_aspect_host
     has_whole_strides = not any(stride % max(data.itemsize, 1) for stride in data.strides)
     if is_host and is_held(data.dtype) and data.flags.aligned and has_whole_strides:
         return convert(data, copy=False)
-    return from_host(data)
+    return data if data.flags.writeable else from_host(data)
 
 
 def refuse(name: str) -> NoReturn:

@@ -36,7 +36,7 @@ def _pieces(arrays: Any) -> Pieces:
             'arrays to stack must be passed as a "sequence" type such as list or tuple, not '
             f"{type(arrays).__name__}: the first input argument needs to be a sequence"
         )
-    if isinstance(arrays, ndarray) and arrays.ndim:
+    if isinstance(arrays, ndarray) and arrays.ndim and arrays.dtype != object:
         return as_any_array(arrays)
     return [as_any_array(x) for x in arrays]
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+import hetra.numpy as hnp
 from hetra.numpy._dispatch import Owner, owner_of
 from hetra.numpy._host import call_numpy
 from hetra.numpy._native import ArrayBase
@@ -20,7 +21,7 @@ COMPARISONS: dict[Any, Callable[[Any, Any], Any]] = {
     np.less_equal: operator.le,
     np.not_equal: operator.ne,
 }
-_OPERATORS = COMPARISONS | {
+_OPERATORS: dict[Any, Callable[[Any, Any], Any]] = COMPARISONS | {
     np.add: operator.add,
     np.bitwise_and: operator.and_,
     np.bitwise_or: operator.or_,
@@ -36,6 +37,8 @@ _OPERATORS = COMPARISONS | {
     np.right_shift: operator.rshift,
     np.subtract: operator.sub,
 }
+# Once one of these is on the device, the shortcut takes the call.
+_HOST_SEQUENCES = (list, tuple, np.ndarray)
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
 
 
@@ -68,6 +71,9 @@ def operate(ufunc: Callable[..., Any], x1: Any, x2: Any) -> Result:
     is_count = isinstance(ours, np.integer) and ufunc == np.multiply
     if is_count and isinstance(other, list | tuple | str | bytes):
         return NotImplemented  # The sequence repeats itself.
+    if type(other) in _HOST_SEQUENCES:
+        other = beside(ours, hnp.asarray, other)
+        x1, x2 = (ours, other) if ours is x1 else (other, ours)
     # A matrix or a masked array has operators that are not just ufuncs.
     if owner_of([type(other)], "__array_ufunc__") is not Owner.NUMPY:
         try:
@@ -77,3 +83,13 @@ def operate(ufunc: Callable[..., Any], x1: Any, x2: Any) -> Result:
             if ufunc not in (np.equal, np.not_equal):
                 raise
     return beside(ours, call_numpy, _OPERATORS[ufunc], (x1, x2), {})
+
+
+def operate_in_place(ufunc: Callable[..., Any], target: ArrayBase, other: Any) -> Result:
+    """Run `target op= other`."""
+    if type(other) in _HOST_SEQUENCES:
+        other = beside(target, hnp.asarray, other)
+    elif not hasattr(type(other), "__array_ufunc__") and takes_precedence(other):
+        # Not NotImplemented, which `+=` would assign if the other operand declines too.
+        return _OPERATORS[ufunc](target, other)
+    return ufunc(target, other, out=target)

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from hetra.numpy import _native
-from hetra.numpy._arguments import is_on_device
 from hetra.numpy._dispatch import passes_through
 from hetra.numpy._host import call_numpy, from_host, share_or_copy
+from hetra.numpy._nditer import iterate
 from hetra.numpy._typing import DeviceLike
 
 __all__ = [
@@ -62,14 +62,6 @@ def _frombuffer(*args: Any, device: DeviceLike = None, like: Any = None, **kwarg
     return share_or_copy(np.frombuffer(*args, **kwargs))
 
 
-def _nditer(op: Any, *args: Any, **kwargs: Any) -> Any:
-    def on_host(x: Any) -> Any:
-        return x._on_host() if is_on_device(x) else x
-
-    operands = [on_host(x) for x in op] if isinstance(op, list | tuple) else on_host(op)
-    return np.nditer(operands, *args, **kwargs)
-
-
 # Files and buffers
 frombuffer = passes_through(np.frombuffer, _frombuffer)
 fromfile = passes_through(np.fromfile)
@@ -90,7 +82,7 @@ array_str = passes_through(np.array_str)
 
 # Iteration
 fromiter = passes_through(np.fromiter)
-nditer = passes_through(np.nditer, _nditer)
+nditer = passes_through(np.nditer, iterate)
 
 # Dates, matrices and types
 busday_count = passes_through(np.busday_count)

@@ -1,13 +1,17 @@
 """NumPy's own functions and ufuncs, called on hetra's arrays, run those of this namespace."""
 
+import sys
 from collections.abc import Callable, Collection
 from typing import Any
 
 from hetra.numpy import _native
 from hetra.numpy._dispatch import FUNCTIONS, Owner, owner_of
-from hetra.numpy._host import call_numpy
+from hetra.numpy._host import call_numpy, to_host
 from hetra.numpy._placement import beside
 from hetra.numpy._ufunc import counterpart_of
+
+# These hand what NumPy's functions return to compiled code, which takes only NumPy's own arrays.
+_HOST_LIBRARIES = frozenset({"matplotlib", "pandas", "scipy", "sklearn"})
 
 
 def array_function(
@@ -24,8 +28,11 @@ def array_function(
         return NotImplemented
 
     if owner is Owner.HETRA and func in FUNCTIONS:
-        return beside(self, FUNCTIONS[func]._undispatched, *args, **kwargs)
-    return beside(self, call_numpy, func, args, kwargs)
+        result = beside(self, FUNCTIONS[func]._undispatched, *args, **kwargs)
+    else:
+        result = beside(self, call_numpy, func, args, kwargs)
+    caller = sys._getframe(1).f_globals.get("__name__", "")
+    return to_host(result) if caller.partition(".")[0] in _HOST_LIBRARIES else result
 
 
 def array_ufunc(self: Any, ufunc: Any, method: str, /, *inputs: Any, **kwargs: Any) -> Any:

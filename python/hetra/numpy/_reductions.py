@@ -212,7 +212,8 @@ def _position(
         raise ValueError(f"attempt to get {name} of an empty sequence: the shape is {x.shape}")
     if out is not None and not np.can_cast(getattr(out, "dtype", object), np.intp):
         raise TypeError("out receives positions, so it must be an array of integers that fit intp")
-    return finish(_native.adopted(primitive(x, axis, is_set(keepdims), None), None), x, out)
+    found = _native.adopted(primitive(x, axis, is_set(keepdims), None), None)
+    return finish(found, x if found.ndim else found, out)
 
 
 @implements(np.argmax)

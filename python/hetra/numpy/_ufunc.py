@@ -14,7 +14,7 @@ from hetra.numpy import _native
 from hetra.numpy._arguments import as_array, convert, is_host_number, is_on_device, order_letter
 from hetra.numpy._dispatch import Counterpart, Route, answer, following
 from hetra.numpy._ndarray import ndarray
-from hetra.numpy._operators import COMPARISONS, operate, takes_precedence
+from hetra.numpy._operators import COMPARISONS, operate, operate_in_place
 from hetra.numpy._types import StaysInNumPy, element_type
 from hetra.numpy._typing import DType, DTypeLike, Result
 
@@ -242,12 +242,7 @@ class ufunc(Counterpart, metaclass=_AnyUfunc):
         return delivered[0] if self.nout == 1 else tuple(delivered)
 
     _as_operator = operate
-
-    def _in_place(self, target: ndarray, other: Any) -> Result:
-        """Run `target op= other`."""
-        if not hasattr(type(other), "__array_ufunc__") and takes_precedence(other):
-            return NotImplemented
-        return self(target, other, out=(target,))
+    _in_place = operate_in_place
 
 
 def _common_shape(inputs: Sequence[Any]) -> tuple[int, ...]:

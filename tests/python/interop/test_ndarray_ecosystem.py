@@ -1,5 +1,7 @@
 """The arrays of hetra.numpy in other libraries."""
 
+import operator
+
 import numpy
 import pytest
 
@@ -32,6 +34,24 @@ def test_scipy_takes_them(x):
     assert_alike(lambda x: scipy.optimize.brentq(lambda t: (x**2).sum() - t, 0, 999), x)
 
 
+@pytest.mark.parametrize("method", ["L-BFGS-B", "SLSQP"])
+def test_scipys_compiled_solvers_take_them_from_a_callback(x, method):
+    optimize = pytest.importorskip("scipy.optimize")
+
+    def nearest(x):
+        distance, slope = lambda v: ((v - x[0]) ** 2).sum(), lambda v: 2 * (v - x[0])
+        return optimize.minimize(distance, x[1], jac=slope, method=method).x
+
+    assert_alike(nearest, x)
+
+
+@pytest.mark.filterwarnings("ignore:the matrix subclass")
+def test_they_mix_with_sparse_matrices(x):
+    sparse = pytest.importorskip("scipy.sparse").csr_array(DATA)
+    assert_alike(lambda x: (x + sparse, sparse - 2 * x, operator.iadd(x.copy(), sparse)), x)
+    assert_alike(lambda x: ((sparse / x).toarray(), sparse == x), x)
+
+
 def test_scikit_learn_takes_them(x):
     models = pytest.importorskip("sklearn.linear_model")
     assert_alike(lambda x: models.Ridge().fit(x[:, :2], x[:, 2]).predict(x[:, 1:]), x)
@@ -40,7 +60,9 @@ def test_scikit_learn_takes_them(x):
 def test_pandas_takes_them_and_keeps_its_own_rules(x):
     pandas = pytest.importorskip("pandas")
     assert_alike(lambda x: pandas.DataFrame(x).describe(), x)
-    assert_alike(lambda x: pandas.DataFrame({"a": x[:, 0]}).assign(b=x[:, 1]).iloc[x[:, 2].argsort()], x)
+    assert_alike(
+        lambda x: pandas.DataFrame({"a": x[:, 0]}).assign(b=x[:, 1]).iloc[x[:, 2].argsort()], x
+    )
     series = pandas.Series([1, numpy.nan, 3], index=list("abc"))
     for result in (x[0] + series, series + x[0], hnp.add(x[0], series), hnp.sqrt(series)):
         assert list(result.index) == list("abc")

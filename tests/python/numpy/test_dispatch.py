@@ -28,7 +28,39 @@ def through_a_file(save, load):
     return load(stream)
 
 
+def ragged(*rows):
+    held = numpy.empty(len(rows), object)
+    for position, row in enumerate(rows):
+        held[position] = row
+    return held
+
+
+class Wrapper:
+    def __init__(self, array):
+        self.array = array
+
+    def __array__(self, dtype=None, copy=None):
+        return self.array
+
+
+def written_through_nditer(np, x, i):
+    with np.nditer([x.T, i[:, None]], ["multi_index"], [["readwrite"], ["readonly"]]) as walk:
+        for target, step in walk:
+            x.T[walk.multi_index] += step
+            target[...] = 2 * target
+            walk[0] -= 1
+    walk = np.nditer(i, op_flags=["readwrite"])
+    while not walk.finished:
+        walk[0] = walk.iterindex
+        walk.iternext()
+
+
 OTHER_DATA = [
+    written_through_nditer,
+    lambda np, x: (np.concatenate(ragged(x[0], x[1, 1:])), np.stack(ragged(*x))),
+    lambda np, i: numpy.concatenate(ragged(i, WORDS)).tolist(),
+    lambda np, x, i: (np.array([Wrapper(x)] * 2, like=x), x[:, Wrapper(i)]),
+    lambda np, x, i: (x * [1, 2, 3], (1, 2, 3) - x, x @ DATA["i"], i.__iadd__((1, 2, 3))),
     lambda np, i: np.array(WORDS)[i],
     lambda np, i: np.take(WORDS, i),
     lambda np, i: np.where(i > 0, WORDS, "none"),
@@ -75,9 +107,9 @@ def test_files_are_read_onto_a_device(queue, tmp_path):
     assert type(hnp.load(tmp_path / "x.npy", mmap_mode="r")) is numpy.memmap
 
 
-def test_on_the_host_a_buffer_is_shared():
+def test_a_buffer_that_can_change_is_shared(queue):
     memory = bytearray(8)
-    hnp.frombuffer(memory, "u1", device="host")[1] = 7
+    hnp.frombuffer(memory, "u1", device=queue)[1] = 7
     assert memory[1] == 7
 
 
