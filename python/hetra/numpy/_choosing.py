@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import hetra.numpy as hnp
-from hetra.numpy._arguments import as_array, deliver, is_on_device
+from hetra.numpy._arguments import as_array, deliver, is_host_number, is_on_device
 from hetra.numpy._creation import new_array
 from hetra.numpy._dispatch import implements
 from hetra.numpy._ndarray import ndarray
@@ -37,6 +37,8 @@ def where(condition: ArrayLike, x: ArrayLike = NO_VALUE, y: ArrayLike = NO_VALUE
         return hnp.nonzero(condition)
     if y is NO_VALUE:
         raise ValueError("either both or neither of x and y should be given")
+    if all(map(is_host_number, (condition, x, y))):  # One small copy instead of three and a pass.
+        return as_array(np.where(condition, x, y))
     return primitives.where(as_array(condition), *_promoted((x, y), wraps=False))
 
 

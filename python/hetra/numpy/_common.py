@@ -14,7 +14,7 @@ from hetra.numpy import _native
 from hetra.numpy._flags import flagsobj
 from hetra.numpy._placement import beside
 from hetra.numpy._primitives import primitives
-from hetra.numpy._types import is_held
+from hetra.numpy._types import element_type, is_held
 from hetra.numpy._typing import ArrayLike, DeviceLike, DTypeLike, NumPyArray, Result
 
 _BAD_INDEX = (
@@ -267,6 +267,8 @@ class ArrayLikeMethods(_native.ArrayBase):
         """Return a view of the same bytes as another type."""
         dtype = np.dtype(dtype)
         if is_held(dtype):
+            if self.dtype.kind in "fc":  # With no float64, `complex` is a pair of float32 too.
+                dtype = element_type(dtype, self.sycl_device)
             # Only NumPy has elements that are not aligned, such as the fields of a file's header.
             with contextlib.suppress(ValueError):
                 return self._like(_native.adopted(self._tensor.view(dtype), self))

@@ -111,11 +111,12 @@ def _working_type(operands: list[ndarray], out: Any, dtype: DTypeLike, casting: 
     if dtype is None:
         dtype = np.result_type(*types, getattr(out, "dtype", bool))
     chosen = element_type(dtype)
+    # A device with no float64 narrows the type, but the rule is about the one that was asked for.
     for position, given in enumerate(types):
-        if not np.can_cast(given, chosen, casting):
+        if not np.can_cast(given, dtype, casting):
             raise TypeError(
-                f"operand {position} could not be cast from {given!r} to {chosen!r} according to "
-                f"the rule {casting!r}; convert it, or pass another casting"
+                f"operand {position} could not be cast from {given!r} to {np.dtype(dtype)!r} "
+                f"according to the rule {casting!r}; convert it, or pass another casting"
             )
     return chosen
 

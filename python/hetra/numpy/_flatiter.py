@@ -1,5 +1,6 @@
 """`ndarray.flat`."""
 
+import functools
 import math
 import operator
 from collections.abc import Callable
@@ -68,10 +69,17 @@ class flatiter:
     def __iter__(self) -> Self:
         return self
 
+    @functools.cached_property
+    def _vector(self) -> Any:
+        """A view of the elements that needs no coordinates, if there is one."""
+        return self.base.reshape(-1) if self.base.flags.c_contiguous else None
+
     def __next__(self) -> Result:
         if self.index >= self.base.size:
             raise StopIteration
         self.index += 1
+        if self._vector is not None:
+            return self._vector[self.index - 1]
         return self.base[self._coordinates(self.index - 1)]
 
     def copy(self, /) -> "hnp.ndarray":

@@ -57,3 +57,16 @@ with pytest.raises(ValueError, match="has no float64; use float32"):
     assert [float(line.split()[1]) for line in lines] == pytest.approx(
         [1.5, 3**0.5, 1.5, 1.5, 1, 1, 0]
     )
+
+
+def test_numpy_programs_without_float64(device):
+    if device.filter_string.startswith("host"):
+        pytest.skip("the host always has float64")
+    code = """
+import sys, warnings, hetra, hetra.numpy as np
+hetra.set_default_device(sys.argv[1])
+warnings.filterwarnings("ignore", ".* has no float64")
+x = np.array([1.0, 2.0])
+print(np.einsum("i,i", x, np.arange(2)), x.view(complex)[0])
+"""
+    assert run_python(code, device.filter_string, HETRA_DISABLE_FP64="1") == "2.0 (1+2j)"

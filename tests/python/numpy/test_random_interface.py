@@ -213,6 +213,14 @@ def test_warnings_are_numpys(queue):
         legacy.multivariate_normal([0, 0], [[1, 2], [2, 1]], N)
 
 
+@pytest.mark.parametrize("count", [20, N])
+def test_one_seed_shuffles_lists_and_arrays_in_step(count, queue):
+    wanted = hnp.random.default_rng(0).permutation(count).tolist()
+    for x in (hnp.arange(count, device=queue), np.arange(count), list(range(count))):
+        hnp.random.default_rng(0).shuffle(x)
+        assert np.asarray(x).tolist() == wanted
+
+
 def test_shuffling_keeps_rows_whole(queue):
     rng, rows = hnp.random.default_rng(0), np.arange(60).reshape(20, 3)
     for x in (hnp.array(rows, device=queue), rows.copy(), rows.tolist()):

@@ -78,6 +78,7 @@ PUTS = [
 
 CHOICES = [
     lambda np, x, b: (np.where(x, [1, 2, 3, 4], x), np.where([1], b, 3), np.where([0], b, 0.5)),
+    lambda np: (np.where(True, 1, 2.5).item(), np.where(0.0, np.float32(1), 2).dtype),
     lambda np, one, v: (np.where(one, 1, 2.5), np.where(v, True, False), np.where(True, one, 0)),
     lambda np, x: np.select([x > 1, x > 0], [x, [1, 2, 3, 4]], -1),
     lambda np, b, one: (np.select([b > 5], [b]), np.select([one > 0, False], [1, 2.5])),

@@ -116,7 +116,7 @@ def choice(
 
 
 def _order(stream: Stream, count: int) -> Values:
-    require(count > 1)
+    require_many((count,))
     return stream.draw((count,)).permutation(count)
 
 
@@ -131,7 +131,18 @@ def permutation(stream: Stream, x: ArrayLike, axis: int) -> Result:
 
 
 def shuffle(stream: Stream, x: Any, *axis: int) -> None:
-    """Only Generator passes an axis."""
+    """Only Generator passes an axis.
+
+    One state gives lists and arrays the same order, which programs use to shuffle them in step.
+    """
+    along = axis[0] if axis else 0
+    if type(x) is list and len(x) > FEW and along == 0:
+        x[:] = [x[i] for i in permutation(stream, len(x), 0).tolist()]
+        return
+    if type(x) is np.ndarray and x.size > FEW and x.flags.writeable:
+        count = x.shape[normalize_axis_index(along, x.ndim)]
+        x[...] = x.take(to_host(permutation(stream, count, 0)), along)
+        return
     if not is_on_device(x):
         stream.host.shuffle(x, *axis)
         return
@@ -141,7 +152,7 @@ def shuffle(stream: Stream, x: Any, *axis: int) -> None:
     if not x.flags.writeable:
         raise ValueError("array is read-only; shuffle a copy, or use permutation")
     if x.size:
-        x[...] = permutation(stream, x, *axis or (0,))
+        x[...] = permutation(stream, x, along)
 
 
 def _each_shuffled(stream: Stream, x: ArrayLike, axis: int | None) -> Values:

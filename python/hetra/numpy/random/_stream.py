@@ -5,6 +5,7 @@ for the counter-based generator. NumPy itself answers these calls:
 
 - Single numbers, which programs want on the host.
 - Draws of a few numbers that would wait for the device, as rejection sampling does.
+- Short permutations, which a short list must share with an array.
 - Arguments outside a sampler's domain, so that errors, and results for NaN, are NumPy's own.
 - All of them, under HETRA_RANDOM=numpy.
 
