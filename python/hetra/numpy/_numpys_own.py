@@ -16,8 +16,8 @@ _HELPERS = """base_repr binary_repr broadcast_shapes datetime_data format_float_
 
 def look_up(name: str) -> Any:
     """Return NumPy's own type, constant, helper or module. A newer NumPy's function falls back."""
-    if name == "testing":  # It takes long to import.
-        return importlib.import_module("hetra.numpy.testing")
+    if name in ("polynomial", "testing"):  # They take long to import.
+        return importlib.import_module(f"hetra.numpy.{name}")
     if name.startswith("_") and name not in (*np.__all__, "__array_api_version__", "_NoValue"):
         raise AttributeError(f"module 'hetra.numpy' has no attribute {name!r}")
     theirs = getattr(np, name)

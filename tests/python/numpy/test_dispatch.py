@@ -73,6 +73,11 @@ OTHER_DATA = [
     lambda np, x: np.add(x, np.ma.masked_less(x, 2)).count(),
     lambda np, x: np.mean(np.ma.masked_less(x, 2)),
     lambda np, x: np.polynomial.Polynomial([1, 2])(x).tolist(),
+    lambda np, x, i: (
+        np.polynomial.polynomial.polyval(i, [1, 2]) + np.polynomial.hermite.hermval(i, x)
+    ),
+    lambda np, x, i: np.polynomial.legendre.leggrid2d(i, i, x),
+    lambda np, x, i: np.polynomial.polynomial.polyvalfromroots(x[0], i),
     lambda np, x: (
         x.astype(">f4").tobytes(),
         np.ravel(x.astype(">f4")).tobytes(),
