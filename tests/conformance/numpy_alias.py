@@ -1,6 +1,7 @@
 """A pytest plugin that points the tests in NumPy's wheel at hetra.numpy.
 
 Once a test module has been imported, NumPy's modules and functions among its globals are replaced.
+`numpy.testing` stays, and reads hetra's arrays as any library would.
 """
 
 from typing import Any
@@ -15,8 +16,7 @@ INDEX_TRICKS = ("c_", "mgrid", "ogrid", "r_")
 
 def replacements() -> dict[int, Any]:
     """What takes the place of each of NumPy's objects, by its identity."""
-    modules = ("fft", "linalg", "testing")
-    pairs = [(numpy, hetra.numpy), *((getattr(numpy, m), getattr(hetra.numpy, m)) for m in modules)]
+    pairs = [(numpy, hetra.numpy), (numpy.linalg, hetra.numpy.linalg), (numpy.fft, hetra.numpy.fft)]
     found = {id(theirs): ours for theirs, ours in pairs}
     for theirs, ours in pairs:
         for name, member in vars(theirs).items():

@@ -15,6 +15,7 @@ from hetra._core import usm_ndarray
 from hetra._files import replace_file
 from hetra.numpy import _native
 from hetra.numpy._common import ArrayLikeMethods
+from hetra.numpy._disguise import apparent_class
 from hetra.numpy._flatiter import flatiter
 from hetra.numpy._primitives import primitives
 from hetra.numpy._printing import shown_part
@@ -58,6 +59,8 @@ class ndarray(ArrayLikeMethods, metaclass=_AnyArray):
     __slots__ = ("__weakref__",)
     __module__ = "hetra.numpy"
     __class_getitem__ = classmethod(types.GenericAlias)  # type: ignore[var-annotated]
+
+    __class__ = property(apparent_class)
 
     def __new__(
         cls,
@@ -291,7 +294,7 @@ class ndarray(ArrayLikeMethods, metaclass=_AnyArray):
             )
         return getattr(self.__array__(), attribute)
 
-    data = property(lambda self: self._shared_view("data"))
+    data = property(lambda self: self._on_host().data)
     ctypes = property(lambda self: self._shared_view("ctypes"))
     __array_interface__ = property(lambda self: self._shared_view("__array_interface__"))
     __cuda_array_interface__ = _forwarded("__cuda_array_interface__")

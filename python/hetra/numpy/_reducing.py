@@ -10,6 +10,7 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from hetra.numpy import _native
 from hetra.numpy._arguments import as_array, deliver
 from hetra.numpy._ndarray import ndarray
+from hetra.numpy._placement import is_strict
 from hetra.numpy._primitives import primitives
 from hetra.numpy._types import element_type
 from hetra.numpy._typing import NO_VALUE, ArrayLike, Axes, DType, Result
@@ -108,8 +109,8 @@ def with_nan_as(x: ndarray, value: float) -> ndarray:
 
 
 def warn_if_any(found: Callable[[], ArrayLike], message: str) -> None:
-    """Warn of what only the values show. Other devices than the host would have to wait to tell."""
-    if _native.current_device().sycl_device.has_aspect_host and as_array(found()).any():
+    """Warn of what only the values show. Looking waits for the queue."""
+    if not is_strict.get() and as_array(found()).any():
         warn(message)
 
 

@@ -63,6 +63,7 @@ def test_pandas_takes_them_and_keeps_its_own_rules(x):
     assert_alike(
         lambda x: pandas.DataFrame({"a": x[:, 0]}).assign(b=x[:, 1]).iloc[x[:, 2].argsort()], x
     )
+    assert_alike(lambda x: pandas.DataFrame(x)[x[:, 2] > 0].loc[:, x[0] > 0], x)
     series = pandas.Series([1, numpy.nan, 3], index=list("abc"))
     for result in (x[0] + series, series + x[0], hnp.add(x[0], series), hnp.sqrt(series)):
         assert list(result.index) == list("abc")
@@ -93,3 +94,11 @@ def test_dask_keeps_them_on_their_device(x):
 
     assert spread(x).device == x.device
     assert_alike(spread, x)
+
+
+@pytest.mark.parametrize("check", [numpy.testing.assert_equal, numpy.testing.assert_almost_equal])
+def test_numpys_assertions_compare_their_elements(check, x):
+    check(x, x.copy())
+    with pytest.raises(AssertionError, match="Mismatched elements: 60 / 60"):
+        check(x, x + 1)
+    assert not isinstance(x, numpy.ndarray)

@@ -88,6 +88,8 @@ def _factors(x: ndarray, full_matrices: bool) -> tuple[ndarray, ...]:
     rows, columns = x.shape[-2:]
     if rows == 0 or rows >= columns or columns < _WIDE * rows:
         return primitives.linalg.svd(x, full_matrices=full_matrices)  # type: ignore[no-any-return]
+    if not primitives.all(primitives.isfinite(x)):  # A vendor's QR may drop NaN.
+        raise np.linalg.LinAlgError("there is an infinity or a NaN")
     q, r = primitives.linalg.qr(adjoint(x), mode="complete" if full_matrices else "reduced")
     u, s, rotation = primitives.linalg.svd(adjoint(r[..., :rows, :]))
     vh = adjoint(q)
