@@ -19,7 +19,7 @@ from support import TEST_DATA
 
 NAMES = TEST_DATA / "public-names.txt"
 SYMBOLS = TEST_DATA / "c-symbols.txt"
-MODULES = """dask enum_types memory program program.utils utils tensor tensor.fft tensor.linalg
+MODULES = """dask enum_types memory program program.utils special utils tensor tensor.fft tensor.linalg
     tensor.random tensor.lib.stride_tricks"""
 
 

@@ -138,6 +138,7 @@ void bind_ndarray(nb::module_& module) {
     classes.device_scalar = subclass_from(device_scalar.inc_ref());
     // Python sends a derived class's `sq_item` to `__getitem__`, which counts from the end again.
     classes.ndarray->tp_as_sequence->sq_item = classes.base->tp_as_sequence->sq_item;
+    classes.ndarray->tp_flags |= Py_TPFLAGS_SEQUENCE;  // For `match` statements.
   });
   module.def("make_object", [](Any type, Any x, Any owner) {
     const bool is_array = ndarray_instance(owner) != nullptr;

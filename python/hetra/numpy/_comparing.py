@@ -27,10 +27,7 @@ def isclose(
     x, y, relative, absolute = (
         as_any_array(obj) if is_on_device(obj) else as_operand(obj) for obj in (a, b, rtol, atol)
     )
-    # A tolerance on a device is not read, as that would wait.
-    numbers: list[Any] = [
-        given for given in (rtol, atol) if np.isscalar(given) and not is_on_device(given)
-    ]
+    numbers: list[Any] = [given for given in (rtol, atol) if np.isscalar(given)]
     if not all(map(cmath.isfinite, numbers)) and np.geterr()["invalid"] != "ignore":
         warn(f"One of rtol or atol is not valid, atol: {atol}, rtol: {rtol}")
     # The difference of two integers could wrap around.

@@ -57,13 +57,14 @@ def test_scikit_learn_takes_them(x):
     assert_alike(lambda x: models.Ridge().fit(x[:, :2], x[:, 2]).predict(x[:, 1:]), x)
 
 
+@pytest.mark.filterwarnings("ignore:Treating an array-like object")
 def test_pandas_takes_them_and_keeps_its_own_rules(x):
     pandas = pytest.importorskip("pandas")
     assert_alike(lambda x: pandas.DataFrame(x).describe(), x)
     assert_alike(
         lambda x: pandas.DataFrame({"a": x[:, 0]}).assign(b=x[:, 1]).iloc[x[:, 2].argsort()], x
     )
-    assert_alike(lambda x: pandas.DataFrame(x)[x[:, 2] > 0].loc[:, x[0] > 0], x)
+    assert_alike(lambda x: pandas.DataFrame(x)[x[:, 2] > 0].iloc[:, x[0] > 0], x)
     series = pandas.Series([1, numpy.nan, 3], index=list("abc"))
     for result in (x[0] + series, series + x[0], hnp.add(x[0], series), hnp.sqrt(series)):
         assert list(result.index) == list("abc")

@@ -309,3 +309,11 @@ def test_a_class_can_give_an_ndarray_as_its_array(queue):
     assert_agrees(hnp.array(Field(), "f4"), DATA["i"].astype("f4"), queue)
     assert_agrees(hnp.array([Field(), Field()]), numpy.array([DATA["i"]] * 2), queue)
     assert hnp.shape([Field()]) == (1, 4)
+
+
+def test_an_array_matches_a_sequence_pattern():
+    match hnp.array([[1, 2]], device="host"):
+        case [[first, second]]:
+            assert (first, second) == (1, 2)
+        case _:
+            pytest.fail("no pattern matched")
