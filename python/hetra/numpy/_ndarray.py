@@ -15,7 +15,7 @@ from hetra._core import usm_ndarray
 from hetra._files import replace_file
 from hetra.numpy import _native
 from hetra.numpy._common import ArrayLikeMethods
-from hetra.numpy._disguise import apparent_class
+from hetra.numpy._callers import apparent_class
 from hetra.numpy._flatiter import flatiter
 from hetra.numpy._primitives import primitives
 from hetra.numpy._printing import shown_part

@@ -5,13 +5,11 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from hetra.numpy import _native
+from hetra.numpy._callers import wants_numpys_arrays
 from hetra.numpy._dispatch import FUNCTIONS, Owner, owner_of
 from hetra.numpy._host import call_numpy, to_host
 from hetra.numpy._placement import beside
 from hetra.numpy._ufunc import counterpart_of
-
-# These hand what NumPy's functions return to compiled code, which takes only NumPy's own arrays.
-_HOST_LIBRARIES = frozenset({"matplotlib", "pandas", "scipy", "sklearn"})
 
 
 def array_function(
@@ -31,8 +29,7 @@ def array_function(
         result = beside(self, FUNCTIONS[func]._undispatched, *args, **kwargs)
     else:
         result = beside(self, call_numpy, func, args, kwargs)
-    caller = sys._getframe(1).f_globals.get("__name__", "")
-    return to_host(result) if caller.partition(".")[0] in _HOST_LIBRARIES else result
+    return to_host(result) if wants_numpys_arrays(sys._getframe().f_back) else result
 
 
 def array_ufunc(self: Any, ufunc: Any, method: str, /, *inputs: Any, **kwargs: Any) -> Any:
