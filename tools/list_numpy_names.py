@@ -8,7 +8,7 @@ from types import ModuleType
 
 import numpy
 
-from hetra.numpy._dispatch import Route
+from hetra.numpy._base.dispatch import Route
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/numpy-names.md"
 MODULES = [

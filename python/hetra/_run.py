@@ -75,7 +75,7 @@ def _redirect_imports() -> None:
 
 
 def _fallback_table() -> str:
-    from hetra.numpy._host import fallbacks
+    from hetra.numpy._base.host import fallbacks
 
     rows = sorted(fallbacks.items(), key=lambda row: -row[1].seconds)
     lines = [f"  {name}: {one.calls:,} calls, {one.seconds * 1e3:,.1f} ms" for name, one in rows]

@@ -183,7 +183,9 @@ def main(arguments: list[str]) -> int:
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("suites", metavar="SUITE", nargs="+", type=recognise, help="a checkout, or numpy")
+    parser.add_argument(
+        "suites", metavar="SUITE", nargs="+", type=recognise, help="a checkout, or numpy"
+    )
     parser.add_argument("--device", metavar="FILTER", help="the default device for the tests")
     parser.add_argument(
         "--examples",

@@ -19,8 +19,8 @@ from support import TEST_DATA
 
 NAMES = TEST_DATA / "public-names.txt"
 SYMBOLS = TEST_DATA / "c-symbols.txt"
-MODULES = """dask enum_types memory program program.utils special utils tensor tensor.fft tensor.linalg
-    tensor.random tensor.lib.stride_tricks"""
+MODULES = """dask enum_types memory program program.utils special utils tensor tensor.fft
+    tensor.linalg tensor.random tensor.lib.stride_tricks"""
 
 
 def without_annotations(signature):

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from hetra.numpy._arguments import is_on_device, stand_in, unwrapped
-from hetra.numpy._dispatch import implements
-from hetra.numpy._typing import ArrayLike
+from hetra.numpy._base.arguments import is_on_device, stand_in, unwrapped
+from hetra.numpy._base.dispatch import implements
+from hetra.numpy._base.typing import ArrayLike
 
 __all__ = [
     "can_cast",

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from hetra.numpy import _native
-from hetra.numpy._dispatch import passes_through
-from hetra.numpy._host import call_numpy, from_host, share_or_copy
-from hetra.numpy._nditer import iterate
-from hetra.numpy._typing import DeviceLike
+from hetra.numpy._array.nditer import iterate
+from hetra.numpy._base import native
+from hetra.numpy._base.dispatch import passes_through
+from hetra.numpy._base.host import call_numpy, from_host, share_or_copy
+from hetra.numpy._base.typing import DeviceLike
 
 __all__ = [
     "array2string",
@@ -47,14 +47,14 @@ class _Archive(np.lib.npyio.NpzFile):
 
     def __getitem__(self, key: str) -> Any:
         data = super().__getitem__(key)
-        return _native.call_following(lambda *_: from_host(data), (), {"device": self.device})
+        return native.call_following(lambda *_: from_host(data), (), {"device": self.device})
 
 
 def _load(*args: Any, **kwargs: Any) -> Any:
     loaded = call_numpy(np.load, args, kwargs)
     if type(loaded) is np.lib.npyio.NpzFile:
         archive: Any = loaded
-        archive.__class__, archive.device = _Archive, _native.current_device()
+        archive.__class__, archive.device = _Archive, native.current_device()
     return loaded
 
 

@@ -8,11 +8,11 @@ The type of a result depends on the values, so these functions wait for the devi
 import numpy as np
 
 import hetra.numpy as hnp
-from hetra.numpy._arguments import as_array
-from hetra.numpy._dispatch import implements
-from hetra.numpy._elementwise import as_operand
-from hetra.numpy._ndarray import ndarray
-from hetra.numpy._typing import ArrayLike, Result
+from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base.arguments import as_array
+from hetra.numpy._base.dispatch import implements
+from hetra.numpy._base.typing import ArrayLike, Result
+from hetra.numpy._math.elementwise import as_operand
 
 __all__ = ["arccos", "arcsin", "arctanh", "log", "log2", "log10", "logn", "power", "sqrt"]
 

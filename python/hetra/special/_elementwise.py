@@ -4,10 +4,10 @@ import math
 from typing import TYPE_CHECKING
 
 import hetra.numpy as hnp
-from hetra.numpy._bessel import unscaled
-from hetra.numpy._ndarray import ndarray
-from hetra.numpy._typing import Result
-from hetra.numpy._ufunc import ufunc
+from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base.typing import Result
+from hetra.numpy._math.bessel import unscaled
+from hetra.numpy._ufuncs.ufunc import ufunc
 from hetra.special._ufunc import composed, define
 
 # The error function and the normal distribution

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 import hetra.numpy as hnp
-from hetra.numpy._arguments import as_array, deliver, is_on_device
-from hetra.numpy._ndarray import ndarray
-from hetra.numpy._types import element_type
-from hetra.numpy._typing import ArrayLike, Axes, DType, Result
+from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base.arguments import as_array, deliver, is_on_device
+from hetra.numpy._base.types import element_type
+from hetra.numpy._base.typing import ArrayLike, Axes, DType, Result
 
 __all__ = ["log_softmax", "logsumexp", "softmax"]
 

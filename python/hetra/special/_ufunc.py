@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 import hetra.numpy as hnp
-from hetra.numpy._arguments import is_host_number
-from hetra.numpy._host import fall_back
-from hetra.numpy._typing import DType, Result
-from hetra.numpy._ufunc import UFUNCS, Kernel, ufunc
+from hetra.numpy._base.arguments import is_host_number
+from hetra.numpy._base.host import fall_back
+from hetra.numpy._base.typing import DType, Result
+from hetra.numpy._ufuncs.ufunc import UFUNCS, Kernel, ufunc
 
 _REAL_KINDS = "buif"
 _KERNELS: dict[str, Kernel] = {}

@@ -12,12 +12,13 @@ import numpy as np
 import hetra.numpy as hnp
 from hetra._core import usm_ndarray
 from hetra._errors import ExecutionPlacementError
-from hetra.numpy import _native
-from hetra.numpy._dispatch import FUNCTIONS, Owner, owner_of
-from hetra.numpy._host import refuse
-from hetra.numpy._placement import beside, is_strict
-from hetra.numpy._types import is_held
-from hetra.numpy._ufunc import counterpart_of
+from hetra.numpy import _inspection
+from hetra.numpy._base import native
+from hetra.numpy._base.dispatch import FUNCTIONS, Owner, owner_of
+from hetra.numpy._base.host import refuse
+from hetra.numpy._base.placement import beside, is_strict
+from hetra.numpy._base.types import is_held
+from hetra.numpy._ufuncs.ufunc import counterpart_of
 
 # The parameters that say what to do, and hold no data. They may be NumPy's arrays.
 _SETTINGS = frozenset(
@@ -44,7 +45,7 @@ _SETTINGS = frozenset(
         "window_shape",
     ]
 )
-_READING_NO_ELEMENT = frozenset(getattr(np, name) for name in hnp._inspection.__all__)
+_READING_NO_ELEMENT = frozenset(getattr(np, name) for name in _inspection.__all__)
 
 
 class _HostDataError(ExecutionPlacementError, TypeError):
@@ -77,14 +78,14 @@ def _serve(x: usm_ndarray, function: Callable[..., Any], args: Any, kwargs: dict
     def lent(obj: Any) -> Any:
         if not isinstance(obj, usm_ndarray):
             return obj
-        twin = _native.make_object(hnp.ndarray, obj, None)
+        twin = native.make_object(hnp.ndarray, obj, None)
         originals[id(twin)] = twin, obj
         return twin
 
     def returned(obj: Any) -> Any:
         if id(obj) in originals:
             return originals[id(obj)][1]
-        if not isinstance(obj, _native.ArrayBase):
+        if not isinstance(obj, native.ArrayBase):
             if not isinstance(obj, np.generic) or not is_held(obj.dtype):
                 return obj
             obj = hnp.asarray(obj)
@@ -130,7 +131,7 @@ def call_function(
     given = (args, *kwargs.values())
     if (
         _holds_host_data(given)
-        and _native.holds_arrays(given)
+        and native.holds_arrays(given)
         and function not in _READING_NO_ELEMENT
     ):
         named = inspect.signature(FUNCTIONS[function]).bind(*args, **kwargs).arguments

@@ -4,12 +4,12 @@ import operator
 
 import numpy as np
 import pytest
-from hetra._core import elementwise
 from hypothesis import assume
 from hypothesis import strategies as st
 
 import hetra
 import hetra.tensor as ht
+from hetra._core import elementwise
 from support import (
     assert_matches,
     broadcastable,

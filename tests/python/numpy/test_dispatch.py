@@ -14,7 +14,7 @@ from agreement import assert_agrees, check_call
 import hetra
 import hetra.numpy as hnp
 from calls import cases_of
-from hetra.numpy._dispatch import FUNCTIONS, Route, falls_back
+from hetra.numpy._base.dispatch import FUNCTIONS, Route, falls_back
 from support import ROOT
 
 DATA = {"x": numpy.float32([[3, 1, 2], [0, 5, 4]]), "i": numpy.int64([2, 0, 1])}
@@ -150,7 +150,7 @@ def test_lists_go_where_the_arrays_are(device):
 def unported(monkeypatch):
     """A function of NumPy's that has no device version."""
     monkeypatch.delenv("HETRA_FALLBACK", raising=False)
-    monkeypatch.setattr(hnp._host, "_warned_of", set())
+    monkeypatch.setattr("hetra.numpy._base.host._warned_of", set())
     theirs = types.FunctionType((lambda x: x[::-1] * 2).__code__, {"__name__": "numpy"}, "twice")
     yield falls_back(theirs)
     del FUNCTIONS[theirs]

@@ -8,7 +8,7 @@ from agreement import check_call, check_refusal
 
 import hetra.numpy as hnp
 from calls import cases_of
-from hetra.numpy import _einsum
+from hetra.numpy._math import einsum as _einsum
 
 pytestmark = pytest.mark.host_and_gpus
 

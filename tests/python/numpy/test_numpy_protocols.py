@@ -6,7 +6,7 @@ import pytest
 import hetra
 import hetra.tensor as ht
 from calls import call_with, cases_of, source_of
-from hetra.numpy._ufunc import UFUNCS
+from hetra.numpy._ufuncs.ufunc import UFUNCS
 from support import (
     assert_matches,
 )

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
 import hetra.numpy as hnp
-from hetra.numpy._arguments import as_array
-from hetra.numpy._dispatch import implements
-from hetra.numpy._primitives import primitives
-from hetra.numpy._typing import ArrayLike, Axes, DeviceLike, Result
+from hetra.numpy._base.arguments import as_array
+from hetra.numpy._base.dispatch import implements
+from hetra.numpy._base.primitives import primitives
+from hetra.numpy._base.typing import ArrayLike, Axes, DeviceLike, Result
 
 __all__ = ["fftfreq", "fftshift", "ifftshift", "rfftfreq"]
 

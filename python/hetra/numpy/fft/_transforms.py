@@ -8,12 +8,12 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
 from hetra import _core
-from hetra.numpy import _native
-from hetra.numpy._arguments import as_array, convert, deliver
-from hetra.numpy._dispatch import implements
-from hetra.numpy._host import warn
-from hetra.numpy._ndarray import ndarray
-from hetra.numpy._typing import ArrayLike, Result
+from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base import native
+from hetra.numpy._base.arguments import as_array, convert, deliver
+from hetra.numpy._base.dispatch import implements
+from hetra.numpy._base.typing import ArrayLike, Result
+from hetra.numpy._base.warnings import warn
 
 __all__ = [
     "fft",
@@ -52,7 +52,7 @@ def _transform(
 ) -> Result:
     if norm not in (None, "backward", "ortho", "forward"):
         raise ValueError(f'Invalid norm value {norm!r}: use "backward", "ortho" or "forward"')
-    result = _native.adopted(primitive(x, lengths, axes, norm or "backward"), x)
+    result = native.adopted(primitive(x, lengths, axes, norm or "backward"), x)
     if out is not None:
         if not isinstance(out, ndarray | _core.usm_ndarray):
             raise TypeError(f"return arrays must be of ArrayType, not {type(out).__name__}")

@@ -7,13 +7,13 @@ from numpy.lib import stride_tricks as _theirs
 from numpy.lib.array_utils import byte_bounds
 
 from hetra._core import usm_ndarray
-from hetra.numpy import _native
-from hetra.numpy._arguments import as_any_array, as_array, stand_in
-from hetra.numpy._dispatch import converts, implements
-from hetra.numpy._host import to_host
-from hetra.numpy._primitives import primitives
-from hetra.numpy._repeating import extents_of
-from hetra.numpy._typing import ArrayLike, Axes, NumPyArray, Result, Shape
+from hetra.numpy._base import native
+from hetra.numpy._base.arguments import as_any_array, as_array, stand_in
+from hetra.numpy._base.dispatch import converts, implements
+from hetra.numpy._base.host import to_host
+from hetra.numpy._base.primitives import primitives
+from hetra.numpy._base.typing import ArrayLike, Axes, NumPyArray, Result, Shape
+from hetra.numpy._manipulation.repeating import extents_of
 
 __all__ = ["as_strided", "sliding_window_view"]
 
@@ -67,7 +67,7 @@ def as_strided(
     except ValueError as error:
         raise ValueError(f"the view is out of bounds: counted in elements, {error}") from None
     elements._writable = bool(writeable) and tensor._writable
-    return _native.adopted(elements, source)
+    return native.adopted(elements, source)
 
 
 @implements(_theirs.sliding_window_view)

@@ -3,11 +3,11 @@
 import numpy as np
 
 import hetra.numpy as hnp
-from hetra.numpy._dispatch import implements
-from hetra.numpy._host import warn
-from hetra.numpy._ndarray import ndarray
-from hetra.numpy._primitives import primitives
-from hetra.numpy._typing import ArrayLike, Result
+from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base.dispatch import implements
+from hetra.numpy._base.primitives import primitives
+from hetra.numpy._base.typing import ArrayLike, Result
+from hetra.numpy._base.warnings import warn
 from hetra.numpy.linalg._eigenvalues import eigh, eigvalsh
 from hetra.numpy.linalg._matrices import (
     Precision,

@@ -4,10 +4,10 @@ import functools
 
 import numpy as np
 
-from hetra.numpy._dispatch import implements
-from hetra.numpy._ndarray import ndarray
-from hetra.numpy._primitives import primitives
-from hetra.numpy._typing import ArrayLike, Result
+from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base.dispatch import implements
+from hetra.numpy._base.primitives import primitives
+from hetra.numpy._base.typing import ArrayLike, Result
 from hetra.numpy.linalg._matrices import Precision, adjoint, as_square_matrices, attempt
 from hetra.numpy.linalg._results import EighResult, EigResult
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.linalg import LinAlgError
 
-from hetra.numpy._arguments import as_any_array, convert
-from hetra.numpy._ndarray import ndarray
-from hetra.numpy._types import element_type
-from hetra.numpy._typing import ArrayLike, DType, Result
+from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base.arguments import as_any_array, convert
+from hetra.numpy._base.types import element_type
+from hetra.numpy._base.typing import ArrayLike, DType, Result
 
 
 def as_matrices(a: ArrayLike) -> ndarray:

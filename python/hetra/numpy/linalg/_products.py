@@ -10,11 +10,11 @@ import numpy as np
 from numpy.linalg import LinAlgError
 
 import hetra.numpy as hnp
-from hetra.numpy._arguments import as_any_array, deliver
-from hetra.numpy._dispatch import implements
-from hetra.numpy._ndarray import ndarray
-from hetra.numpy._primitives import primitives
-from hetra.numpy._typing import ArrayLike, DTypeLike, Result
+from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base.arguments import as_any_array, deliver
+from hetra.numpy._base.dispatch import implements
+from hetra.numpy._base.primitives import primitives
+from hetra.numpy._base.typing import ArrayLike, DTypeLike, Result
 from hetra.numpy.linalg._matrices import as_square_matrices
 from hetra.numpy.linalg._solving import inv
 

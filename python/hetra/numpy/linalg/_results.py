@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from hetra.numpy._ndarray import ndarray
-from hetra.numpy._typing import Result
+from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base.typing import Result
 
 
 class EigResult(NamedTuple):

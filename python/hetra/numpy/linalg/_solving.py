@@ -8,11 +8,11 @@ import numpy as np
 from numpy.linalg import LinAlgError
 
 import hetra.numpy as hnp
-from hetra.numpy._arguments import as_any_array, as_array
-from hetra.numpy._dispatch import implements
-from hetra.numpy._ndarray import ndarray
-from hetra.numpy._primitives import primitives
-from hetra.numpy._typing import NO_VALUE, ArrayLike, Result
+from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base.arguments import as_any_array, as_array
+from hetra.numpy._base.dispatch import implements
+from hetra.numpy._base.primitives import primitives
+from hetra.numpy._base.typing import NO_VALUE, ArrayLike, Result
 from hetra.numpy.linalg._decompositions import svd
 from hetra.numpy.linalg._matrices import (
     Precision,

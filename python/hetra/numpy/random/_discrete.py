@@ -6,7 +6,7 @@ import math
 import numpy as np
 
 import hetra.numpy as hnp
-from hetra.numpy._arguments import is_on_device
+from hetra.numpy._base.arguments import is_on_device
 from hetra.numpy.random._distribution import distribution, is_not_negative
 from hetra.numpy.random._draw import Draw, Values, select
 from hetra.numpy.random._masses import can_tabulate, from_table, from_zero, log_poisson

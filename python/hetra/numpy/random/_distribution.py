@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 import hetra.numpy as hnp
-from hetra.numpy import _native
-from hetra.numpy._arguments import convert, is_on_device
-from hetra.numpy._host import to_host
-from hetra.numpy._types import element_type
-from hetra.numpy._typing import ArrayLike, DType, DTypeLike, Result
+from hetra.numpy._base import native
+from hetra.numpy._base.arguments import convert, is_on_device
+from hetra.numpy._base.host import to_host
+from hetra.numpy._base.types import element_type
+from hetra.numpy._base.typing import ArrayLike, DType, DTypeLike, Result
 from hetra.numpy.random._draw import Draw, Sampler, Values
 from hetra.numpy.random._stream import LeftToNumPy, Stream, require, require_many, shape_of
 
@@ -38,7 +38,7 @@ def as_parameter(value: ArrayLike, dtype: type[np.number]) -> Any:
     try:
         if type(value) in (int, float):
             return dtype(value)
-        if _native.holds_arrays(value):
+        if native.holds_arrays(value):
             return convert(value, dtype, order="C")
         return np.asarray(value, dtype)
     except (TypeError, ValueError, OverflowError):

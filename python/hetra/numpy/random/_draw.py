@@ -8,10 +8,10 @@ import numpy as np
 
 import hetra.numpy as hnp
 from hetra import _core
-from hetra.numpy import _native
-from hetra.numpy._arguments import is_on_device
-from hetra.numpy._primitives import primitives
-from hetra.numpy._typing import DType
+from hetra.numpy._base import native
+from hetra.numpy._base.arguments import is_on_device
+from hetra.numpy._base.primitives import primitives
+from hetra.numpy._base.typing import DType
 
 # An array on the device, or NumPy's scalar where one number serves all elements.
 Values: TypeAlias = Any
@@ -55,11 +55,11 @@ class Draw(NamedTuple):
 
     def fraction(self) -> Values:
         """Return uniform numbers from 0 up to but not including 1."""
-        return _native.adopted(_core.random(self.bits, self.shape, self.dtype), None)
+        return native.adopted(_core.random(self.bits, self.shape, self.dtype), None)
 
     def between(self, low: Values, high: Values) -> Values:
         """Return `low + (high - low) * fraction()`."""
-        return _native.adopted(_core.uniform(self.bits, low, high, self.shape, self.dtype), None)
+        return native.adopted(_core.uniform(self.bits, low, high, self.shape, self.dtype), None)
 
     def uniform(self) -> Values:
         """Return uniform numbers that are neither 0 nor 1, so that logarithms are finite."""
@@ -69,7 +69,7 @@ class Draw(NamedTuple):
     def normal(self, mean: Values = 0.0, deviation: Values = 1.0) -> Values:
         """Return normal numbers."""
         numbers = _core.normal(self.bits, mean, deviation, self.shape, self.dtype)
-        return _native.adopted(numbers, None)
+        return native.adopted(numbers, None)
 
     def exponential(self) -> Values:
         """Return exponential numbers with mean 1."""
@@ -79,11 +79,11 @@ class Draw(NamedTuple):
         """Return integers from `low` to `last`, both included."""
         count = last - low + 1
         if count <= _SHORT_RANGE and math.prod(self.shape) > _CHEAP_ROUND:
-            values = _native.apply("multiply_high", self.words(), count)
+            values = native.apply("multiply_high", self.words(), count)
             if low:
                 values += low % 2**64
             return values.view(dtype) if np.dtype(dtype).itemsize == 8 else values.astype(dtype)
-        return _native.adopted(_core.integers(self.bits, low, last, self.shape, dtype), None)
+        return native.adopted(_core.integers(self.bits, low, last, self.shape, dtype), None)
 
     def words(self) -> Values:
         """Return 64 bits for each element. No two elements are equal."""
@@ -91,7 +91,7 @@ class Draw(NamedTuple):
 
     def permutation(self, count: int) -> Values:
         """Return the integers below `count`, shuffled."""
-        return _native.adopted(_core.permutation(self.bits, count), None)
+        return native.adopted(_core.permutation(self.bits, count), None)
 
     def at(self, positions: Values, *parameters: Values) -> list[Values]:
         """Return the parameters of the elements at these flat indices."""

@@ -4,11 +4,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from hetra.numpy._arguments import as_array, is_on_device
-from hetra.numpy._host import to_host
-from hetra.numpy._placement import beside
-from hetra.numpy._types import element_type
-from hetra.numpy._typing import ArrayLike, DeviceLike, DTypeLike, Result
+from hetra.numpy._base.arguments import as_array, is_on_device
+from hetra.numpy._base.host import to_host
+from hetra.numpy._base.placement import beside
+from hetra.numpy._base.types import element_type
+from hetra.numpy._base.typing import ArrayLike, DeviceLike, DTypeLike, Result
 from hetra.numpy.random import _continuous, _discrete, _gamma, _integers, _multivariate, _selection
 from hetra.numpy.random._distribution import Distribution
 from hetra.numpy.random._shared import SharedMethods, Size, StandsForNumPys

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from hetra.numpy import _native
-from hetra.numpy._arguments import as_array, is_on_device
-from hetra.numpy._typing import ArrayLike, DTypeLike, Result
+from hetra.numpy._base import native
+from hetra.numpy._base.arguments import as_array, is_on_device
+from hetra.numpy._base.typing import ArrayLike, DTypeLike, Result
 from hetra.numpy.random._draw import Draw, Values, select
 from hetra.numpy.random._stream import Stream, require, shape_of
 
@@ -15,7 +15,7 @@ def _as_bound(bound: ArrayLike) -> Values:
     """Return a Python int or an array of integers. NumPy drops a bound's fraction."""
     if isinstance(bound, int):
         return int(bound)
-    x = as_array(bound) if _native.holds_arrays(bound) else np.asarray(bound)
+    x = as_array(bound) if native.holds_arrays(bound) else np.asarray(bound)
     require(x.dtype.kind in "biuf")
     if x.ndim == 0:
         return int(x)
@@ -32,9 +32,9 @@ def _wrapped(bound: Values) -> Values:
 def _below(draw: Draw, count: Values) -> Values:
     """Return `count` times a fraction of 128 bits, rounded down. A count of 0 means 2 ** 64."""
     word = draw.words()
-    more = _native.apply("multiply_high", draw.words(), count)
+    more = native.apply("multiply_high", draw.words(), count)
     carry = word * count + more < more
-    return select(count == 0, word, _native.apply("multiply_high", word, count) + carry)
+    return select(count == 0, word, native.apply("multiply_high", word, count) + carry)
 
 
 def integers(

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from hetra.numpy._host import to_host
-from hetra.numpy._typing import ArrayLike, DeviceLike, DTypeLike, Result
-from hetra.numpy._warnings import warn
+from hetra.numpy._base.host import to_host
+from hetra.numpy._base.typing import ArrayLike, DeviceLike, DTypeLike, Result
+from hetra.numpy._base.warnings import warn
 from hetra.numpy.random import _continuous, _discrete, _gamma, _integers, _multivariate, _selection
 from hetra.numpy.random._shared import SharedMethods, Size, StandsForNumPys
 from hetra.numpy.random._stream import NUMBERS, Stream

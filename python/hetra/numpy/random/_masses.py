@@ -9,8 +9,8 @@ from collections.abc import Callable
 import numpy as np
 
 import hetra.numpy as hnp
-from hetra.numpy._arguments import as_array, is_on_device
-from hetra.numpy._primitives import primitives
+from hetra.numpy._base.arguments import as_array, is_on_device
+from hetra.numpy._base.primitives import primitives
 from hetra.numpy.random._draw import Draw, Values, positions_of
 
 _LOG_ROOT_TAU = math.log(math.tau) / 2

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 import hetra.numpy as hnp
-from hetra.numpy._arguments import as_array
-from hetra.numpy._primitives import primitives
-from hetra.numpy._typing import ArrayLike, Result
+from hetra.numpy._base.arguments import as_array
+from hetra.numpy._base.primitives import primitives
+from hetra.numpy._base.typing import ArrayLike, Result
 from hetra.numpy.random._discrete import LARGEST_URN, binomial, hypergeometric
 from hetra.numpy.random._distribution import as_parameter, is_not_negative
 from hetra.numpy.random._draw import Draw, Sampler, Values

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
 import hetra.numpy as hnp
-from hetra.numpy import _native
-from hetra.numpy._arguments import as_array, check_out, is_on_device
-from hetra.numpy._host import from_host, to_host
-from hetra.numpy._primitives import primitives
-from hetra.numpy._types import is_held
-from hetra.numpy._typing import ArrayLike, Result
+from hetra.numpy._base import native
+from hetra.numpy._base.arguments import as_array, check_out, is_on_device
+from hetra.numpy._base.host import from_host, to_host
+from hetra.numpy._base.primitives import primitives
+from hetra.numpy._base.types import is_held
+from hetra.numpy._base.typing import ArrayLike, Result
 from hetra.numpy.random._distribution import as_parameter
 from hetra.numpy.random._draw import Draw, Values
 from hetra.numpy.random._masses import from_weights
@@ -28,7 +28,7 @@ _SPARSE = 1 / 4
 
 def _as_population(x: ArrayLike) -> Any:
     """Return an array, on the side where `x` is."""
-    return hnp.asarray(x) if _native.holds_arrays(x) else np.asarray(x)
+    return hnp.asarray(x) if native.holds_arrays(x) else np.asarray(x)
 
 
 def _gather(x: Any, indices: Values, axis: int) -> Result:
@@ -101,7 +101,7 @@ def choice(
     stream: Stream, a: ArrayLike, size: Any, replace: bool, p: ArrayLike, **options: Any
 ) -> Result:
     """`options` are Generator's `axis` and `shuffle`. Without them, `a` must be a vector."""
-    if size is None and not _native.holds_arrays((a, p)):
+    if size is None and not native.holds_arrays((a, p)):
         return from_host(stream.host.choice(a, size, replace, p, **options))
     x = _as_population(a)
     if x.ndim == 0 and x.dtype.kind in "iu":

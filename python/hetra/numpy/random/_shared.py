@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from hetra import _pickling
 from hetra._core import Device
-from hetra.numpy._typing import ArrayLike, Result, Shape
+from hetra.numpy._base.typing import ArrayLike, Result, Shape
 from hetra.numpy.random import _continuous, _discrete, _gamma, _multivariate
 from hetra.numpy.random._distribution import Distribution
 from hetra.numpy.random._stream import NUMBERS, Stream

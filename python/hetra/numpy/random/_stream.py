@@ -22,10 +22,10 @@ import numpy as np
 
 from hetra import _core
 from hetra._core import Device
-from hetra.numpy import _native
-from hetra.numpy._host import from_host, to_host
-from hetra.numpy._types import StaysInNumPy
-from hetra.numpy._typing import DeviceLike, DType, Result
+from hetra.numpy._base import native
+from hetra.numpy._base.host import from_host, to_host
+from hetra.numpy._base.types import StaysInNumPy
+from hetra.numpy._base.typing import DeviceLike, DType, Result
 from hetra.numpy.random._draw import Draw, Values, everywhere
 
 # NumPy draws this many numbers in about the time that it takes to launch rejection sampling.
@@ -100,7 +100,7 @@ class Stream:
         """
         # A bit generator's raw output may have 32 bits or 64, but a fraction always has 53.
         key = int(self.host.random() * 2**32) << 32 | int(self.host.random() * 2**32)
-        device = _native.current_device()
+        device = native.current_device()
         if real is None:
             real = _DOUBLE if device.sycl_device.has_aspect_fp64 else _SINGLE
         return Draw(_core.Generator(key, device), shape, real)
@@ -108,7 +108,7 @@ class Stream:
     def run(self, function: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
         """Return `function(self, *args, **kwargs)`, with new arrays on this stream's device."""
         where = {"device": self.device}
-        return _native.call_following(lambda *_: function(self, *args, **kwargs), args, where)
+        return native.call_following(lambda *_: function(self, *args, **kwargs), args, where)
 
     def answer(self, name: str, on_device: Callable[..., Any], *args: Any, **kwargs: Any) -> Result:
         """Like `run`, but NumPy's method `name` gets the calls that `on_device` leaves to it."""
@@ -119,7 +119,7 @@ class Stream:
                     return on_device(self, *args, **kwargs)
                 except StaysInNumPy:
                     pass
-            on_host = map(to_host, args) if _native.holds_arrays(args) else args
+            on_host = map(to_host, args) if native.holds_arrays(args) else args
             return from_host(getattr(self.host, name)(*on_host, **kwargs))
 
-        return _native.call_following(choose, args, {"device": self.device})
+        return native.call_following(choose, args, {"device": self.device})

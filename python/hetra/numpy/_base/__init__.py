@@ -1,0 +1,1 @@
+"""What every function stands on: arguments, types, placement and dispatch."""

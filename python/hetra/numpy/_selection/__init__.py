@@ -1,0 +1,1 @@
+"""Functions that order, find and pick elements."""

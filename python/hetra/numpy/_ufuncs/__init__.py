@@ -1,0 +1,1 @@
+"""The ufuncs, and their methods."""
