@@ -21,4 +21,5 @@ def look_up(name: str) -> Any:
         raise AttributeError(f"module 'hetra.numpy' has no attribute {name!r}")
     theirs = getattr(np, name)
     is_function = callable(theirs) and not isinstance(theirs, type)
-    return falls_back(theirs) if is_function and name not in _HELPERS.split() else theirs
+    is_helper = name.startswith("_") or name in _HELPERS.split()
+    return falls_back(theirs) if is_function and not is_helper else theirs

@@ -44,7 +44,7 @@ class gufunc(ufunc):
         (target,) = self._split(args, out)[1]
         return super()._call(*args, out=out, target=target, **options)
 
-    def _in_place(self, target: ndarray, other: Any) -> Result:
+    def _in_place(self, target: Any, other: Any) -> Result:
         if np.ndim(other) == 1:
             raise ValueError(
                 "inplace matrix multiplication requires a second operand with at least two "
