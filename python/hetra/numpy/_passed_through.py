@@ -11,6 +11,7 @@ from hetra.numpy._array.nditer import iterate
 from hetra.numpy._base import native
 from hetra.numpy._base.dispatch import passes_through
 from hetra.numpy._base.host import call_numpy, from_host, share_or_copy
+from hetra.numpy._base.placement import on_device
 from hetra.numpy._base.typing import DeviceLike
 
 __all__ = [
@@ -46,8 +47,7 @@ class _Archive(np.lib.npyio.NpzFile):
     device: DeviceLike
 
     def __getitem__(self, key: str) -> Any:
-        data = super().__getitem__(key)
-        return native.call_following(lambda *_: from_host(data), (), {"device": self.device})
+        return on_device(self.device, from_host, super().__getitem__(key))
 
 
 def _load(*args: Any, **kwargs: Any) -> Any:

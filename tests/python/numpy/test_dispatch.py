@@ -115,7 +115,8 @@ def test_files_are_read_onto_a_device(queue, tmp_path):
 def test_a_buffer_that_can_change_is_shared(queue):
     memory = bytearray(8)
     hnp.frombuffer(memory, "u1", device=queue)[1] = 7
-    assert memory[1] == 7
+    hnp.ndarray(2, "u1", memory, 4, device=queue)[0] = 9
+    assert list(memory[:5]) == [0, 7, 0, 0, 9]
 
 
 def test_a_write_to_numpys_array_reaches_it(quick_queue):

@@ -18,6 +18,7 @@ from hetra.numpy._array.flatiter import flatiter
 from hetra.numpy._array.printing import shown_part
 from hetra.numpy._base import native
 from hetra.numpy._base.callers import apparent_class
+from hetra.numpy._base.placement import on_device
 from hetra.numpy._base.primitives import primitives
 from hetra.numpy._base.types import is_numeric
 from hetra.numpy._base.typing import ArrayLike, DeviceLike, DTypeLike, Result, Shape
@@ -82,7 +83,9 @@ class ndarray(ArrayLikeMethods, metaclass=_AnyArray):
             if strides is not None:
                 elements = _on_buffer(elements, shape, dtype, 0, strides, order)
         else:
-            elements = _on_buffer(buffer, shape, dtype, offset, strides, order)
+            elements = on_device(device, _on_buffer, buffer, shape, dtype, offset, strides, order)
+        if type(elements) is np.ndarray:  # It stays NumPy's, so that writes reach the buffer.
+            return elements  # type: ignore[return-value]
         self = native.make_object(cls, elements, buffer)
         self.__array_finalize__(None)
         return self

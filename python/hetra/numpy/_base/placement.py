@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from hetra.numpy._base import native
+from hetra.numpy._base.typing import DeviceLike
 
 Returned = TypeVar("Returned")
 
@@ -18,4 +19,10 @@ def beside(
 ) -> Returned:
     """Call a function while new arrays go where the first of `arrays`, an array or a list, is."""
     result: Returned = native.call_following(lambda *_: function(*args, **kwargs), (arrays,), {})
+    return result
+
+
+def on_device(device: DeviceLike, function: Callable[..., Returned], /, *args: Any) -> Returned:
+    """Call a function while new arrays go to a device, if one is given."""
+    result: Returned = native.call_following(lambda *_: function(*args), (), {"device": device})
     return result
