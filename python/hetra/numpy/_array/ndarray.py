@@ -5,7 +5,7 @@ import operator
 import os
 import pickle
 import types
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -84,8 +84,8 @@ class ndarray(ArrayLikeMethods, metaclass=_AnyArray):
                 elements = _on_buffer(elements, shape, dtype, 0, strides, order)
         else:
             elements = on_device(device, _on_buffer, buffer, shape, dtype, offset, strides, order)
-        if type(elements) is np.ndarray:  # It stays NumPy's, so that writes reach the buffer.
-            return elements  # type: ignore[return-value]
+            if not native.holds_arrays(elements):  # It stays NumPy's, so that no write is lost.
+                return cast(Self, elements)
         self = native.make_object(cls, elements, buffer)
         self.__array_finalize__(None)
         return self

@@ -15,7 +15,7 @@ def _is_off_host(x: Any) -> bool:
 def _positions(x: Any) -> Any:
     """Return the flat index of each element, in an array that is laid out as `x` is."""
     positions = np.empty_like(np.asarray(x), np.intp)
-    positions.flat = np.arange(x.size)
+    positions.flat[:] = np.arange(x.size)
     return positions
 
 
