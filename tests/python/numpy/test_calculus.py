@@ -5,6 +5,7 @@ import pytest
 from agreement import check_call, check_refusal
 from numpy import inf, nan
 
+import hetra.numpy as hnp
 from calls import cases_of
 
 pytestmark = pytest.mark.host_and_gpus
@@ -52,7 +53,6 @@ CALLS = [
     lambda np, t, v: np.interp(t, [-inf, 1, 1, 2.75, inf], v),
     lambda np, q: np.interp(q, [1], [2], 3, 4),
     lambda np, u: np.interp(1.5, [1, 2, 3, 4], u),
-    lambda np, t: np.interp(t[:0], [], []),
     lambda np, v: np.convolve(v, 2),
     lambda np, u: np.convolve(u, u),
     lambda np, v: np.convolve(v > 2, [True, False, True]),
@@ -127,3 +127,8 @@ def test_results_own_their_elements(queue):
         return [x.flags.owndata for x in (np.convolve(a, v), np.interp(a, np.arange(len(v)), v))]
 
     check_call(call, {"a": whole_numbers(3000, float), "v": whole_numbers(130, float)}, queue)
+
+
+def test_no_points_need_no_samples(queue):
+    """NumPy allows this from 2.5."""
+    assert hnp.interp(hnp.zeros(0, device=queue), [], []).shape == (0,)

@@ -89,6 +89,7 @@ def test_a_result_does_not_depend_on_its_neighbours(name):
 
 @pytest.mark.parametrize("name", ["erf", "expit", "beta", "xlogy"])
 def test_result_types_are_scipys(name):
+    pytest.importorskip("scipy", "1.18")  # Earlier ones give float64 for narrow integers.
     ours, theirs = getattr(special, name), getattr(scipy.special, name)
     for code, other in itertools.product("?bHilefd", [2, 2.0, np.int8(2), np.float64(2)]):
         x, rest = np.ones(2, code), [other] * (ours.nin - 1)

@@ -83,6 +83,10 @@ def check(name, operands, queue):
         with pytest.raises(TypeError):
             getattr(hnp, name)(*placed)
         return
+    if name == "nextafter":  # Of two float16 zeros, NumPy before 2.5 gives the first, unlike C.
+        expected = np.where(operands[0] == operands[1], operands[1], expected).astype(
+            expected.dtype
+        )
     results = getattr(hnp, name)(*placed)
     if not isinstance(expected, tuple):
         results, expected = [results], [expected]
