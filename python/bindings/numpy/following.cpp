@@ -16,8 +16,8 @@ class Survey {
     PyObject* const raw = object.ptr();
     if (PyFloat_CheckExact(raw) || PyLong_CheckExact(raw) || raw == Py_None) return;
     if (const Array* array = instance<Array>(object)) {
-      if (!options.queue) options = {.queue = array->queue(), .usm_kind = array->usm_kind()};
-      options.usm_kind = coerce(*options.usm_kind, array->usm_kind());
+      if (!options.queue) options.queue = array->queue();
+      options.usm_kind = coerce(options.usm_kind.value_or(array->usm_kind()), array->usm_kind());
       if (plain_array(object) == nullptr) note(object.type());
     } else if (!is_list_or_tuple(object)) {
       note(object.type());
