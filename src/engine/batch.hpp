@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+#include "base/immovable.hpp"
+#include "engine/engine.hpp"
+
+namespace hetra::engine {
+
+/// Runs maps and reductions on one queue, in order. On a device it may hold small ones back, so that
+/// a run of them costs one launch. Their memory must stay allocated until it is `empty` again.
+///
+/// A call that throws has not taken its own plan, and has lost none of the earlier ones.
+class Batch : Immovable {
+ public:
+  void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan) {
+    engine_for(queue).map(queue, graph, plan);
+  }
+  void reduce(const Queue& queue, const expr::Graph& graph, const plan::ReducePlan& plan,
+              std::span<const Reduction> reductions) {
+    engine_for(queue).reduce(queue, graph, plan, reductions);
+  }
+  /// Launches what is held back.
+  void flush(const Queue& queue) {}
+  bool empty() const { return true; }
+};
+
+}  // namespace hetra::engine
