@@ -52,13 +52,6 @@ bool is_index_type(nb::handle dtype) {
 
 }  // namespace
 
-std::optional<std::int64_t> plain_integer(nb::handle object) {
-  if (!PyLong_CheckExact(object.ptr())) return std::nullopt;
-  int overflow = 0;
-  const std::int64_t value = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
-  return overflow == 0 ? std::optional(value) : std::nullopt;
-}
-
 std::optional<Array> upload_list(nb::handle object, const ArrayOptions& place) {
   if (auto integers = upload_integers(object, place)) return integers;
   // The package warns where float64 is narrowed.

@@ -10,7 +10,16 @@
 namespace hetra::python::numpy {
 
 /// A Python int that fits.
-std::optional<std::int64_t> plain_integer(nb::handle object);
+inline std::optional<std::int64_t> plain_integer(nb::handle object) {
+  if (!PyLong_CheckExact(object.ptr())) return std::nullopt;
+#if PY_VERSION_HEX >= 0x030C0000
+  const auto* const number = reinterpret_cast<PyLongObject*>(object.ptr());
+  if (PyUnstable_Long_IsCompact(number) != 0) return PyUnstable_Long_CompactValue(number);
+#endif
+  int overflow = 0;
+  const std::int64_t value = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
+  return overflow == 0 ? std::optional(value) : std::nullopt;
+}
 
 /// A flat list of Python's ints and floats, in the type that NumPy gives it.
 std::optional<Array> upload_list(nb::handle object, const ArrayOptions& place);

@@ -2,21 +2,53 @@
 
 #include <forward_list>
 
+#include "hetra/detail/direct.hpp"
 #include "numpy/host_data.hpp"
 #include "numpy/ndarray.hpp"
 
 namespace hetra::python::numpy {
 namespace {
 
+/// The items of a tuple, or else the key itself.
+std::span<PyObject* const> items_of(PyObject* const& key) {
+  if (!PyTuple_Check(key)) return {&key, 1};
+  return {&PyTuple_GET_ITEM(key, 0), static_cast<std::size_t>(PyTuple_GET_SIZE(key))};
+}
+
+/// If the key is a Python integer within each axis, how far that element is from the first.
+std::optional<std::int64_t> element_offset(const Array& x, PyObject* key) {
+  const auto items = items_of(key);
+  if (items.size() != x.ndim()) return std::nullopt;
+  std::int64_t offset = 0;
+  for (std::size_t axis = 0; axis < items.size(); ++axis) {
+    const std::optional<std::int64_t> given = plain_integer(items[axis]);
+    const std::int64_t extent = x.shape()[axis];
+    if (!given || *given < -extent || *given >= extent) return std::nullopt;
+    offset += (*given < 0 ? *given + extent : *given) * x.strides()[axis];
+  }
+  return offset;
+}
+
+std::int64_t position(const Scalar& number) {
+  return static_cast<std::int64_t>(std::min(number.real(), 0x1p63L - 1));
+}
+
+/// As `slice_from`, but sooner for Python's integers.
+Slice plain_slice(nb::handle object) {
+  const auto bound = [](PyObject* given) -> std::optional<std::int64_t> {
+    if (given == Py_None) return std::nullopt;
+    const std::optional<std::int64_t> number = plain_integer(given);
+    return number ? *number : clipped_integer(given);
+  };
+  const auto* slice = reinterpret_cast<PySliceObject*>(object.ptr());
+  return {bound(slice->start), bound(slice->stop), bound(slice->step).value_or(1)};
+}
+
 /// The indices in a key for the array `x`. Both must outlive this.
 class Key {
  public:
-  Key(const Array& x, nb::handle key) : x_(x) {
-    if (!PyTuple_Check(key.ptr())) {
-      is_plain_ = add(key);
-      return;
-    }
-    for (const nb::handle item : nb::borrow<nb::tuple>(key)) is_plain_ = is_plain_ && add(item);
+  Key(const Array& x, PyObject* key) : x_(x) {
+    for (PyObject* const item : items_of(key)) is_plain_ = is_plain_ && add(item);
   }
 
   /// Whether it holds only integers, slices, None, an ellipsis, hetra's arrays and what
@@ -29,9 +61,10 @@ class Key {
  private:
   bool add(nb::handle item) {
     if (PyLong_CheckExact(item.ptr())) {
-      indices_.push_back(clipped_integer(item));
+      const std::optional<std::int64_t> number = plain_integer(item);
+      indices_.push_back(number ? *number : clipped_integer(item));
     } else if (PySlice_Check(item.ptr())) {
-      indices_.push_back(slice_from(item));
+      indices_.push_back(plain_slice(item));
     } else if (item.is_none()) {
       indices_.push_back(NewAxis{});
     } else if (item.ptr() == Py_Ellipsis) {
@@ -51,10 +84,6 @@ class Key {
     return true;
   }
 
-  static std::int64_t position(const Scalar& number) {
-    return static_cast<std::int64_t>(std::min(number.real(), 0x1p63L - 1));
-  }
-
   const Array& x_;
   SmallVector<Index, 6> indices_;
   std::forward_list<Array> uploads_;
@@ -66,14 +95,18 @@ class Key {
 template <class Use>
 nb::object with_key(nb::handle self, nb::handle given, const Use& use) {
   const Array& x = object_of(self).array;
-  if (const Key key(x, given); key.is_plain()) return use(key);
+  if (const Key key(x, given.ptr()); key.is_plain()) return use(key);
   const nb::object converted = self.attr("_plain_key")(given);
-  const Key key(x, converted);
+  const Key key(x, converted.ptr());
   if (!key.is_plain()) wrong_type("an index", "an integer, a slice or an array", given);
   return use(key);
 }
 
 nb::object get_item(nb::handle self, nb::handle given) {
+  if (const auto offset = element_offset(object_of(self).array, given.ptr())) {
+    nb::object value = try_get_element(object_of(self).array, *offset);
+    if (value.is_valid()) return value;
+  }
   return with_key(self, given, [&](const Key& key) {
     Array picked = index(object_of(self).array, key.indices());
     if (picked.ndim() == 0 && !key.has_ellipsis()) return element_of(picked);
@@ -96,16 +129,20 @@ void store(const Array& x, const Key& key, const Operand& value) {
   const Array* const source = value.array();
   if (has_arrays(key.indices())) return assign_at(x, key.indices(), value);
   const Array target = index(x, key.indices());
-  if (source == nullptr) return assign(target, value);
-  if (target.ndim() == 0 && source->ndim() != 0 && !key.has_ellipsis()) {
+  if (source != nullptr && target.ndim() == 0 && source->ndim() != 0 && !key.has_ellipsis()) {
     throw Error(Errc::value, "setting an array element with a sequence; assign one number");
   }
   // `x[i:j] += y` ends by assigning the view to itself.
-  if (!target.writable() || !is_same_view(target, *source)) assign(target, value);
+  if (source != nullptr && target.writable() && is_same_view(target, *source)) return;
+  if (!direct::assign(target, value)) assign(target, value);
 }
 
 nb::object set_item(nb::handle self, nb::handle given, nb::handle value) {
   if (!value.is_valid()) throw Error(Errc::value, "cannot delete array elements; use delete");
+  if (const auto offset = element_offset(object_of(self).array, given.ptr());
+      offset && try_set_element(object_of(self).array, *offset, value)) {
+    return nb::none();
+  }
   return with_key(self, given, [&](const Key& key) {
     const Array& x = object_of(self).array;
     if (const auto plain = plain_operand(value); plain && converts_alike(*plain, x.dtype())) {

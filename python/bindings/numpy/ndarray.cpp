@@ -31,13 +31,40 @@ nb::handle owner_of(nb::handle source) {
   return skips ? object.base : source;
 }
 
+/// Objects of one of the package's own classes that have died. Making one anew, and Python's
+/// general way to end it, would take as long as the rest of a view.
+struct FreeList {
+  std::array<PyObject*, 32> objects;
+  std::size_t count;
+};
+constinit std::array<FreeList, 2> free_lists{};
+
+FreeList* free_list_of(const PyTypeObject* type) {
+  if (type == classes.ndarray) return &free_lists.front();
+  return type == classes.device_scalar ? &free_lists.back() : nullptr;
+}
+
 void deallocate(PyObject* self) noexcept {
   PyTypeObject* const type = Py_TYPE(self);
+  if (PyType_IS_GC(type)) PyObject_GC_UnTrack(self);
+  if (type->tp_weaklistoffset != 0) PyObject_ClearWeakRefs(self);
   NdArray& object = object_of(self);
   object.array.~Array();
   Py_XDECREF(object.base);
-  type->tp_free(self);
+  if (FreeList* const list = free_list_of(type);
+      list != nullptr && list->count < list->objects.size()) {
+    list->objects[list->count++] = self;
+  } else {
+    type->tp_free(self);
+  }
   Py_DECREF(type);
+}
+
+/// One from a free list is not shown to the collector, since it has no attributes to make a cycle.
+PyObject* allocate(PyTypeObject* type) {
+  FreeList* const list = free_list_of(type);
+  if (list == nullptr || list->count == 0) return type->tp_alloc(type, 0);
+  return PyObject_Init(list->objects[--list->count], type);
 }
 
 nb::object shape(nb::handle self) { return to_python(object_of(self).array.shape()); }
@@ -106,7 +133,7 @@ nb::object adopted(nb::handle result, nb::handle source) {
 
 nb::object make_object(PyTypeObject* type, Array&& array, nb::handle base) {
   if (type == nullptr) throw Error(Errc::type, "import hetra.numpy before using its arrays");
-  PyObject* const self = type->tp_alloc(type, 0);
+  PyObject* const self = allocate(type);
   if (self == nullptr) throw nb::python_error();
   new (&object_of(self).array) Array(std::move(array));
   object_of(self).base = Py_XNewRef(base.ptr());
@@ -136,6 +163,8 @@ void bind_ndarray(nb::module_& module) {
   module.def("set_classes", [](nb::handle ndarray, nb::handle device_scalar) {
     classes.ndarray = subclass_from(ndarray.inc_ref());
     classes.device_scalar = subclass_from(device_scalar.inc_ref());
+    free_lists = {};
+    classes.ndarray->tp_dealloc = classes.device_scalar->tp_dealloc = deallocate;
     // Python sends a derived class's `sq_item` to `__getitem__`, which counts from the end again.
     classes.ndarray->tp_as_sequence->sq_item = classes.base->tp_as_sequence->sq_item;
     classes.ndarray->tp_flags |= Py_TPFLAGS_SEQUENCE;  // For `match` statements.

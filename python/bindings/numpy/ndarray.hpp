@@ -59,6 +59,9 @@ nb::object twin_of(nb::handle source, Array&& array);
 nb::object make_result(Array&& array);
 /// The value that a view with no axes has now.
 nb::object element_of(const Array& view);
+// These read and write the element at `offset` from the first where it lies, or else decline.
+nb::object try_get_element(const Array& x, std::int64_t offset);
+bool try_set_element(const Array& x, std::int64_t offset, nb::handle value);
 /// The value of a Python number, or of a NumPy scalar of one of hetra's types.
 std::optional<Scalar> plain_scalar(nb::handle object);
 /// A plain array or scalar.

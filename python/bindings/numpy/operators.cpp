@@ -1,5 +1,6 @@
 // The shortcut of the ufuncs, and the operators, which are ufuncs.
 
+#include "hetra/detail/direct.hpp"
 #include "hetra/elementwise.hpp"
 #include "hetra/products.hpp"
 #include "numpy/dispatcher.hpp"
@@ -133,9 +134,17 @@ nb::object apply_ufunc(const Dispatcher& ufunc, std::span<PyObject* const> input
   }
   const auto operation = choose(ufunc, std::move(operands));
   if (!operation) return {};
-  if (out.is_none()) return make_result(hetra::apply(operation->op, operation->operands));
+  if (out.is_none()) {
+    if (auto result = direct::apply(operation->op, operation->operands)) {
+      return make_result(std::move(*result));
+    }
+    return make_result(hetra::apply(operation->op, operation->operands));
+  }
   if (!is_ndarray(out)) return {};
-  hetra::apply(operation->op, operation->operands, {&object_of(out).array});
+  const Array& target = object_of(out).array;
+  if (!direct::apply(operation->op, operation->operands, target)) {
+    hetra::apply(operation->op, operation->operands, {&target});
+  }
   return nb::borrow(out);
 }
 
@@ -145,6 +154,7 @@ nb::object apply_in_place(const Dispatcher& ufunc, nb::handle target, nb::handle
   const Array& x = object_of(target).array;
   const auto operation = choose(ufunc, {x, *operand});
   if (!operation) return {};
+  if (direct::apply(operation->op, operation->operands, x)) return nb::borrow(target);
   if (operation->operands.size() == 1) {
     hetra::apply(operation->op, operation->operands, {&x});
   } else {

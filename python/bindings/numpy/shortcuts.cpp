@@ -20,6 +20,11 @@ bool is_shape(nb::handle object) {
                              is_int);
 }
 
+/// None, an integer, or a tuple of them.
+bool is_axes(nb::handle object) {
+  return object.is_none() || (!PyList_Check(object.ptr()) && is_shape(object));
+}
+
 /// The array in an `ndarray`, or else null.
 const Array* array_in(nb::handle object) {
   return is_ndarray(object) ? &object_of(object).array : nullptr;
@@ -31,6 +36,18 @@ const Array* only_array(const Call& call) {
                                                                  : nullptr;
 }
 
+/// The arrays in a list or a tuple that holds only `ndarray`s.
+std::optional<std::vector<Array>> arrays_in(nb::handle object) {
+  if (!is_list_or_tuple(object)) return std::nullopt;
+  std::vector<Array> arrays;
+  arrays.reserve(PySequence_Fast_GET_SIZE(object.ptr()));
+  for (const nb::handle item : object) {
+    if (!is_ndarray(item)) return std::nullopt;
+    arrays.push_back(object_of(item).array);
+  }
+  return arrays;
+}
+
 // Arithmetic
 
 template <auto kReduce, class... Extra>
@@ -39,13 +56,26 @@ nb::object reduction(const Dispatcher&, const Call& call) {
   if (!given) return {};
   const auto [a, axis, keepdims] = *given;
   // NumPy warns of some empty reductions.
-  if (!is_ndarray(a) || object_of(a).array.size() == 0 || !(axis.is_none() || is_int(axis)) ||
+  if (!is_ndarray(a) || object_of(a).array.size() == 0 || !is_axes(axis) ||
       !(keepdims.is_none() || PyBool_Check(keepdims.ptr()))) {
     return {};
   }
   ReduceOptions options{.keepdims = keepdims.ptr() == Py_True};
-  if (!axis.is_none()) options.axes = Dims{clipped_integer(axis)};
+  if (!axis.is_none()) options.axes = dims_from(axis, "axis");
   return make_result(kReduce(object_of(a).array, options, Extra()...));
+}
+
+/// Takes one axis at most.
+template <auto kSearch>
+nb::object search(const Dispatcher& self, const Call& call) {
+  const auto given = call.match({"a", "axis", "keepdims"}, 2);
+  return given && !PyTuple_Check((*given)[1].ptr()) ? reduction<kSearch>(self, call) : nb::object();
+}
+
+/// `var` or `stddev`, with no correction.
+template <auto kSpread>
+Array spread(const Array& x, const ReduceOptions& options) {
+  return kSpread(x, options, 0);
 }
 
 nb::object matrix_product(const Dispatcher&, const Call& call) {
@@ -126,15 +156,41 @@ template <auto kJoin>
 nb::object join(const Dispatcher&, const Call& call) {
   const bool has_axis = call.positional.size() == 2 || call.keywords != nullptr;
   const auto given = call.match({"", "axis"});
-  if (!given || !is_list_or_tuple(given->front()) || (has_axis && !is_int(given->back()))) {
-    return {};
-  }
-  std::vector<Array> arrays;
-  for (const nb::handle item : given->front()) {
-    if (!is_ndarray(item)) return {};
-    arrays.push_back(object_of(item).array);
-  }
-  return make_ndarray(kJoin(arrays, has_axis ? clipped_integer(given->back()) : 0));
+  if (!given || (has_axis && !is_int(given->back()))) return {};
+  const auto arrays = arrays_in(given->front());
+  if (!arrays) return {};
+  return make_ndarray(kJoin(*arrays, has_axis ? clipped_integer(given->back()) : 0));
+}
+
+/// `hstack`, or with `kAxis` zero `vstack`, of arrays that have enough axes already.
+template <std::int64_t kAxis>
+nb::object stack_along(const Dispatcher&, const Call& call) {
+  if (call.keywords != nullptr || call.positional.size() != 1) return {};
+  const auto arrays = arrays_in(call.positional[0]);
+  const std::size_t least_rank = kAxis == 0 ? 2 : 1;
+  if (!arrays || arrays->empty() || arrays->front().ndim() < least_rank) return {};
+  return make_ndarray(concat(*arrays, arrays->front().ndim() == 1 ? 0 : kAxis));
+}
+
+template <Array (*kKeep)(const Array&, std::int64_t)>
+nb::object triangle(const Dispatcher&, const Call& call) {
+  const bool has_diagonal = call.positional.size() == 2 || call.keywords != nullptr;
+  const auto given = call.match({"m", "k"});
+  if (!given) return {};
+  const Array* const x = array_in(given->front());
+  const auto diagonal = has_diagonal ? plain_integer(given->back()) : 0;
+  if (x == nullptr || x->ndim() < 2 || !x->is_c_contiguous() || !diagonal) return {};
+  return make_ndarray(kKeep(*x, *diagonal));
+}
+
+nb::object repeat_evenly(const Dispatcher&, const Call& call) {
+  const auto given = call.match({"a", "repeats", "axis"});
+  if (!given) return {};
+  const auto [a, repeats, axis] = *given;
+  const auto count = plain_integer(repeats);
+  if (!is_ndarray(a) || !count || !(axis.is_none() || is_int(axis))) return {};
+  const auto along = axis.is_none() ? std::nullopt : std::optional(clipped_integer(axis));
+  return make_ndarray(repeat(object_of(a).array, *count, along));
 }
 
 nb::object roll_once(const Dispatcher&, const Call& call) {
@@ -198,6 +254,19 @@ nb::object rearrange(const Dispatcher&, const Call& call) {
 
 Array reshaped(const Array& x, const Dims& shape) { return reshape(x, shape); }
 
+nb::object reshape_function(const Dispatcher& self, const Call& call) {
+  return call.positional.size() == 2 ? rearrange<reshaped>(self, call) : nb::object();
+}
+
+nb::object reverse(const Dispatcher&, const Call& call) {
+  const auto given = call.match({"m", "axis"});
+  if (!given) return {};
+  const auto [m, axis] = *given;
+  const Array* const x = array_in(m);
+  if (x == nullptr || x->ndim() == 0 || !is_axes(axis)) return {};
+  return derived_from(m, axis.is_none() ? flip(*x) : flip(*x, dims_from(axis, "axis")));
+}
+
 nb::object transpose_method(const Dispatcher& self, const Call& call) {
   if (only_array(call) != nullptr) return nb::getattr(call.positional[0], "T");
   return rearrange<permute_dims>(self, call);
@@ -212,8 +281,8 @@ using MaybeType = std::optional<DType>;
 constexpr auto kShortcuts = std::to_array<Named<Shortcut>>({
     {"all", reduction<all>},
     {"any", reduction<any>},
-    {"argmax", reduction<argmax>},
-    {"argmin", reduction<argmin>},
+    {"argmax", search<argmax>},
+    {"argmin", search<argmin>},
     {"array", convert<Copy::always>},
     {"asanyarray", convert<Copy::if_needed>},
     {"asarray", convert<Copy::if_needed>},
@@ -223,6 +292,8 @@ constexpr auto kShortcuts = std::to_array<Named<Shortcut>>({
     {"dot", dot},
     {"empty", create<empty>},
     {"empty_like", create_like<empty_like>},
+    {"flip", reverse},
+    {"hstack", stack_along<1>},
     {"linalg.norm", vector_length},
     {"matmul", matrix_product},
     {"max", reduction<max>},
@@ -240,10 +311,17 @@ constexpr auto kShortcuts = std::to_array<Named<Shortcut>>({
     {"outer", outer},
     {"prod", reduction<prod, MaybeType>},
     {"ravel", flatten<Copy::if_needed>},
+    {"repeat", repeat_evenly},
+    {"reshape", reshape_function},
     {"roll", roll_once},
     {"stack", join<stack>},
+    {"std", reduction<spread<stddev>>},
     {"sum", reduction<sum, MaybeType>},
     {"transpose", transpose},
+    {"tril", triangle<tril>},
+    {"triu", triangle<triu>},
+    {"var", reduction<spread<var>>},
+    {"vstack", stack_along<0>},
     {"where", choose_by},
     {"zeros", create<zeros>},
     {"zeros_like", create_like<zeros_like>},

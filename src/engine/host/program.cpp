@@ -17,9 +17,15 @@ constexpr std::int64_t kLine = sizeof(CacheLine);
 constexpr std::int64_t kTileBytes = 4096;
 
 std::optional<Inner> as_inner(const Node& node) {
-  if (node.action != Action::apply || kind_of(node.type) != Kind::real) return std::nullopt;
+  return node.action == Action::apply ? host::as_inner(node.op, node.type) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Inner> as_inner(Op op, DType type) {
+  if (kind_of(type) != Kind::real) return std::nullopt;
   constexpr std::array kOps{Op::add, Op::subtract, Op::multiply, Op::divide};
-  const auto* found = std::ranges::find(kOps, node.op);
+  const auto* found = std::ranges::find(kOps, op);
   return found != kOps.end() ? std::optional(static_cast<Inner>(found - kOps.begin()))
                              : std::nullopt;
 }
@@ -28,8 +34,6 @@ Chain chain_for(DType type, Inner inner, Outer outer) {
   return chain_loops()[type == DType::float64 ? 1 : 0][static_cast<std::size_t>(inner)]
                       [static_cast<std::size_t>(outer)];
 }
-
-}  // namespace
 
 Loop loop_for(const expr::Graph& graph, const Node& node) {
   const std::size_t input = index_of(graph.type_of(node.inputs[0]));

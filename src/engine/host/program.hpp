@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "base/immovable.hpp"
@@ -13,6 +14,10 @@ namespace hetra::engine::host {
 
 /// Null unless the node computes on its inputs, element by element.
 Loop loop_for(const expr::Graph& graph, const expr::Node& node);
+
+/// Nothing unless a chain can start with this operation.
+std::optional<Inner> as_inner(Op op, DType type);
+Chain chain_for(DType type, Inner inner, Outer outer);
 
 /// The size of the graph's largest element type.
 std::int64_t widest_element(const expr::Graph& graph);

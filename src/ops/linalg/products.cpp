@@ -9,6 +9,7 @@
 #include "hetra/elementwise.hpp"
 #include "hetra/manipulation.hpp"
 #include "hetra/searching.hpp"
+#include "ops/direct/direct.hpp"
 #include "ops/reduction/accumulation.hpp"
 
 namespace hetra {
@@ -75,6 +76,93 @@ Array multiply_matrices(const Array& a, const Array& b, DType type, UsmKind kind
   return asarray(result, {.dtype = type});
 }
 
+/// `x`, a vector or a matrix, as the left or the right factor for the host's engine, if that can
+/// read it as it lies. There, a vector may have any stride.
+std::optional<engine::Factor> host_factor(const Array& x, bool is_left) {
+  const Dims& strides = x.strides();
+  if (x.ndim() == 1) return engine::Factor{nullptr, is_left, strides[0], 0};
+  if (x.shape()[0] == 1 && is_left) return engine::Factor{nullptr, true, strides[1], 0};
+  if (x.shape()[1] == 1 && !is_left) return engine::Factor{nullptr, false, strides[0], 0};
+  if (strides[1] == 1 && strides[0] >= x.shape()[1]) {
+    return engine::Factor{nullptr, false, strides[0], 0};
+  }
+  if (strides[0] == 1 && strides[1] >= x.shape()[0]) {
+    return engine::Factor{nullptr, true, strides[1], 0};
+  }
+  return std::nullopt;
+}
+
+/// The product of vectors or single matrices on the host, if they need no conversion or copy.
+std::optional<Array> multiply_as_they_lie(const Array& x1, const Array& x2, DType type,
+                                          UsmKind kind) {
+  const Queue& queue = x1.queue();
+  if (x1.ndim() > 2 || x2.ndim() > 2 || x1.dtype() != type || x2.dtype() != type ||
+      product_type(type) != type || !is_in_process(queue)) {
+    return std::nullopt;
+  }
+  std::optional<engine::Factor> a = host_factor(x1, true);
+  std::optional<engine::Factor> b = host_factor(x2, false);
+  if (!a || !b) return std::nullopt;
+  const std::int64_t m = x1.ndim() == 2 ? x1.shape()[0] : 1;
+  const std::int64_t n = x2.ndim() == 2 ? x2.shape()[1] : 1;
+  Dims shape;
+  if (x1.ndim() == 2) shape.push_back(m);
+  if (x2.ndim() == 2) shape.push_back(n);
+  check_shape(shape, size_of(type));
+  std::optional<Array> result = direct::is_allowed(queue)
+                                    ? direct::allocate(queue, kind, type, shape)
+                                    : empty(shape, {type, queue, kind});
+  a->data = address_of(x1);
+  b->data = address_of(x2);
+  const engine::ProductPlan plan{type, *a, *b, address_of(*result), 1, m, n, x2.shape()[0]};
+  use_arrays(queue, {&x1, &x2}, [&] { engine::engine_for(queue).matmul(queue, plan); });
+  return result;
+}
+
+/// Whether the product is better done as a reduction, which can share a kernel or a launch with the
+/// work around it, than by the engine's `matmul`.
+bool suits_reduction(const Array& x1, const Array& x2) {
+  // Up to these many multiplications, a library's kernel ends sooner than its launch does.
+  constexpr std::int64_t kMostWithVector = 1 << 20;
+  constexpr std::int64_t kMostWithMatrices = 1 << 15;
+  if (x1.ndim() > 2 || x2.ndim() > 2 || is_in_process(x1.queue())) return false;
+  const std::int64_t m = x1.ndim() == 2 ? x1.shape()[0] : 1;
+  const std::int64_t n = x2.ndim() == 2 ? x2.shape()[1] : 1;
+  if (m == 1 && n == 1) return true;
+  return x1.size() <= (m == 1 || n == 1 ? kMostWithVector : kMostWithMatrices) / n;
+}
+
+/// The product of vectors or single matrices, as one pass that multiplies and sums.
+Array multiply_and_sum(const Array& x1, const Array& x2, DType type, UsmKind kind) {
+  // The loops are over the rows of the first, the summed axis, and the columns of the second.
+  std::optional<Array> with_columns;
+  if (x2.ndim() == 2) with_columns = expand_dims(x1, {-1});
+  const Array& left = with_columns ? *with_columns : x1;
+  Dims shape = left.shape();
+  shape.back() = x2.shape().back();
+  const auto summed = static_cast<std::int64_t>(x1.ndim() - 1);
+  Computation computation(x1.queue(), shape);
+  computation.graph().apply(Op::multiply, accumulator(expr::Reducer::sum, type),
+                            {computation.read(left, type), computation.read(x2, type)});
+  Array sums =
+      squeeze(computation.reduce(expr::Reducer::sum, AxisSet().set(summed), kind, 0), Dims{summed});
+  if (sums.dtype() == type && sums.is_c_contiguous()) return sums;
+  return asarray(sums, {.dtype = type, .order = Order::c});
+}
+
+/// In C order.
+Array product(const Array& x1, const Array& x2, DType type, UsmKind kind) {
+  if (x1.size() != 0 && x2.size() != 0) {
+    if (suits_reduction(x1, x2)) return multiply_and_sum(x1, x2, type, kind);
+    if (auto result = multiply_as_they_lie(x1, x2, type, kind)) return std::move(*result);
+  }
+  Array result = multiply_matrices(x1.ndim() == 1 ? expand_dims(x1, {0}) : x1,
+                                   x2.ndim() == 1 ? expand_dims(x2, {1}) : x2, type, kind);
+  if (x1.ndim() == 1) result = squeeze(result, Dims{-2});
+  if (x2.ndim() == 1) result = squeeze(result, Dims{-1});
+  return result;
+}
+
 /// `x` as a matrix whose rows, or else columns, run over `axes`. Appends its other extents to
 /// `shape`.
 Array as_matrix(const Array& x, const Dims& axes, bool axes_last, Dims& shape) {
@@ -106,14 +194,12 @@ Array matmul(const Array& x1, const Array& x2, const ElementwiseOptions& options
   const DType type = dtype.value_or(common_type(queue, {x1, x2}));
   check_supported(queue, type);
   for (const Array* x : {&x1, &x2}) {
-    if (!can_cast(x->dtype(), type, Casting::same_kind)) {
+    if (x->dtype() != type && !can_cast(x->dtype(), type, Casting::same_kind)) {
       fail(Errc::dtype, "matmul cannot convert ", x->dtype(), " to ", type, "; use astype first");
     }
   }
-  Array result = multiply_matrices(x1.ndim() == 1 ? expand_dims(x1, {0}) : x1,
-                                   x2.ndim() == 1 ? expand_dims(x2, {1}) : x2, type, kind);
-  if (x1.ndim() == 1) result = squeeze(result, Dims{-2});
-  if (x2.ndim() == 1) result = squeeze(result, Dims{-1});
+  Array result = product(x1, x2, type, kind);
+  if (options.out == nullptr && options.order == Order::c) return result;
   const bool follows_inputs = options.order == Order::any || options.order == Order::keep;
   const bool all_fortran = x1.is_f_contiguous() && x2.is_f_contiguous() &&
                            !(x1.is_c_contiguous() && x2.is_c_contiguous());

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "hetra/creation.hpp"
 #include "hetra/data_types.hpp"
+#include "hetra/detail/direct.hpp"
 #include "hetra/elementwise.hpp"
 #include "hetra/indexing.hpp"
 #include "hetra/manipulation.hpp"
@@ -87,7 +88,8 @@ Array concat(std::span<const Array> arrays, std::optional<std::int64_t> axis) {
   Array result = allocate_for(arrays, shape);
   std::int64_t at = 0;
   for (const Array& x : arrays) {
-    assign(slice_of(result, along, at, at + x.shape()[along]), x);
+    const Array part = slice_of(result, along, at, at + x.shape()[along]);
+    if (!direct::assign(part, x)) assign(part, x);
     at += x.shape()[along];
   }
   return result;

@@ -135,3 +135,40 @@ def test_a_change_of_basis_takes_one_axis_at_a_time():
     c, tensor = hnp.empty((4, 4)), hnp.empty((4, 4, 4, 4))
     steps = _einsum._plan("pi,qj,ijkl,rk,sl->pqrs", [c, c, tensor, c, c], False)
     assert [len(set(filter(str.isalpha, step.subscripts))) for step in steps] == [5, 5, 5, 5]
+
+
+# Rows, terms and columns: each way to a product, with and without a rest, and cut among threads.
+SIDES = [(1, 1, 1), (1, 37, 1), (1, 70001, 1), (13, 37, 1), (1, 37, 13), (3, 1, 5), (3, 11, 70)]
+SIDES += [(2, 700, 301), (1, 300, 1001), (1001, 300, 1), (1, 40003, 3), (1, 3, 40003), (40, 9, 40)]
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4", "c8", "i8"])
+@pytest.mark.parametrize(("m", "k", "n"), SIDES)
+def test_products_of_every_shape_take_every_layout(m, k, n, dtype, queue):
+    def layouts(np, x):
+        yield from (x, np.asfortranarray(x), x[::-1, ::-1], np.repeat(x, 2, axis=1)[:, ::2])
+        yield np.broadcast_to(x[0, 0], x.shape)
+
+    def call(np, a, b):
+        pairs = [(x, y) for x in layouts(np, a) for y in layouts(np, b)]
+        vectors = [(x[0] if m == 1 else x, y[:, 0] if n == 1 else y) for x, y in pairs]
+        return [x @ y for x, y in (*pairs, *vectors, (np.stack([a, a]), np.stack([b, -b])))]
+
+    unit = 1 + 1j if dtype == "c8" else 1
+    data = {"a": (whole(m, k) * unit).astype(dtype), "b": (whole(k, n) // 3).astype(dtype)}
+    check_call(call, data, queue)
+
+
+@pytest.mark.parametrize("dtype", ["f8", "c8"])
+def test_a_matrix_times_its_transpose(dtype, queue):
+    def call(np, a):
+        return (
+            a @ a[:, :].mT,
+            a[0].T @ a[0],
+            a[1, :33] @ a[1, :33].T,
+            a[0, :, :50] @ a[0, :50, :50].T,
+        )
+
+    check_call(
+        call, {"a": (whole(2, 70, 97) * (1 + 1j if dtype == "c8" else 1)).astype(dtype)}, queue
+    )

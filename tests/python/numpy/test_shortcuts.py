@@ -50,6 +50,16 @@ CALLS = [
     lambda np, v, b: [np.linalg.norm(y) for y in (v, v[::2], v[:0], b[::3] // 5 * 2)],
     lambda np, x: layout(x[0].T @ x[1, :, :3].copy().T, x),
     lambda np, x: [layout(multiply(x[0].T, x[1].copy("F")), x) for multiply in (np.dot, np.matmul)],
+    lambda np, x: (x.sum((0, -1)), np.max(x, axis=(1,), keepdims=True), x.min(()), x.all((2, 0))),
+    lambda np, x, b: (np.var(x[:, :2, :2] // 4, (0, 1)), x[:, 0].std(0), b[::3].var(keepdims=True)),
+    lambda np, x, one: (np.flip(x), np.flip(x, 1), np.flip(x, axis=(0, -1)), np.flip(one)),
+    lambda np, x: [
+        layout(np.reshape(y, shape), x) for y in (x, x[::-1]) for shape in (24, (6, -1))
+    ],
+    lambda np, x, v, b, one: [np.hstack(y) for y in ((x, x), [v, b], (one, v), (x[0],))],
+    lambda np, x, v, b, one: [np.vstack(y) for y in ((x, x), [v, b], (x[0], v), (one, one))],
+    lambda np, x, v: (np.triu(x), np.tril(x, -1), np.triu(x[0].T, k=1), np.tril(v), np.triu(x, 99)),
+    lambda np, x, one: (np.repeat(x, 2), x.repeat(3, axis=-2), x.repeat(0, 1), one.repeat(2, 0)),
 ]
 
 REFUSALS = [
@@ -65,6 +75,13 @@ REFUSALS = [
     lambda np, x: np.stack([]),
     lambda np, x: np.clip(x, 0),
     lambda np, b: b.clip(200, 300),
+    lambda np, x: x.sum((0, 0)),
+    lambda np, x: x.sum([0, 1]),
+    lambda np, x: x.argmax((0, 1)),
+    lambda np, x: np.flip(x, 3),
+    lambda np, x: np.reshape(x, 4, 6),
+    lambda np, x, v: np.hstack((x, v)),
+    lambda np, x: np.repeat(x, -1),
 ]
 
 

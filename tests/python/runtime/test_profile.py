@@ -66,7 +66,7 @@ def test_a_kernels_time_is_its_devices(device, properties):
 
 
 def test_libraries_and_fused_calls_are_named(quick_queue):
-    x = ht.eye(4, dtype="f4", sycl_queue=quick_queue)
+    x = ht.eye(64, dtype="f4", sycl_queue=quick_queue)
     with hetra.profile() as profile:
         ht.linalg.cholesky(x @ x)
         ht.fft.rfft(x)

@@ -1,0 +1,28 @@
+#pragma once
+
+// Work on the host that is so small that planning it would take longer than doing it. Each function
+// gives what the general one gives, or declines and changes nothing. All decline on other devices,
+// and while a trace, a profile or a transcript must see the work.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "hetra/array.hpp"
+#include "hetra/detail/op.hpp"
+
+namespace hetra::direct {
+
+/// Where the element is that lies `offset` elements from the first of `x`, or null. It may be read
+/// and written there until the next call on any array.
+HETRA_API std::byte* element(const Array& x, std::int64_t offset);
+
+/// As `hetra::apply`.
+HETRA_API std::optional<Array> apply(Op op, std::span<const Operand> operands);
+HETRA_API bool apply(Op op, std::span<const Operand> operands, const Array& out);
+
+/// As `hetra::assign`.
+HETRA_API bool assign(const Array& target, const Operand& value);
+
+}  // namespace hetra::direct
