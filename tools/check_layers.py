@@ -26,8 +26,8 @@ LAYERS = {
     "expr": "detail/op.hpp ops.def",
     "plan": "",
     "engine": "detail/fft_kind.hpp transcript.hpp",
-    "array": "array.hpp",
-    "fuse": "fuse.hpp",
+    "fuse": "deferral.hpp",
+    "array": "array.hpp fuse.hpp",
     "ops": "",
     "capi": "hetra.hpp",
 }

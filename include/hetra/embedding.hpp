@@ -6,6 +6,7 @@
 
 #include "hetra/export.hpp"
 #include "hetra/hooks.hpp"
+#include "hetra/memory.hpp"
 #include "hetra/queue.hpp"
 
 namespace hetra {
@@ -23,6 +24,22 @@ class HETRA_API Interruptible {
 
  private:
   Check outer_;
+};
+
+/// Lends the address of memory to another library, as `Memory::data` does, but only while this
+/// lives. Operations on the memory are not deferred meanwhile.
+class HETRA_API Export {
+ public:
+  explicit Export(const Memory& memory);
+  Export(const Export&) = delete;
+  Export& operator=(const Export&) = delete;
+  ~Export();
+
+  std::byte* data() const { return data_; }
+
+ private:
+  Memory memory_;
+  std::byte* data_;
 };
 
 /// False in a forked child, for a device whose driver the parent had started.

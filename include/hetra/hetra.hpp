@@ -6,6 +6,7 @@
 #include "hetra/context.hpp"
 #include "hetra/creation.hpp"
 #include "hetra/data_types.hpp"
+#include "hetra/deferral.hpp"
 #include "hetra/device.hpp"
 #include "hetra/elementwise.hpp"
 #include "hetra/error.hpp"

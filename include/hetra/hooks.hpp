@@ -9,7 +9,8 @@
 namespace hetra {
 
 /// Called around waits, compilation and long host work, so that an interpreter can release its
-/// lock. Calls may nest. `leave` gets what `enter` returned, and runs with no lock of hetra's held.
+/// lock. Calls may nest. `leave` gets what `enter` returned. Any lock of hetra's that is held
+/// while it runs is one for which other threads wait between these hooks.
 struct BlockingHooks {
   void* (*enter)() noexcept = nullptr;
   void (*leave)(void*) noexcept = nullptr;

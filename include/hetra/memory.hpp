@@ -38,7 +38,8 @@ class HETRA_API Memory {
   ~Memory();
 
   /// The address, for use outside hetra. hetra cannot see such uses, so from now on the block is
-  /// reused only after all queues of its context have drained.
+  /// reused only after all queues of its context have drained, and operations on it are not
+  /// deferred. If some have been, this first waits for them.
   std::byte* data() const;
   std::size_t size() const;
   UsmKind kind() const;
@@ -49,7 +50,7 @@ class HETRA_API Memory {
   /// Whether kernels on `queue` can use it.
   bool is_usable_on(const Queue& queue) const;
 
-  /// For a traced array, this computes it, and `handle` does not.
+  /// This issues the pending work on the memory, and `handle` does not.
   runtime::Block& impl() const;
   runtime::Block& handle() const { return *block_; }
   friend bool operator==(const Memory&, const Memory&) = default;

@@ -17,6 +17,7 @@ from hetra._core import (
     get_platforms,
     lsplatform,
 )
+from hetra._deferral import deferring
 from hetra._devices import (
     get_composite_devices,
     get_device_cached_queue,
@@ -75,6 +76,7 @@ __all__ = [
     "WorkGroupMemory",
     "__version__",
     "backend_type",
+    "deferring",
     "device_type",
     "enum_types",
     "event_status_type",

@@ -41,11 +41,26 @@ inline std::byte* address_of(const Array& x) {
   return x.memory().impl().data + x.layout().offset * size_of(x.dtype());
 }
 
-/// A new array without gaps. `axes` lists its axes from the slowest to the fastest.
+/// Whether the value of `x` has yet to be computed, or pending work reads it.
+inline bool is_pending(const Array& x) {
+  return runtime::behind_proxy(x.memory()).handle().pending != nullptr;
+}
+
+/// Whether this thread would defer a pass over so many elements, of arrays with nothing pending.
+bool defers(const Queue& queue, std::int64_t elements);
+
+/// A new array without gaps. `axes` lists its axes from the slowest to the fastest. If filling it
+/// would be deferred, it gets its memory only once that is needed.
 Array allocate(const Queue& queue, UsmKind kind, DType dtype, const Dims& shape, const Dims& axes);
+/// Likewise, for a caller who knows whether that `is_deferred`.
+Array allocate(const Queue& queue, UsmKind kind, DType dtype, const Dims& shape, const Dims& axes,
+               bool is_deferred);
 
 /// A new array with the defaults of `ArrayOptions`; `natural_type` is narrowed to suit the device.
 Array allocate_new(const Dims& shape, const ArrayOptions& options, DType natural_type);
+
+/// As `empty_like`, for an array that is about to be filled.
+Array allocate_like(const Array& x, const ArrayOptions& options = {});
 
 /// The axes from the slowest to the fastest, in C or Fortran order.
 Dims plain_axes(std::size_t rank, bool fortran);

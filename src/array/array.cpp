@@ -1,16 +1,28 @@
 #include "hetra/array.hpp"
 
 #include "array/access.hpp"
-#include "array/tracer.hpp"
+#include "array/tracing.hpp"
 #include "base/arithmetic.hpp"
 #include "base/shape.hpp"
 #include "base/text.hpp"
+#include "fuse/pending_list.hpp"
 #include "hetra/kernel.hpp"
 #include "plan/space.hpp"
 #include "runtime/queues/queue.hpp"
 
 namespace hetra {
 namespace {
+
+/// On the host, fusing a pass over fewer elements saves less than recording it costs.
+constexpr std::int64_t kLeastDeferredOnHost = 2048;
+/// An array of this size adds to the peak of memory noticeably.
+constexpr std::int64_t kLargeBytes = 64 << 10;
+
+/// `x` with its memory, as a caller who asks for an empty array expects.
+Array with_memory(Array x) {
+  if (Tracing::active == nullptr) x.memory().handle().allocated();
+  return x;
+}
 
 /// Strides that are never stepped may be anything, but arithmetic on them must not overflow.
 void tame_strides(Layout& layout) {
@@ -119,12 +131,25 @@ bool Array::is_f_contiguous() const {
   return hetra::is_c_contiguous(reversed(shape()), reversed(strides()));
 }
 
+bool defers(const Queue& queue, std::int64_t elements) {
+  if (Tracing::active != nullptr) return true;
+  return (elements >= kLeastDeferredOnHost || !is_in_process(queue)) && fuse::is_deferring();
+}
+
 Array allocate(const Queue& queue, UsmKind kind, DType dtype, const Dims& shape, const Dims& axes) {
+  const bool is_deferred = defers(queue, check_shape(shape, 1));
+  return allocate(queue, kind, dtype, shape, axes, is_deferred);
+}
+
+Array allocate(const Queue& queue, UsmKind kind, DType dtype, const Dims& shape, const Dims& axes,
+               bool is_deferred) {
   check_supported(queue, dtype);
   const std::int64_t bytes = check_shape(shape, size_of(dtype));
-  Tracer* const tracer = Tracer::active;
+  Tracing* const tracing = Tracing::active;
+  if (bytes >= kLargeBytes && tracing == nullptr) fuse::PendingList::of(queue).limit_dead_memory();
   Memory memory =
-      tracer != nullptr ? tracer->placeholder(queue, kind, bytes) : Memory(queue, kind, bytes);
+      is_deferred ? runtime::placeholder_memory(queue, kind, bytes) : Memory(queue, kind, bytes);
+  if (tracing != nullptr) memory = tracing->traced(queue, std::move(memory));
   return ArrayAccess::make(queue, std::move(memory), dtype, {shape, dense_strides(shape, axes)},
                            true);
 }
@@ -137,10 +162,14 @@ Array allocate_new(const Dims& shape, const ArrayOptions& options, DType natural
 }
 
 Array empty(const Dims& shape, const ArrayOptions& options) {
-  return allocate_new(shape, options, DType::float64);
+  return with_memory(allocate_new(shape, options, DType::float64));
 }
 
 Array empty_like(const Array& x, const ArrayOptions& options) {
+  return with_memory(allocate_like(x, options));
+}
+
+Array allocate_like(const Array& x, const ArrayOptions& options) {
   const Queue& queue = options.queue ? *options.queue : x.queue();
   return allocate(queue, options.usm_kind.value_or(x.usm_kind()),
                   options.dtype.value_or(supported_type(x.dtype(), queue.device())), x.shape(),

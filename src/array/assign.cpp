@@ -28,13 +28,14 @@ const char* reason_to_copy(const Array& x, const ArrayOptions& options) {
 }
 
 /// Stores a number in a few neighbouring elements on the host, for which planning a pass would take
-/// longest. A trace, a profile or a transcript must see the pass.
+/// longest. Pending work, a profile or a transcript must see the pass.
 bool try_fill_by_hand(const Array& target, const Scalar& value) {
   constexpr std::int64_t kMostElements = 32;
   const Queue& queue = target.queue();
   const std::int64_t count = target.size();
   if (count > kMostElements || !is_in_process(queue) || !target.is_c_contiguous() ||
-      Tracer::active != nullptr || &engine::engine_for(queue) == &engine::kObservedEngine) {
+      Tracing::active != nullptr || is_pending(target) ||
+      &engine::engine_for(queue) == &engine::kObservedEngine) {
     return false;
   }
   const Element element = value.to(target.dtype());
@@ -81,7 +82,7 @@ Array asarray(const Array& x, const ArrayOptions& options, Copy copy) {
       fail(Errc::value, "copy=False, but the array must be copied because ", reason);
     }
   }
-  Array result = empty_like(x, options);
+  Array result = allocate_like(x, options);
   transfer(result, x);
   return result;
 }

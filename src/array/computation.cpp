@@ -4,6 +4,7 @@
 
 #include "engine/engine.hpp"
 #include "expr/merging.hpp"
+#include "fuse/pending_list.hpp"
 
 namespace hetra {
 namespace {
@@ -14,10 +15,16 @@ plan::Stream stream_of(const Array& x) {
 
 }  // namespace
 
-std::size_t Computation::add_stream(const Array& x) {
-  slots_.push_back({&x, false});
+void Computation::add_slot(const Array& x, bool is_origin) {
+  slots_.push_back({&x, is_origin});
   blocks_.push_back(&x.memory().handle());
-  has_placeholders_ |= blocks_.back()->placeholder != nullptr;
+  if (blocks_.back()->is_ready()) return;
+  is_settled_ = false;
+  has_pending_ |= blocks_.back()->pending.load(std::memory_order_relaxed) != nullptr;
+}
+
+std::size_t Computation::add_stream(const Array& x) {
+  add_slot(x, false);
   if (x.shape() == space_.extents()) return space_.add(stream_of(x), x.strides());
   return space_.add(stream_of(x), broadcast_strides(x.shape(), x.strides(), space_.extents()));
 }
@@ -58,21 +65,35 @@ void Computation::write(const Array& target, expr::Value value) {
 }
 
 std::size_t Computation::add_origin(const Array& x) {
-  slots_.push_back({&x, true});
-  blocks_.push_back(&x.memory().handle());
-  has_placeholders_ |= blocks_.back()->placeholder != nullptr;
+  add_slot(x, true);
   return space_.add(stream_of(x), Dims(space_.rank(), 0));
 }
 
-bool Computation::is_recorded(expr::Value value, const AxisReduction* reduction,
+bool Computation::is_deferred() const {
+  return defers(queue_, has_pending_ ? kMaxReach : element_count(space_.extents()));
+}
+
+bool Computation::is_recorded(expr::Value value, const fuse::AxisReduction* reduction,
                               const Array& target) {
-  Tracer* const tracer = Tracer::active;
-  return tracer != nullptr &&
-         tracer->take({queue_, space_, graph_, slots_, value}, reduction, target);
+  has_pending_ |= target.memory().handle().pending.load(std::memory_order_relaxed) != nullptr;
+  if (!is_deferred()) return false;
+  SmallVector<fuse::Input, 4> inputs;
+  for (const auto& [x, is_origin] : slots_) {
+    inputs.push_back(x != nullptr
+                         ? fuse::Input{&runtime::behind_proxy(x->memory()), x->dtype(), is_origin}
+                         : fuse::Input{nullptr, DType::int64, false});
+  }
+  const fuse::Output output{runtime::behind_proxy(target.memory()), target.dtype(), target.shape(),
+                            target.strides(), target.layout().offset};
+  fuse::PendingList& list = fuse::PendingList::of(queue_);
+  Tracing* const tracing = Tracing::active;
+  if (tracing != nullptr) tracing->note_use(queue_);
+  return list.record(queue_,
+                     {space_, graph_, inputs, value, reduction, output, tracing != nullptr});
 }
 
 void Computation::settle() {
-  if (!has_placeholders_) return;
+  if (is_settled_ && Tracing::active == nullptr) return;
   runtime::Block** block = blocks_.data();
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
     if (slots_[slot].array == nullptr) continue;
@@ -91,7 +112,6 @@ expr::Value Computation::gather(const Array& x, expr::Value offset) {
 void Computation::scatter(const Array& target, expr::Value offset, expr::Value value,
                           bool in_order) {
   if (element_count(space_.extents()) == 0) return;
-  if (Tracer::active != nullptr) Tracer::active->prepare_to_write(target);
   const std::size_t output = add_origin(target);
   graph_.scatter(graph_.cast(value, target.dtype()), output, offset);
   settle();
@@ -101,7 +121,6 @@ void Computation::scatter(const Array& target, expr::Value offset, expr::Value v
 void Computation::scatter_reduce(Op op, const Array& target, expr::Value offset,
                                  expr::Value value) {
   if (element_count(space_.extents()) == 0) return;
-  if (Tracer::active != nullptr) Tracer::active->prepare_to_write(target);
   settle();
   blocks_.push_back(&target.memory().impl());
 
@@ -123,7 +142,7 @@ void Computation::scatter_reduce(Op op, const Array& target, expr::Value offset,
 
 Array Computation::collect(expr::Value value, UsmKind kind) {
   Array result =
-      allocate(queue_, kind, graph_.type_of(value), space_.extents(), natural_axes(space_.rank()));
+      allocate(kind, graph_.type_of(value), space_.extents(), natural_axes(space_.rank()));
   write(result, value);
   return result;
 }
@@ -148,16 +167,14 @@ Array Computation::reduce(expr::Reducer reducer, AxisSet axes, UsmKind kind,
     shape[axis] = 1;
     order.push_back(static_cast<std::int64_t>(axis));
   }
-  Array result = allocate(queue_, kind, expr::result_of(reducer, type), shape, order);
+  Array result = allocate(kind, expr::result_of(reducer, type), shape, order);
   if (plan.results == 0) return result;
 
   const auto value = static_cast<expr::Value>(graph_.nodes().size() - 1);
-  const AxisReduction reduction{reducer, axes, divisor.to(real_type(type))};
+  const fuse::AxisReduction reduction{reducer, axes, divisor.to(real_type(type))};
   if (is_recorded(value, &reduction, result)) return result;
-  if (has_placeholders_) {
-    settle();
-    plan = make_plan();
-  }
+  settle();
+  if (!is_settled_) plan = make_plan();
   const engine::Reduction output{value, reducer, reduction.divisor, address_of(result)};
   runtime::use_blocks(queue_.impl(), blocks_, [&] {
     engine::engine_for(queue_).reduce(queue_, graph_, plan, {&output, 1});

@@ -3,18 +3,19 @@
 #include <optional>
 
 #include "array/access.hpp"
-#include "array/tracer.hpp"
+#include "array/tracing.hpp"
 #include "base/immovable.hpp"
 #include "base/shape.hpp"
 #include "expr/graph.hpp"
 #include "expr/reducers.hpp"
+#include "fuse/pass.hpp"
 #include "plan/plans.hpp"
 
 namespace hetra {
 
 /// One pass over a shape: the step from arrays to a graph, a plan and an engine. Every array
 /// function builds one, and ends it with `write` or `reduce`. The arrays that it reads must outlive
-/// it. Under a trace, ending it may only record it.
+/// it. Ending it most often only adds it to the queue's pending work.
 class Computation : Immovable {
  public:
   Computation(const Queue& queue, const Dims& shape) : queue_(queue), space_(shape) {}
@@ -34,6 +35,11 @@ class Computation : Immovable {
 
   /// The axes, from the slowest, in the order that best suits the arrays read so far.
   Dims memory_order() const { return space_.memory_order(); }
+
+  /// A new array for the pass to fill, as from `hetra::allocate`.
+  Array allocate(UsmKind kind, DType type, const Dims& shape, const Dims& axes) const {
+    return hetra::allocate(queue_, kind, type, shape, axes, is_deferred());
+  }
 
   /// Stores `value`, converted, in `target`, which has the shape and may overlap what was read.
   void write(const Array& target, expr::Value value);
@@ -56,12 +62,22 @@ class Computation : Immovable {
   Array reduce(expr::Reducer reducer, AxisSet axes, UsmKind kind, const Scalar& divisor);
 
  private:
+  /// What one stream reads.
+  struct Slot {
+    /// Null if the stream only counts.
+    const Array* array;
+    /// Whether the stream stays at the array's first element, to gather from or scatter to.
+    bool is_origin;
+  };
+
   std::size_t add_stream(const Array& x);
-  /// A stream that stays at the first element of `x`.
   std::size_t add_origin(const Array& x);
-  /// Whether a trace has taken the pass over.
-  bool is_recorded(expr::Value value, const AxisReduction* reduction, const Array& target);
-  /// Makes the streams of traced arrays those of their memory.
+  void add_slot(const Array& x, bool is_origin);
+  /// Whether the pass is to be held back, going by what it has read.
+  bool is_deferred() const;
+  /// Whether the queue has taken the pass as pending work.
+  bool is_recorded(expr::Value value, const fuse::AxisReduction* reduction, const Array& target);
+  /// Issues the pending work on the pass's arrays, and gives the streams their addresses.
   void settle();
   void run_map(const plan::MapPlan& plan);
 
@@ -70,7 +86,9 @@ class Computation : Immovable {
   expr::Graph graph_;
   SmallVector<Slot, 4> slots_;
   SmallVector<runtime::Block*, 8> blocks_;
-  bool has_placeholders_ = false;
+  /// Whether the streams have their addresses already, and whether any has work pending.
+  bool is_settled_ = true;
+  bool has_pending_ = false;
 };
 
 }  // namespace hetra

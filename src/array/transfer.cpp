@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "array/access.hpp"
-#include "array/tracer.hpp"
 #include "base/shape.hpp"
 #include "base/text.hpp"
 #include "engine/host/tasks.hpp"
@@ -68,7 +67,6 @@ void copy_and_wait(const Array& x, std::byte* target, const std::byte* source, s
 
 /// The two are without gaps and alike in layout and type.
 void copy_bytes(const Array& target, const Array& source) {
-  if (Tracer::active != nullptr) Tracer::active->prepare_to_write(target);
   const auto bytes = static_cast<std::size_t>(source.size() * size_of(source.dtype()));
   if (is_on_host(source) || is_on_host(target)) {
     return copy_and_wait(is_on_host(source) ? target : source, address_of(target),
@@ -137,8 +135,9 @@ Scalar Array::item() const {
   const Array landing =
       ArrayAccess::make(queue_, Memory(queue_, UsmKind::host, sizeof(Element)), dtype_, {}, true);
   assign(landing, *this);
+  const std::byte* const element = address_of(landing);
   queue_.impl().wait();
-  return Scalar::load(dtype_, address_of(landing));
+  return Scalar::load(dtype_, element);
 }
 
 }  // namespace hetra

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "engine/observed.hpp"
+#include "runtime/queues/pending_work.hpp"
 
 namespace hetra {
 
@@ -17,8 +18,16 @@ struct Transcript::State {
   engine::Transcription* const outer = std::exchange(engine::Transcription::active, &own);
 };
 
-Transcript::Transcript() : state_(std::make_unique<State>()) {}
+Transcript::Transcript() {
+  runtime::issue_all_queues();
+  state_ = std::make_unique<State>();
+}
+
 Transcript::~Transcript() { engine::Transcription::active = state_->outer; }
-std::string Transcript::text() const { return state_->own.text; }
+
+std::string Transcript::text() const {
+  runtime::issue_all_queues();
+  return state_->own.text;
+}
 
 }  // namespace hetra

@@ -1,101 +1,100 @@
 #include "fuse/execute.hpp"
 
-#include <span>
-#include <stdexcept>
-#include <utility>
+#include <algorithm>
 
-#include "array/access.hpp"
-#include "engine/engine.hpp"
+#include "base/text.hpp"
+#include "expr/ops.hpp"
 
 namespace hetra::fuse {
 namespace {
 
-Array allocate_for(const Term& term, Layout layout) {
-  return ArrayAccess::make(
-      term.queue, Memory(term.queue, term.kind, element_count(term.shape) * size_of(term.type)),
-      term.type, std::move(layout), true);
+/// Such as "add of shape (3, 4) and type float64".
+std::string describe(const Term& term) {
+  std::string_view name = "assignment";
+  for (const expr::Node& node : term.graph.nodes()) {
+    if (node.action == expr::Action::apply) name = expr::info(node.op).name;
+  }
+  if (term.reduces) name = expr::info(term.reduction.reducer).name;
+  return cat(name, " of shape ", term.extents(), " and type ", term.type);
 }
 
-const Array& stored_array(const Term& term) {
-  if (!term.stored) throw std::logic_error("a fused term was read before it was stored");
-  return *term.stored;
-}
-
-/// Null for a stream that only counts. `arrays` are those of the kernel's results.
-runtime::Block* block_of(Buffer buffer, const Kernel& kernel, std::span<const Array> arrays) {
-  if (buffer.term == nullptr) return buffer.block;
-  for (std::size_t i = 0; i < arrays.size(); ++i) {
-    if (kernel.results[i].term.get() == buffer.term) return &arrays[i].memory().impl();
-  }
-  return &stored_array(*buffer.term).memory().impl();
-}
-
-/// Gives the kernel's streams their addresses, and returns the blocks that those are in.
-SmallVector<runtime::Block*, 8> bind_streams(Kernel& kernel, std::span<const Array> arrays) {
-  plan::Space& space =
-      std::visit([](auto& plan) -> plan::Space& { return plan.space; }, kernel.plan);
-  SmallVector<runtime::Block*, 8> blocks;
-  for (std::size_t slot = 0; slot < kernel.buffers.size(); ++slot) {
-    if (runtime::Block* block = block_of(kernel.buffers[slot], kernel, arrays)) {
-      space.rebase(slot, block->data);
-      blocks.push_back(block);
-    }
-  }
-  return blocks;
-}
-
-void submit(const Queue& queue, const Kernel& kernel, std::span<const Array> arrays) {
-  const engine::Engine& engine = engine::engine_for(queue);
-  if (const auto* plan = std::get_if<plan::MapPlan>(&kernel.plan)) {
-    return engine.map(queue, kernel.graph, *plan);
-  }
-  SmallVector<engine::Reduction, 4> reductions;
-  for (const auto& [value, result, offset] : kernel.reductions) {
-    const Term& term = *kernel.results[result].term;
-    reductions.push_back({value, term.reduction.reducer, term.reduction.divisor,
-                          address_of(arrays[result]) + offset * size_of(term.type)});
-  }
-  engine.reduce(queue, kernel.graph, std::get<plan::ReducePlan>(kernel.plan), reductions);
-}
-
-void launch(Kernel& kernel) {
-  std::vector<Array> arrays;
-  arrays.reserve(kernel.results.size());
-  for (const auto& [term, layout, target] : kernel.results) {
-    arrays.push_back(target != nullptr ? *target : allocate_for(*term, layout));
-  }
-  const Queue& queue = kernel.results[0].term->queue;
-  runtime::use_blocks(queue.impl(), bind_streams(kernel, arrays),
-                      [&] { submit(queue, kernel, arrays); });
-  for (std::size_t i = 0; i < arrays.size(); ++i) {
-    kernel.results[i].term->set_stored(std::move(arrays[i]));
-  }
-}
-
-bool has_strides(const Array& x, const Dims& strides) {
-  for (std::size_t axis = 0; axis < x.ndim(); ++axis) {
-    if (x.shape()[axis] > 1 && x.strides()[axis] != strides[axis]) return false;
-  }
-  return true;
+[[noreturn]] void fail_in(std::string_view work, const Error& error) {
+  fail(error.code(), "the pending ", work,
+       " could not be issued, and stays pending: ", error.what());
 }
 
 }  // namespace
 
-void execute(std::vector<Kernel> kernels) {
-  for (Kernel& kernel : kernels) {
-    launch(kernel);
-    // From here on, a temporary lives only as long as the terms that read it.
-    kernel.results.clear();
+void Executor::launch(const Queue& queue, Kernel& kernel) {
+  if (is_flushed()) temporaries_.clear();
+  try {
+    run(queue, kernel);
+  } catch (const Error& error) {
+    fail_in(describe(*kernel.results.back()), error);
   }
 }
 
-Memory memory_of(Term& term) {
-  if (!has_strides(stored_array(term), term.strides)) {
-    Array copy = allocate_for(term, {term.shape, term.strides});
-    assign(copy, stored_array(term));
-    term.set_stored(std::move(copy));
+void Executor::flush(const Queue& queue) {
+  try {
+    batch_.flush(queue);
+  } catch (const Error& error) {
+    fail_in("run of small operations", error);
   }
-  return stored_array(term).memory();
+  temporaries_.clear();
+}
+
+void Executor::run(const Queue& queue, Kernel& kernel) {
+  SmallVector<std::byte*, 2> staged;
+  for (const Kernel::Staging& staging : kernel.stagings) {
+    const std::int64_t bytes = staging.term->size * size_of(staging.term->type);
+    staged.push_back(temporaries_.emplace_back(queue, UsmKind::device, bytes).handle().data);
+  }
+  SmallVector<runtime::Block*, 16> blocks;
+  const auto address_of = [&](const Buffer& buffer) {
+    blocks.push_back(&buffer.block().allocated());
+    return blocks.back()->data;
+  };
+  const auto place_of = [&](const Term* term) {
+    std::byte* const target = address_of(*term->target);
+    const auto staging = std::ranges::find(kernel.stagings, term, &Kernel::Staging::term);
+    return staging != kernel.stagings.end() ? staged[staging - kernel.stagings.begin()] : target;
+  };
+
+  plan::Space& space =
+      std::visit([](auto& plan) -> plan::Space& { return plan.space; }, kernel.plan);
+  for (std::size_t slot = 0; slot < kernel.bindings.size(); ++slot) {
+    const auto [buffer, result] = kernel.bindings[slot];
+    if (buffer != nullptr) space.rebase(slot, address_of(*buffer));
+    if (result != nullptr) space.rebase(slot, place_of(result));
+  }
+  SmallVector<engine::Reduction, 4> reductions;
+  for (const auto& [value, term, offset] : kernel.reductions) {
+    reductions.push_back({value, term->reduction.reducer, term->reduction.divisor,
+                          place_of(term) + offset * size_of(term->type)});
+  }
+
+  for (runtime::Block* const block : blocks) block->claim(queue.impl());
+  if (const auto* plan = std::get_if<plan::MapPlan>(&kernel.plan)) {
+    batch_.map(queue, kernel.graph, *plan);
+  } else {
+    batch_.reduce(queue, kernel.graph, std::get<plan::ReducePlan>(kernel.plan), reductions);
+  }
+  for (std::size_t i = 0; i < staged.size(); ++i) {
+    copy_to_target(queue, kernel.stagings[i], staged[i]);
+  }
+}
+
+void Executor::copy_to_target(const Queue& queue, const Kernel::Staging& staging,
+                              std::byte* staged) {
+  const Term& term = *staging.term;
+  const DType type = expr::as_stored(term.type);
+  plan::Space space(term.shape);
+  expr::Graph graph;
+  const expr::Value value = graph.load(type, space.add({staged, 0, type}, staging.strides));
+  const std::size_t output =
+      space.add({term.target->block().allocated().data, term.offset, type}, term.strides);
+  graph.store(value, output);
+  batch_.map(queue, graph, plan::plan_map(std::move(space), output));
 }
 
 }  // namespace hetra::fuse

@@ -10,41 +10,40 @@
 
 namespace hetra::fuse {
 
-/// The memory behind one stream of a kernel. A stream that only counts has neither.
-///
-/// The kernel's results keep both alive, through their sources, until it is launched.
-struct Buffer {
-  /// Memory that exists already.
-  runtime::Block* block = nullptr;
-  /// A term that gets its memory when this kernel, or an earlier one, is launched.
-  const Term* term = nullptr;
-};
-
 /// One launch of an engine, complete but for its memory.
 struct Kernel {
-  /// A term that the kernel stores.
-  struct Result {
-    TermPointer term;
-    Layout layout;
-    /// The array to write to, or null for new memory.
-    const Array* target = nullptr;
+  /// A result that goes to a temporary first, and is then copied to its place. A write is staged if
+  /// it would clobber what the kernel reads, and a reduction if it comes out in another order.
+  struct Staging {
+    Term* term;
+    /// The temporary's, which leave no gaps.
+    Dims strides;
   };
 
-  /// Reduces `value` into `results[result]`, from the element `offset` on.
+  /// The memory behind a stream. One that only counts has neither.
+  struct Binding {
+    Buffer* buffer = nullptr;
+    /// The term whose result the stream stores.
+    Term* result = nullptr;
+  };
+
+  /// Reduces `value` into the result of `term`, from the element `offset` on.
   struct Reduction {
     expr::Value value;
-    std::size_t result;
+    Term* term;
     std::int64_t offset;
   };
 
   expr::Graph graph;
-  /// Its streams' addresses mean nothing until `execute` sets them from `buffers`.
+  /// Its streams' addresses mean nothing until the executor sets them from `bindings`.
   std::variant<plan::MapPlan, plan::ReducePlan> plan;
   /// One for each stream.
-  SmallVector<Buffer, 8> buffers;
-  std::vector<Result> results;
+  SmallVector<Binding, 8> bindings;
+  /// The terms that it stores.
+  Terms results;
+  std::vector<Staging> stagings;
   /// Empty for a map, whose graph ends in stores instead.
-  SmallVector<Reduction, 4> reductions;
+  SmallVector<Reduction, 2> reductions;
 };
 
 }  // namespace hetra::fuse

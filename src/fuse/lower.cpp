@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdlib>
-#include <memory_resource>
 #include <span>
 #include <type_traits>
 #include <utility>
 
 #include "base/immovable.hpp"
-#include "engine/engine.hpp"
+#include "fuse/memo.hpp"
 #include "fuse/unrolling.hpp"
 
 namespace hetra::fuse {
@@ -24,7 +22,11 @@ using Remedy = Obstacle::Remedy;
 /// A term that costs no more than this is computed wherever it is used, however often.
 constexpr double kTrivialCost = 3;
 
-using ValueOrObstacle = std::variant<Value, Obstacle>;
+/// Outside a fused call, a costly term is stored rather than computed more often than this.
+constexpr double kMostRepeats = 4;
+
+/// Nothing if an obstacle has been met, which the builder then holds.
+using MaybeValue = std::optional<Value>;
 
 /// Says which element of a term each element of the kernel reads. It has a row for each axis of
 /// the term: the index at the kernel's first element, and then the step along each of the kernel's
@@ -33,25 +35,23 @@ using IndexMap = SmallVector<std::int64_t, 24>;
 /// One such row for a stream: its offset, and then its strides.
 using Address = SmallVector<std::int64_t, 8>;
 
-/// Names something that a kernel needs only once, such as a term's value under one index map.
-using Key = SmallVector<std::int64_t, 14>;
-
-/// The last word of a key. A term's constants have their slots there instead.
-enum Tag : std::int8_t { kValue = -1, kLoad = -2, kStream = -3, kPosition = -4, kCast = -5 };
+/// The tags of the memo's keys. A term's constants have their slots instead, and a stream or a load
+/// counts down from its tag by its type.
+enum Tag : std::int8_t { kValue = -1, kPosition = -2, kCast = -3, kLoad = -32, kStream = -64 };
 static_assert(std::is_unsigned_v<decltype(Node::slot)>, "a slot must never equal a tag");
 static_assert(sizeof(Node::slot) <= sizeof(Value), "a stream's slot is cached as a Value");
+static_assert(kDTypes.size() <= kLoad - kStream);
 
-struct KeyHash {
-  std::size_t operator()(const Key& key) const {
-    std::uint64_t hash = 0;
-    for (const std::int64_t word : key) hash = std::rotl(hash, 7) * 0x9E3779B97F4A7C15 + word;
-    return hash;
+std::int64_t with_type(Tag tag, DType type) { return tag - static_cast<std::int64_t>(type); }
+
+/// The planner only asks whether a stream has memory, so any address but null will do for now.
+constinit std::byte unbound{};
+
+bool has_strides(const Term& term, const Dims& strides) {
+  for (std::size_t axis = 0; axis < strides.size(); ++axis) {
+    if (term.shape[axis] > 1 && term.strides[axis] != strides[axis]) return false;
   }
-};
-
-/// Differs from buffer to buffer, and is null only for a stream that counts.
-const void* identity_of(Buffer buffer) {
-  return buffer.term != nullptr ? static_cast<const void*>(buffer.term) : buffer.block;
+  return true;
 }
 
 std::optional<std::size_t> fastest_axis(const Dims& extents, const Dims& strides) {
@@ -67,19 +67,16 @@ std::optional<std::size_t> fastest_axis(const Dims& extents, const Dims& strides
 /// The state of one call of `lower`.
 class KernelBuilder : Immovable {
  public:
-  KernelBuilder(const FusionGroup& group, const ScheduledTerms& scheduled)
+  KernelBuilder(const FusionGroup& group, const engine::Limits& limits)
       : group_(group),
         loops_(group.loops),
-        scheduled_(scheduled),
-        limits_(engine::limits_of(group.roots[0]->queue)),
+        limits_(limits),
         space_(loops_.looped_extents()),
         pitch_(space_.rank() + 1),
         row_axis_(loops_.reduced.any() ? group.roots[0]->row_axis
-                                       : fastest_axis(space_.extents(), group.roots[0]->strides)) {
-    cache_.reserve(128);
-  }
+                                       : fastest_axis(space_.extents(), group.roots[0]->strides)) {}
 
-  std::variant<Kernel, Obstacle> build() &&;
+  std::optional<Obstacle> build(std::vector<Kernel>& kernels) &&;
 
  private:
   /// A root's value at one index of the unrolled axes. If the loops reduce, it is the value that
@@ -87,68 +84,65 @@ class KernelBuilder : Immovable {
   struct Output {
     /// The root's number in the group.
     std::size_t root;
-    /// Zero along the axes that are not unrolled.
-    Dims index;
+    /// Where that index starts in `indices_`.
+    std::size_t index;
     Value value;
   };
 
-  std::optional<Obstacle> add_outputs(const Dims& index);
-  Kernel finish_map();
-  std::variant<Kernel, Obstacle> finish_reduction();
+  // Each of these returns false if it meets an obstacle.
+  bool add_outputs(const Dims& index);
+  bool finish_map(std::vector<Kernel>& kernels);
+  bool finish_reduction(std::vector<Kernel>& kernels);
+
+  /// Whether storing `write` in its place could change what the kernel has yet to read.
+  bool would_clobber(const Term& write) const;
   IndexMap index_map_of(const Sibling& sibling) const;
   /// The strides of the roots of a reducing kernel.
   Dims result_strides(const plan::ReducePlan& plan) const;
 
-  /// An element of the term's array: loaded if the term is in memory by then, and else inlined.
-  ValueOrObstacle value_at(Term& term, const IndexMap& map);
-  ValueOrObstacle inline_term(Term& term, const IndexMap& map);
+  /// An element of a pending term.
+  MaybeValue value_at(Term& term, const IndexMap& map);
+  MaybeValue inline_term(Term& term, const IndexMap& map);
   /// Copies the term's graph into the kernel's. For a reduction, that gives one of its inputs.
-  ValueOrObstacle inline_graph(Term& term, const IndexMap& map);
-  ValueOrObstacle unroll_reduction(Term& term, IndexMap map);
-  ValueOrObstacle fold_reduction(Term& term, IndexMap map);
-  ValueOrObstacle read_source(const Source& source, const Node& node, const IndexMap& map);
+  MaybeValue inline_graph(Term& term, const IndexMap& map);
 
+  // These are kept out of the recursion above, whose frames must stay small.
+
+  [[gnu::noinline]] MaybeValue unroll_reduction(Term& term, const IndexMap& outer);
+  [[gnu::noinline]] MaybeValue fold_reduction(Term& term, const IndexMap& outer);
+  /// What `reader` reads through a slot: from part of a pending term, or from memory or a counter.
+  [[gnu::noinline]] MaybeValue read_slice(const Term& reader, std::size_t slot, Term& definition,
+                                          const IndexMap& map);
+  [[gnu::noinline]] Value read_stream(const Term& reader, const Node& node, const IndexMap& map);
+  [[gnu::noinline]] Value copy_node(const Term& term, const Node& node);
+
+  MaybeValue blocked_by(const Obstacle& obstacle) {
+    obstacle_ = obstacle;
+    return std::nullopt;
+  }
   std::optional<Obstacle> obstacle_to_inlining(Term& term, const IndexMap& map);
   bool can_fold(const Term& term, const IndexMap& map) const;
   /// Nothing while the kernel is within the engine's limits, or cannot be made smaller.
   std::optional<Obstacle> obstacle_of_size() const;
 
-  Address address_at(std::int64_t offset, const Dims& strides, const IndexMap& map) const;
-  Value load_term(const Term& term, Buffer buffer, const Layout& layout, const IndexMap& map);
-  /// Loads that are less than `inner_size` apart, such as a pixel's channels, share one stream.
-  /// `view_offset` is where the view that is read starts.
-  Value load(Buffer buffer, DType type, Address address, std::int64_t view_offset,
-             std::int64_t inner_size);
-  /// Stores an output in its part of the result, and returns the stream's slot.
-  std::size_t store(const Kernel::Result& result, const Dims& index, Value value);
-  std::size_t stream(Buffer buffer, DType type, const Address& address);
-
-  /// The cache's entry for the key made of `words`, `owner` and `tag`, and whether it is new.
-  std::pair<Value&, bool> find_or_add(std::span<const std::int64_t> words, const void* owner,
-                                      std::int64_t tag) {
-    Key key(words);
-    key.append(std::array{std::bit_cast<std::int64_t>(owner), tag});
-    const auto [entry, is_new] = cache_.try_emplace(std::move(key));
-    return {entry->second, is_new};
-  }
-  /// The value of that entry, which `make` gives the first time.
-  template <class Make>
-  Value cached(std::span<const std::int64_t> words, const void* owner, std::int64_t tag,
-               const Make& make) {
-    const auto [value, is_new] = find_or_add(words, owner, tag);
-    if (is_new) value = make();
-    return value;
-  }
+  /// Stores an output in its part of a view with this offset and these strides, and returns the
+  /// stream's slot.
+  std::size_t store(const Output& output, std::int64_t offset, const Dims& strides);
+  std::size_t stream(Buffer* buffer, DType type, const Address& address);
+  std::size_t add_stream(Kernel::Binding binding, DType type, const Address& address);
 
   const FusionGroup& group_;
   const LoopNest& loops_;
-  const ScheduledTerms& scheduled_;
-  const engine::Limits limits_;
+  const engine::Limits& limits_;
+  const std::uint64_t walk_ = new_walk();
 
   expr::Graph graph_;
   plan::Space space_;
-  SmallVector<Buffer, 8> buffers_;
-  std::vector<Output> outputs_;
+  SmallVector<Kernel::Binding, 8> bindings_;
+  SmallVector<Output, 4> outputs_;
+  /// Each index of the unrolled axes, one after another. It is zero along the other axes.
+  SmallVector<std::int64_t, 8> indices_;
+  std::optional<Obstacle> obstacle_;
 
   /// The length of a row of an index map.
   const std::size_t pitch_;
@@ -156,11 +150,7 @@ class KernelBuilder : Immovable {
   const std::optional<std::size_t> row_axis_;
   std::optional<std::size_t> folded_axis_;
 
-  /// A fused call lowers its kernels afresh, so the maps' many small entries share an arena.
-  std::array<std::byte, 8 << 10> first_chunk_;
-  std::pmr::monotonic_buffer_resource arena_{first_chunk_.data(), first_chunk_.size()};
-  std::pmr::unordered_map<Key, Value, KeyHash> cache_{&arena_};
-  std::pmr::unordered_map<const Term*, double> times_inlined_{&arena_};
+  Memo memo_;
   /// What to take out of a kernel that is too large: the outermost reduction that was unrolled, or
   /// else the inlined term that added the most nodes.
   Term* first_unrolled_ = nullptr;
@@ -168,17 +158,17 @@ class KernelBuilder : Immovable {
   std::size_t largest_size_ = 0;
 };
 
-std::variant<Kernel, Obstacle> KernelBuilder::build() && {
+std::optional<Obstacle> KernelBuilder::build(std::vector<Kernel>& kernels) && {
   Dims index(space_.rank(), 0);
   for (bool has_more = true; has_more;
        has_more = next_index(index, loops_.extents, loops_.unrolled)) {
-    if (const auto obstacle = add_outputs(index)) return *obstacle;
+    if (!add_outputs(index)) return obstacle_;
   }
-  if (loops_.reduced.any() && !folded_axis_) return finish_reduction();
-  return finish_map();
+  const bool reduces = loops_.reduced.any() && !folded_axis_;
+  return (reduces ? finish_reduction(kernels) : finish_map(kernels)) ? std::nullopt : obstacle_;
 }
 
-std::optional<Obstacle> KernelBuilder::add_outputs(const Dims& index) {
+bool KernelBuilder::add_outputs(const Dims& index) {
   IndexMap map(space_.rank() * pitch_, 0);
   for (std::size_t axis = 0; axis < space_.rank(); ++axis) {
     map[axis * pitch_] = index[axis];
@@ -186,23 +176,16 @@ std::optional<Obstacle> KernelBuilder::add_outputs(const Dims& index) {
   }
   for (std::size_t root = 0; root < group_.roots.size(); ++root) {
     Term& term = *group_.roots[root];
-    const ValueOrObstacle value =
-        loops_.reduced.any() ? inline_graph(term, map) : value_at(term, map);
-    if (const auto* obstacle = std::get_if<Obstacle>(&value)) return *obstacle;
-    outputs_.push_back({root, index, std::get<Value>(value)});
+    const MaybeValue value = loops_.reduced.any() ? inline_graph(term, map) : value_at(term, map);
+    if (!value) return false;
+    outputs_.push_back({root, indices_.size(), *value});
   }
-  return std::nullopt;
+  indices_.append(index);
+  return true;
 }
 
 // Also for reductions whose inputs fold along the rows. Those roots then become folds too.
-Kernel KernelBuilder::finish_map() {
-  const Array* target = group_.target;
-  std::vector<Kernel::Result> results;
-  results.reserve(group_.roots.size());
-  for (const TermPointer& root : group_.roots) {
-    results.push_back(
-        {root, target != nullptr ? target->layout() : Layout{root->shape, root->strides}, target});
-  }
+bool KernelBuilder::finish_map(std::vector<Kernel>& kernels) {
   if (loops_.reduced.any()) {
     // A generated kernel can store only after its last fold.
     for (Output& output : outputs_) {
@@ -210,52 +193,75 @@ Kernel KernelBuilder::finish_map() {
       output.value = graph_.fold(reduction.reducer, output.value, reduction.divisor);
     }
   }
+  std::vector<Kernel::Staging> stagings;
+  if (Term* const last = group_.roots.back(); last->is_write() && would_clobber(*last)) {
+    plan::Space target(last->shape);
+    target.add({&unbound, 0, last->type}, last->strides);
+    stagings.push_back({last, dense_strides(last->shape, target.memory_order())});
+  }
   std::size_t last_store = 0;
   for (const Output& output : outputs_) {
-    last_store = store(results[output.root], output.index, output.value);
+    const Term* const root = group_.roots[output.root];
+    const bool is_staged = !stagings.empty() && stagings[0].term == root;
+    last_store = is_staged ? store(output, 0, stagings[0].strides)
+                           : store(output, root->offset, root->strides);
   }
-  return {std::move(graph_),
-          folded_axis_ ? plan::plan_rows(space_, last_store, *folded_axis_)
-                       : plan::plan_map(std::move(space_), last_store),
-          std::move(buffers_),
-          std::move(results),
-          {}};
+  kernels.emplace_back(std::move(graph_),
+                       folded_axis_ ? plan::plan_rows(space_, last_store, *folded_axis_)
+                                    : plan::plan_map(std::move(space_), last_store),
+                       std::move(bindings_), group_.roots, std::move(stagings));
+  return true;
 }
 
-std::variant<Kernel, Obstacle> KernelBuilder::finish_reduction() {
+bool KernelBuilder::would_clobber(const Term& write) const {
+  for (const Node& node : graph_.nodes()) {
+    if (!node.has_stream() || bindings_[node.slot].buffer != write.target) continue;
+    if (node.action == Action::gather || loops_.unrolled.any()) return true;
+    plan::Stream read = space_.streams()[node.slot];
+    read.offset += node.shift;
+    plan::Space both(space_.extents());
+    both.add({&unbound, write.offset, write.type}, write.strides);
+    both.add(read, space_.strides(node.slot));
+    if (plan::may_clobber(both, 0, 1)) return true;
+  }
+  return false;
+}
+
+bool KernelBuilder::finish_reduction(std::vector<Kernel>& kernels) {
   SmallVector<Value, 4> sibling_values;
   for (const Sibling& sibling : group_.siblings) {
-    const ValueOrObstacle value = inline_graph(*sibling.term, index_map_of(sibling));
-    if (std::holds_alternative<Obstacle>(value) || folded_axis_) {
-      return Obstacle{Remedy::drop_siblings};
-    }
-    sibling_values.push_back(std::get<Value>(value));
+    const MaybeValue value = inline_graph(*sibling.term, index_map_of(sibling));
+    if (!value || folded_axis_) return blocked_by({Remedy::drop_siblings}).has_value();
+    sibling_values.push_back(*value);
   }
-  const auto gives_position = [](const TermPointer& term) {
+  const auto gives_position = [](const Term* term) {
     return expr::gives_position(term->reduction.reducer);
   };
   const bool keeps_order = std::ranges::any_of(group_.roots, gives_position) ||
                            std::ranges::any_of(group_.siblings, gives_position, &Sibling::term);
   plan::ReducePlan plan = plan::plan_reduce(space_, loops_.reduced, keeps_order);
   const Dims strides = result_strides(plan);
+  const std::int64_t results = plan.results;
 
-  std::vector<Kernel::Result> results;
-  SmallVector<Kernel::Reduction, 4> reductions;
-  results.reserve(group_.roots.size() + group_.siblings.size());
-  for (const TermPointer& root : group_.roots) results.push_back({root, {root->shape, strides}});
+  Kernel& kernel = kernels.emplace_back(std::move(graph_), std::move(plan), std::move(bindings_));
+  const auto add_result = [&](Term* term, const Dims& its_strides) {
+    kernel.results.push_back(term);
+    if (!has_strides(*term, its_strides)) kernel.stagings.push_back({term, its_strides});
+  };
+  for (Term* const root : group_.roots) add_result(root, strides);
   for (std::size_t i = 0; i < outputs_.size(); ++i) {
     const auto copy = static_cast<std::int64_t>(i / group_.roots.size());
-    reductions.push_back({outputs_[i].value, outputs_[i].root, copy * plan.results});
+    kernel.reductions.push_back(
+        {outputs_[i].value, group_.roots[outputs_[i].root], copy * results});
   }
   for (std::size_t i = 0; i < group_.siblings.size(); ++i) {
     const auto& [term, axes] = group_.siblings[i];
-    Layout layout{term->shape, {}};
-    for (const std::int64_t axis : axes) layout.strides.push_back(axis >= 0 ? strides[axis] : 1);
-    reductions.push_back({sibling_values[i], results.size(), 0});
-    results.push_back({term, std::move(layout)});
+    Dims its_strides;
+    for (const std::int64_t axis : axes) its_strides.push_back(axis >= 0 ? strides[axis] : 1);
+    add_result(term, its_strides);
+    kernel.reductions.push_back({sibling_values[i], term, 0});
   }
-  return Kernel{std::move(graph_), std::move(plan), std::move(buffers_), std::move(results),
-                std::move(reductions)};
+  return true;
 }
 
 IndexMap KernelBuilder::index_map_of(const Sibling& sibling) const {
@@ -278,34 +284,29 @@ Dims KernelBuilder::result_strides(const plan::ReducePlan& plan) const {
   return dense_strides(group_.roots[0]->shape, order);
 }
 
-ValueOrObstacle KernelBuilder::value_at(Term& term, const IndexMap& map) {
-  if (term.stored) {
-    return load_term(term, {.block = &term.stored->memory().impl()}, term.stored->layout(), map);
-  }
-  if (const auto entry = scheduled_.find(&term); entry != scheduled_.end()) {
-    return load_term(term, {.term = &term}, entry->second, map);
-  }
-  const auto [known, is_new] = find_or_add(map, &term, kValue);
-  if (!is_new) return known;
-  const ValueOrObstacle inlined = inline_term(term, map);
-  if (const auto* value = std::get_if<Value>(&inlined)) known = *value;
-  return inlined;
+MaybeValue KernelBuilder::value_at(Term& term, const IndexMap& map) {
+  const std::size_t entry = memo_.entry(map, &term, kValue);
+  if (memo_[entry] != Memo::kUnset) return memo_[entry];
+  const MaybeValue value = inline_term(term, map);
+  if (value) memo_[entry] = *value;
+  return value;
 }
 
-ValueOrObstacle KernelBuilder::inline_term(Term& term, const IndexMap& map) {
-  const bool is_root = std::ranges::count(group_.roots, &term, &TermPointer::get) != 0;
-  double& times = times_inlined_[&term];
+MaybeValue KernelBuilder::inline_term(Term& term, const IndexMap& map) {
+  if (std::exchange(term.last_kernel, walk_) != walk_) term.times_inlined = 0;
+  const bool is_root = std::ranges::count(group_.roots, &term) != 0;
   // A root has to be computed for each output anyway, so only further copies are weighed.
-  const bool is_needed_anyway = is_root && times < static_cast<double>(outputs_.size() + 1);
+  const bool is_needed_anyway =
+      is_root && term.times_inlined < static_cast<double>(outputs_.size() + 1);
   if (!is_needed_anyway || term.keeps_loop || term.length > kShortAxis) {
-    if (const auto obstacle = obstacle_to_inlining(term, map)) return *obstacle;
+    if (const auto obstacle = obstacle_to_inlining(term, map)) return blocked_by(*obstacle);
   }
-  times += 1;
+  term.times_inlined += 1;
 
   const std::size_t before = graph_.nodes().size();
-  const ValueOrObstacle value = !term.reduces               ? inline_graph(term, map)
-                                : term.length <= kShortAxis ? unroll_reduction(term, map)
-                                                            : fold_reduction(term, map);
+  const MaybeValue value = !term.reduces               ? inline_graph(term, map)
+                           : term.length <= kShortAxis ? unroll_reduction(term, map)
+                                                       : fold_reduction(term, map);
   if (!is_root && graph_.nodes().size() - before >= largest_size_) {
     largest_ = &term;
     largest_size_ = graph_.nodes().size() - before;
@@ -313,89 +314,115 @@ ValueOrObstacle KernelBuilder::inline_term(Term& term, const IndexMap& map) {
   return value;
 }
 
-ValueOrObstacle KernelBuilder::inline_graph(Term& term, const IndexMap& map) {
+MaybeValue KernelBuilder::inline_graph(Term& term, const IndexMap& map) {
   SmallVector<Value, 16> values;
   for (Node node : term.graph.nodes().first(term.value + 1)) {
     for (std::size_t i = 0; i < node.arity; ++i) node.inputs[i] = values[node.inputs[i]];
-    Value value = node.inputs[0];
-    if (node.action == Action::constant) {
-      value = cached({}, &term, node.slot,
-                     [&] { return graph_.constant(term.graph.constant_at(node.slot), node.type); });
-    } else if (node.action == Action::load || node.action == Action::position ||
-               node.action == Action::gather) {
-      const ValueOrObstacle read = read_source(term.sources[node.slot], node, map);
-      if (std::holds_alternative<Obstacle>(read)) return read;
-      value = std::get<Value>(read);
-    } else if (node.action != Action::cast) {
-      value = graph_.add(node);
-    } else if (graph_.type_of(value) != node.type) {
-      // The types are equal where an inlined bool has taken the place of a stored byte. Each user
-      // of a value brings its own conversion of it, and one serves them all.
-      value = cached(Key{value, static_cast<std::int64_t>(node.type)}, nullptr, kCast,
-                     [&] { return graph_.add(node); });
+    if (!node.has_stream()) {
+      values.push_back(copy_node(term, node));
+    } else if (Term* const input = term.pending_input(node.slot)) {
+      const MaybeValue value = term.sources[node.slot].is_whole
+                                   ? value_at(*input, map)
+                                   : read_slice(term, node.slot, *input, map);
+      if (!value) return value;
+      values.push_back(*value);
+    } else {
+      values.push_back(read_stream(term, node, map));
     }
-    values.push_back(value);
   }
-  if (const auto obstacle = obstacle_of_size()) return *obstacle;
+  if (const auto obstacle = obstacle_of_size()) return blocked_by(*obstacle);
   return values.back();
 }
 
-ValueOrObstacle KernelBuilder::unroll_reduction(Term& term, IndexMap map) {
+Value KernelBuilder::copy_node(const Term& term, const Node& node) {
+  if (node.action == Action::constant) {
+    return memo_.get({}, &term, node.slot,
+                     [&] { return graph_.constant(term.graph.constant_at(node.slot), node.type); });
+  }
+  if (node.action != Action::cast) return graph_.add(node);
+  // The types are equal where an inlined bool has taken the place of a stored byte. Each user of a
+  // value brings its own conversion of it, and one serves them all.
+  if (graph_.type_of(node.inputs[0]) == node.type) return node.inputs[0];
+  const std::array<std::int64_t, 2> key{node.inputs[0], static_cast<std::int64_t>(node.type)};
+  return memo_.get(key, nullptr, kCast, [&] { return graph_.add(node); });
+}
+
+MaybeValue KernelBuilder::unroll_reduction(Term& term, const IndexMap& outer) {
   if (first_unrolled_ == nullptr && term.length > 1) first_unrolled_ = &term;
   const auto& [reducer, axes, divisor] = term.reduction;
   UnrolledReduction unrolled(graph_, reducer, divisor);
-  Dims index(term.extents.size(), 0);
-  for (bool has_more = true; has_more; has_more = next_index(index, term.extents, axes)) {
+  IndexMap map = outer;
+  Dims index(term.space.rank(), 0);
+  for (bool has_more = true; has_more; has_more = next_index(index, term.extents(), axes)) {
     for (std::size_t axis = 0; axis < index.size(); ++axis) {
       if (axes[axis]) map[axis * pitch_] = index[axis];
     }
-    const ValueOrObstacle element = inline_graph(term, map);
-    if (std::holds_alternative<Obstacle>(element)) return element;
-    unrolled.add(std::get<Value>(element));
+    const MaybeValue element = inline_graph(term, map);
+    if (!element) return element;
+    unrolled.add(*element);
   }
   return unrolled.finish();
 }
 
-ValueOrObstacle KernelBuilder::fold_reduction(Term& term, IndexMap map) {
-  if (!term.row_axis || !row_axis_) return Obstacle{Remedy::store_term, &term};
+MaybeValue KernelBuilder::fold_reduction(Term& term, const IndexMap& outer) {
+  if (!term.row_axis || !row_axis_) return blocked_by({Remedy::store_term, &term});
+  IndexMap map = outer;
   map[*term.row_axis * pitch_ + *row_axis_ + 1] = 1;
-  const ValueOrObstacle element = inline_graph(term, map);
-  if (std::holds_alternative<Obstacle>(element)) return element;
+  const MaybeValue element = inline_graph(term, map);
+  if (!element) return element;
   folded_axis_ = row_axis_;
-  return graph_.fold(term.reduction.reducer, std::get<Value>(element), term.reduction.divisor);
+  return graph_.fold(term.reduction.reducer, *element, term.reduction.divisor);
 }
 
-ValueOrObstacle KernelBuilder::read_source(const Source& source, const Node& node,
-                                           const IndexMap& map) {
-  if (source.term != nullptr) {
-    IndexMap inner(source.starts.size() * pitch_, 0);
-    for (std::size_t axis = 0; axis < source.starts.size(); ++axis) {
-      inner[axis * pitch_] = source.starts[axis];
+MaybeValue KernelBuilder::read_slice(const Term& reader, std::size_t slot, Term& definition,
+                                     const IndexMap& map) {
+  const std::optional<Slicing> slicing = Slicing::of(reader, slot, definition);
+  if (!slicing) return blocked_by({Remedy::store_term, &definition});
+  IndexMap inner(slicing->starts.size() * pitch_, 0);
+  for (std::size_t axis = 0; axis < slicing->starts.size(); ++axis) {
+    inner[axis * pitch_] = slicing->starts[axis];
+  }
+  for (std::size_t axis = 0; axis < slicing->steps.size(); ++axis) {
+    const AxisStep step = slicing->steps[axis];
+    for (std::size_t i = 0; i < pitch_ && step.count != 0; ++i) {
+      inner[step.axis * pitch_ + i] += step.count * map[axis * pitch_ + i];
     }
-    for (std::size_t axis = 0; axis < source.steps.size(); ++axis) {
-      const AxisStep step = source.steps[axis];
-      for (std::size_t i = 0; i < pitch_ && step.count != 0; ++i) {
-        inner[step.axis * pitch_ + i] += step.count * map[axis * pitch_ + i];
-      }
-    }
-    return value_at(*source.term, inner);
+  }
+  return value_at(definition, inner);
+}
+
+Value KernelBuilder::read_stream(const Term& reader, const Node& node, const IndexMap& map) {
+  const std::int64_t offset = reader.space.streams()[node.slot].offset;
+  const auto strides = reader.space.strides(node.slot);
+  Address address(pitch_, 0);
+  address[0] = offset;
+  for (std::size_t axis = 0; axis < strides.size(); ++axis) {
+    for (std::size_t i = 0; i < pitch_; ++i) address[i] += strides[axis] * map[axis * pitch_ + i];
   }
 
-  const Address address = address_at(source.offset, source.strides, map);
-  if (!source.memory) {
-    return cached(address, nullptr, kPosition, [&] {
+  Buffer* const buffer = reader.sources[node.slot].buffer;
+  if (buffer == nullptr) {
+    return memo_.get(address, nullptr, kPosition, [&] {
       const bool is_fixed = std::all_of(address.begin() + 1, address.end(), std::logical_not());
       return is_fixed ? graph_.constant(address[0], DType::int64)
-                      : graph_.position(stream({}, DType::int64, address));
+                      : graph_.position(add_stream({}, DType::int64, address));
     });
   }
-  const Buffer buffer{.block = &source.memory->impl()};
-  if (node.action == Action::load) {
-    return load(buffer, node.type, address, source.offset, source.inner_size);
+  Node read = node;
+  if (node.action == Action::gather) {
+    read.slot = stream(buffer, node.type, address);
+    return graph_.add(read);
   }
-  Node gather = node;
-  gather.slot = stream(buffer, node.type, address);
-  return graph_.add(gather);
+  return memo_.get(address, buffer, with_type(kLoad, node.type), [&] {
+    // Loads that are close together, such as those of a pixel's channels, share one stream.
+    if (address[0] != offset) {
+      const std::int64_t inner_size = inner_size_of(reader.extents(), strides);
+      read.shift = ((address[0] - offset) % inner_size + inner_size) % inner_size;
+      address[0] -= read.shift;
+    }
+    read.slot = stream(buffer, node.type, address);
+    return graph_.add(read);
+  });
 }
 
 std::optional<Obstacle> KernelBuilder::obstacle_to_inlining(Term& term, const IndexMap& map) {
@@ -403,12 +430,14 @@ std::optional<Obstacle> KernelBuilder::obstacle_to_inlining(Term& term, const In
   const bool folds = term.length > kShortAxis;
   if (term.keeps_loop || (folds && !can_fold(term, map))) return must_store;
 
+  if (!folds && term.cost <= kTrivialCost) return std::nullopt;
+
   // How often each of its elements would be computed, on average.
-  const auto size = static_cast<double>(element_count(term.shape));
-  const double repeats = (times_inlined_[&term] + 1) *
+  const auto size = static_cast<double>(term.size);
+  const double repeats = (term.times_inlined + 1) *
                          static_cast<double>(element_count(space_.extents())) /
                          (folds ? size * static_cast<double>(term.length) : size);
-  if (repeats < 1.5 || term.cost <= kTrivialCost) return std::nullopt;
+  if (repeats < 1.5) return std::nullopt;
 
   // Unrolling the axes that it is broadcast along lets their elements share it.
   AxisSet broadcast;
@@ -431,8 +460,9 @@ std::optional<Obstacle> KernelBuilder::obstacle_to_inlining(Term& term, const In
 
   // What is larger than every input and output is computed again rather than stored.
   const Term& root = *group_.roots[0];
+  const std::int64_t largest = std::max(root.largest_input, root.size);
   const bool is_large =
-      element_count(term.shape) > std::max(root.largest_input, element_count(root.shape));
+      term.is_traced ? term.size > largest : term.size > 2 * largest && repeats <= kMostRepeats;
   if (!folds && (is_large || (repeats - 1) * term.cost <= kStoringCost)) return std::nullopt;
   return must_store;
 }
@@ -463,59 +493,28 @@ std::optional<Obstacle> KernelBuilder::obstacle_of_size() const {
   return Obstacle{Remedy::store_term, largest_};
 }
 
-Address KernelBuilder::address_at(std::int64_t offset, const Dims& strides,
-                                  const IndexMap& map) const {
-  Address address(pitch_, 0);
-  address[0] = offset;
-  for (std::size_t axis = 0; axis < strides.size(); ++axis) {
-    for (std::size_t i = 0; i < pitch_; ++i) address[i] += strides[axis] * map[axis * pitch_ + i];
-  }
-  return address;
-}
-
-Value KernelBuilder::load_term(const Term& term, Buffer buffer, const Layout& layout,
-                               const IndexMap& map) {
-  return load(buffer, expr::as_stored(term.type), address_at(layout.offset, layout.strides, map),
-              layout.offset, inner_size_of(layout));
-}
-
-Value KernelBuilder::load(Buffer buffer, DType type, Address address, std::int64_t view_offset,
-                          std::int64_t inner_size) {
-  Key key(address);
-  key.push_back(static_cast<std::int64_t>(type));
-  return cached(key, identity_of(buffer), kLoad, [&] {
-    const std::int64_t shift = ((address[0] - view_offset) % inner_size + inner_size) % inner_size;
-    address[0] -= shift;
-    return graph_.add({.action = Action::load,
-                       .type = type,
-                       .slot = static_cast<std::uint16_t>(stream(buffer, type, address)),
-                       .shift = static_cast<std::uint16_t>(shift)});
-  });
-}
-
-std::size_t KernelBuilder::store(const Kernel::Result& result, const Dims& index, Value value) {
-  const auto& [term, layout, target] = result;
-  Address address{layout.offset};
+std::size_t KernelBuilder::store(const Output& output, std::int64_t offset, const Dims& strides) {
+  Term& term = *group_.roots[output.root];
+  Address address{offset};
   for (std::size_t axis = 0; axis < space_.rank(); ++axis) {
-    address[0] += index[axis] * layout.strides[axis];
-    const bool moves = space_.extents()[axis] > 1 && layout.shape[axis] > 1;
-    address.push_back(moves ? layout.strides[axis] : 0);
+    address[0] += indices_[output.index + axis] * strides[axis];
+    const bool moves = space_.extents()[axis] > 1 && term.shape[axis] > 1;
+    address.push_back(moves ? strides[axis] : 0);
   }
-  const std::size_t slot = stream({.term = term.get()}, expr::as_stored(term->type), address);
-  graph_.store(graph_.cast(value, term->type), slot);
+  const std::size_t slot = add_stream({.result = &term}, expr::as_stored(term.type), address);
+  graph_.store(graph_.cast(output.value, term.type), slot);
   return slot;
 }
 
-std::size_t KernelBuilder::stream(Buffer buffer, DType type, const Address& address) {
-  Key key(address);
-  key.push_back(static_cast<std::int64_t>(type));
-  return cached(key, identity_of(buffer), kStream, [&] {
-    buffers_.push_back(buffer);
-    // The planner only asks whether a stream has memory, so any address but null will do for now.
-    static constinit std::byte unbound{};
-    return space_.add({identity_of(buffer) != nullptr ? &unbound : nullptr, address[0], type},
-                      std::span(address).subspan(1));
-  });
+std::size_t KernelBuilder::stream(Buffer* buffer, DType type, const Address& address) {
+  return memo_.get(address, buffer, with_type(kStream, type),
+                   [&] { return add_stream({.buffer = buffer}, type, address); });
+}
+
+std::size_t KernelBuilder::add_stream(Kernel::Binding binding, DType type, const Address& address) {
+  bindings_.push_back(binding);
+  const bool counts = binding.buffer == nullptr && binding.result == nullptr;
+  return space_.add({counts ? nullptr : &unbound, address[0], type}, std::span(address).subspan(1));
 }
 
 }  // namespace
@@ -532,17 +531,17 @@ std::int64_t LoopNest::copies() const {
   return element_count(extents) / element_count(looped_extents());
 }
 
-std::optional<Sibling> Sibling::of(const TermPointer& term, const LoopNest& loops) {
+std::optional<Sibling> Sibling::of(Term* term, const LoopNest& loops) {
   const Dims extents = loops.looped_extents();
   const auto next_loop = [&](std::int64_t from) {
     while (from < std::ssize(extents) && extents[from] == 1) ++from;
     return from;
   };
-  Sibling sibling{term, Dims(term->extents.size(), -1)};
+  Sibling sibling{term, Dims(term->space.rank(), -1)};
   std::int64_t loop = next_loop(0);
-  for (std::size_t axis = 0; axis < term->extents.size(); ++axis) {
-    if (term->extents[axis] == 1) continue;
-    if (loop == std::ssize(extents) || extents[loop] != term->extents[axis] ||
+  for (std::size_t axis = 0; axis < term->space.rank(); ++axis) {
+    if (term->extents()[axis] == 1) continue;
+    if (loop == std::ssize(extents) || extents[loop] != term->extents()[axis] ||
         loops.reduced[loop] != (term->shape[axis] == 1)) {
       return std::nullopt;
     }
@@ -553,9 +552,10 @@ std::optional<Sibling> Sibling::of(const TermPointer& term, const LoopNest& loop
 }
 
 // Not inlined, since the builder is large and the scheduler recurses.
-[[gnu::noinline]] std::variant<Kernel, Obstacle> lower(const FusionGroup& group,
-                                                       const ScheduledTerms& scheduled) {
-  return KernelBuilder(group, scheduled).build();
+[[gnu::noinline]] std::optional<Obstacle> lower(const FusionGroup& group,
+                                                const engine::Limits& limits,
+                                                std::vector<Kernel>& kernels) {
+  return KernelBuilder(group, limits).build(kernels);
 }
 
 }  // namespace hetra::fuse

@@ -4,10 +4,9 @@
 
 #include <cstdint>
 #include <optional>
-#include <unordered_map>
-#include <variant>
 #include <vector>
 
+#include "engine/engine.hpp"
 #include "fuse/kernel.hpp"
 
 namespace hetra::fuse {
@@ -32,22 +31,20 @@ struct LoopNest {
 /// points unroll three coordinates, and the count of its points is their sibling.
 struct Sibling {
   /// Nothing unless the term's axes match the loops in order, leaving aside those of extent 1.
-  static std::optional<Sibling> of(const TermPointer& term, const LoopNest& loops);
+  static std::optional<Sibling> of(Term* term, const LoopNest& loops);
 
-  TermPointer term;
+  Term* term;
   /// The kernel's axis for each of the term's, or -1 for one of extent 1.
   Dims axes;
 };
 
 /// The terms that one kernel is to store.
 struct FusionGroup {
-  /// These all have one shape.
-  std::vector<TermPointer> roots;
   LoopNest loops;
+  /// These all have one shape. Only the last may be a write.
+  Terms roots;
   /// Left out if the kernel turns out to fold along its rows.
   std::vector<Sibling> siblings = {};
-  /// If set, the only root is written to this array rather than to new memory.
-  const Array* target = nullptr;
 };
 
 /// Why a group does not make one kernel, as the change to try next.
@@ -65,15 +62,13 @@ struct Obstacle {
   AxisSet axes = {};
 };
 
-/// The terms that earlier kernels of a schedule will have stored, and how each will be laid out.
-using ScheduledTerms = std::unordered_map<const Term*, Layout>;
-
-/// Builds the kernel for a group. It loads the terms that are stored or scheduled, and inlines all
-/// others that the group reads. It changes no term, allocates no array and launches nothing.
+/// Appends the kernel for a group to `kernels`. It inlines the pending definitions of all that the
+/// group reads, and loads the rest. It allocates no array and launches nothing.
 ///
 /// A short reduction that is inlined is unrolled, and a long one along the kernel's rows becomes a
 /// fold. The result is an obstacle if a term would be computed too often or cannot be inlined, or
 /// if the kernel grows beyond the engine's limits.
-std::variant<Kernel, Obstacle> lower(const FusionGroup& group, const ScheduledTerms& scheduled);
+std::optional<Obstacle> lower(const FusionGroup& group, const engine::Limits& limits,
+                              std::vector<Kernel>& kernels);
 
 }  // namespace hetra::fuse

@@ -6,16 +6,15 @@
 #include <span>
 #include <vector>
 
+#include "engine/engine.hpp"
 #include "fuse/kernel.hpp"
 
 namespace hetra::fuse {
 
-/// The kernels that store these terms. Of the terms beneath them, only those are stored that
-/// cannot or should not be inlined. Execute the kernels before recording or scheduling more.
-std::vector<Kernel> schedule(std::span<const TermPointer> terms);
-
-/// The kernels that compute an element-wise term straight into `target`, which it does not read.
-/// `target` must outlive them.
-std::vector<Kernel> schedule_into(const TermPointer& term, const Array& target);
+/// Appends the kernels that store some definitions, and then carry out `write` unless that is null.
+/// Of the terms beneath them, only those are stored that cannot or should not be inlined. All that
+/// are stored become `scheduled`.
+void schedule(std::span<Term* const> definitions, Term* write, const engine::Limits& limits,
+              std::vector<Kernel>& kernels);
 
 }  // namespace hetra::fuse

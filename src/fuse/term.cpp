@@ -1,16 +1,19 @@
 #include "fuse/term.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
-#include <limits>
 
 #include "fuse/unrolling.hpp"
-#include "runtime/memory/block.hpp"
 
 namespace hetra::fuse {
 namespace {
 
-std::int64_t distinct_elements(const Dims& extents, const Dims& strides) {
+/// With fewer elements than this, a term takes less time to run than to unroll. And in a loop whose
+/// slices grow, each short extent would compile a kernel.
+constexpr std::int64_t kLeastSpecialised = 1 << 15;
+
+std::int64_t distinct_elements(const Dims& extents, std::span<const std::int64_t> strides) {
   std::int64_t count = 1;
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
     if (strides[axis] != 0) count *= extents[axis];
@@ -32,53 +35,41 @@ std::optional<AxisStep> along_term(const Term& term, std::int64_t stride) {
 
 }  // namespace
 
-std::optional<Source> Source::of_term(TermPointer term, const Pass& pass, std::size_t slot) {
-  if (term->type != pass.slots[slot].array->dtype() || term->queue != pass.queue) {
-    return std::nullopt;
+std::optional<Slicing> Slicing::of(const Term& reader, std::size_t slot, const Term& definition) {
+  const Source& source = reader.sources[slot];
+  if (source.is_origin || source.type != definition.type) return std::nullopt;
+  Slicing slicing;
+  const std::int64_t offset = reader.space.streams()[slot].offset;
+  for (std::size_t axis = 0; axis < definition.shape.size(); ++axis) {
+    const std::int64_t extent = definition.shape[axis];
+    slicing.starts.push_back(
+        offset == 0 || extent == 1 ? 0 : offset / definition.strides[axis] % extent);
   }
-  Source source;
-  const std::int64_t offset = pass.space.streams()[slot].offset;
-  for (std::size_t axis = 0; axis < term->shape.size(); ++axis) {
-    source.starts.push_back(offset == 0 || term->shape[axis] == 1
-                                ? 0
-                                : offset / term->strides[axis] % term->shape[axis]);
-  }
-  Dims lowest = source.starts;
-  Dims highest = source.starts;
-  source.steps.resize(pass.space.rank());
-  for (std::size_t axis = 0; axis < pass.space.rank(); ++axis) {
-    const std::int64_t last = pass.space.extents()[axis] - 1;
-    if (last == 0 || pass.space.stride(slot, axis) == 0) continue;
-    const std::optional<AxisStep> step = along_term(*term, pass.space.stride(slot, axis));
+  Dims lowest = slicing.starts;
+  Dims highest = slicing.starts;
+  slicing.steps.resize(reader.space.rank());
+  for (std::size_t axis = 0; axis < reader.space.rank(); ++axis) {
+    const std::int64_t last = reader.extents()[axis] - 1;
+    const std::int64_t stride = reader.space.stride(slot, axis);
+    if (last == 0 || stride == 0) continue;
+    const std::optional<AxisStep> step = along_term(definition, stride);
     if (!step) return std::nullopt;
     (step->count < 0 ? lowest : highest)[step->axis] += last * step->count;
-    if (lowest[step->axis] < 0 || highest[step->axis] >= term->shape[step->axis]) {
+    if (lowest[step->axis] < 0 || highest[step->axis] >= definition.shape[step->axis]) {
       return std::nullopt;
     }
-    source.steps[axis] = *step;
+    slicing.steps[axis] = *step;
   }
-  source.term = std::move(term);
-  return source;
+  return slicing;
 }
 
-Source Source::of_count(const Pass& pass, std::size_t slot) {
-  return {.offset = pass.space.streams()[slot].offset, .strides = Dims(pass.space.strides(slot))};
-}
-
-Source Source::of_memory(Memory memory, const Pass& pass, std::size_t slot) {
-  Source source = of_count(pass, slot);
-  source.memory = std::move(memory);
-  source.inner_size = inner_size_of(pass.slots[slot].array->layout());
-  return source;
-}
-
-std::int64_t inner_size_of(const Layout& layout) {
+std::int64_t inner_size_of(const Dims& extents, std::span<const std::int64_t> strides) {
   std::int64_t size = 1;
   for (bool grew = true; grew;) {
     grew = false;
-    for (std::size_t axis = 0; axis < layout.shape.size(); ++axis) {
-      const std::int64_t extent = layout.shape[axis];
-      if (layout.strides[axis] == size && extent > 1 && extent <= kShortAxis &&
+    for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+      const std::int64_t extent = extents[axis];
+      if (strides[axis] == size && extent > 1 && extent <= kShortAxis &&
           size * extent <= std::numeric_limits<decltype(expr::Node::shift)>::max()) {
         size *= extent;
         grew = true;
@@ -88,61 +79,61 @@ std::int64_t inner_size_of(const Layout& layout) {
   return size;
 }
 
-Term::Term(const Pass& pass, const AxisReduction* axis_reduction, const Array& target,
-           std::vector<Source> inputs)
-    : queue(pass.queue),
-      kind(target.usm_kind()),
-      type(target.dtype()),
-      extents(pass.space.extents()),
-      shape(target.shape()),
-      strides(target.strides()),
-      graph(pass.graph),
-      value(pass.value),
-      reduces(axis_reduction != nullptr),
-      reduction(reduces ? *axis_reduction : AxisReduction{}),
-      sources(std::move(inputs)),
-      cost(static_cast<double>(graph.cost())) {
-  for (const Source& source : sources) {
-    if (source.memory) {
-      largest_input = std::max(largest_input, distinct_elements(extents, source.strides));
-    } else if (source.term != nullptr && source.term->stored) {
-      largest_input = std::max(largest_input, source.term->stored->size());
-    } else if (source.term != nullptr) {
-      cost += source.term->cost;
-      depth = std::max(depth, source.term->depth + 1);
-      reduction_depth =
-          std::max(reduction_depth, source.term->reduction_depth + (source.term->reduces ? 1 : 0));
-      largest_input = std::max(largest_input, source.term->largest_input);
-    }
-  }
+void Term::assign(const Pass& pass) {
+  graph = pass.graph;
+  space = pass.space;
+  value = pass.value;
+  reduces = pass.reduction != nullptr;
+  is_traced = pass.is_traced;
+  type = pass.output.type;
+  shape = pass.output.shape;
+  strides = pass.output.strides;
+  offset = pass.output.offset;
+  size = element_count(shape);
+  length = 1;
+  row_axis.reset();
+  keeps_loop = false;
   if (!reduces) return;
-  length = element_count(extents) / element_count(shape);
-  keeps_loop = !can_unroll(reduction.reducer, type, length);
-  cost = (cost + 1) * static_cast<double>(std::min(length, kShortAxis));
-  for (const std::int64_t axis : pass.space.memory_order()) {
-    if (extents[axis] == 1) continue;
-    row_axis = reduction.axes[axis] && extents[axis] == length ? std::optional<std::size_t>(axis)
-                                                               : std::nullopt;
+
+  reduction = *pass.reduction;
+  length = element_count(extents()) / size;
+  keeps_loop = length > 1 && (!may_specialise() || !can_unroll(reduction.reducer, type, length));
+  if (keeps_loop && !may_specialise()) return;
+  for (const std::int64_t axis : space.memory_order()) {
+    if (extents()[axis] == 1) continue;
+    row_axis = reduction.axes[axis] && extents()[axis] == length ? std::optional<std::size_t>(axis)
+                                                                 : std::nullopt;
   }
 }
 
-bool Term::reads(const runtime::Block& block, std::uint64_t search) {
-  if (std::exchange(last_search, search) == search) return false;
-  if (stored) return stored->memory().impl().may_overlap(block);
-  return std::ranges::any_of(sources, [&](const Source& source) {
-    return source.memory ? source.memory->impl().may_overlap(block)
-                         : source.term != nullptr && source.term->reads(block, search);
-  });
+bool Term::may_specialise() const { return is_traced || size * length >= kLeastSpecialised; }
+
+void Term::measure() {
+  cost = static_cast<double>(graph.cost());
+  depth = 0;
+  reduction_depth = 0;
+  largest_input = 0;
+  reads = 0;
+  for (std::size_t slot = 0; slot < sources.size(); ++slot) {
+    if (sources[slot].buffer == nullptr) continue;
+    reads |= sources[slot].buffer->change_bit;
+    const Term* const input = pending_input(slot);
+    if (input == nullptr) {
+      largest_input = std::max(largest_input, distinct_elements(extents(), space.strides(slot)));
+      continue;
+    }
+    cost += input->cost;
+    depth = std::max(depth, input->depth + 1);
+    reduction_depth = std::max(reduction_depth, input->reduction_depth + (input->reduces ? 1 : 0));
+    largest_input = std::max(largest_input, input->largest_input);
+    reads |= input->reads;
+  }
+  if (reduces) cost = (cost + 1) * static_cast<double>(std::min(length, kShortAxis));
 }
 
-void Term::set_stored(Array array) {
-  stored = std::move(array);
-  sources.clear();
-}
-
-std::uint64_t new_search() {
-  thread_local std::uint64_t count = 0;
-  return ++count;
+std::uint64_t new_walk() {
+  static constinit std::atomic<std::uint64_t> count = 0;
+  return count.fetch_add(1, std::memory_order_relaxed) + 1;
 }
 
 }  // namespace hetra::fuse

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <functional>
+#include <numeric>
 #include <utility>
 
 namespace hetra::plan {
@@ -103,6 +104,20 @@ bool may_repeat_elements(const Space& space, std::size_t slot) {
   return false;
 }
 
+/// Whether two streams step in multiples of some stride, and their starts are no such multiple
+/// apart. Two columns of a matrix do, and so have no element in common.
+bool are_interleaved(const Space& space, std::size_t a, std::size_t b) {
+  const Stream& first = space.streams()[a];
+  const Stream& second = space.streams()[b];
+  if (first.base != second.base || size_of(first.type) != size_of(second.type)) return false;
+  std::int64_t common = 0;
+  for (std::size_t axis = 0; axis < space.rank() && common != 1; ++axis) {
+    if (space.extents()[axis] == 1) continue;
+    common = std::gcd(common, std::gcd(space.stride(a, axis), space.stride(b, axis)));
+  }
+  return common != 0 && (first.offset - second.offset) % common != 0;
+}
+
 }  // namespace
 
 bool may_clobber(const Space& space, std::size_t output, std::size_t input) {
@@ -123,7 +138,8 @@ bool may_clobber(const Space& space, std::size_t output, std::size_t input) {
   };
   const auto [written_begin, written_end] = bounds(output);
   const auto [read_begin, read_end] = bounds(input);
-  return std::less()(written_begin, read_end) && std::less()(read_begin, written_end);
+  return std::less()(written_begin, read_end) && std::less()(read_begin, written_end) &&
+         !are_interleaved(space, output, input);
 }
 
 }  // namespace hetra::plan

@@ -2,14 +2,14 @@
 
 #include "hetra/fuse.hpp"
 
+#include <unordered_set>
+
 #include "convert.hpp"
+#include "hetra/deferral.hpp"
 #include "numpy/ndarray.hpp"
 
 namespace hetra::python {
 namespace {
-
-/// Deeper containers are not searched for results.
-constexpr int kMaxNesting = 32;
 
 /// Finds the innermost line of Python that is not the package's own.
 class Lines final : public Trace::Locator {
@@ -45,19 +45,30 @@ class Lines final : public Trace::Locator {
   std::vector<std::pair<nb::object, int>> places_;
 };
 
-/// Collects the arrays in tuples, lists, dicts and data classes, and keeps their objects.
-void find_arrays(nb::handle object, int depth, nb::list& found) {
-  if (instance<Array>(object) != nullptr) return found.append(object);
-  if (depth == kMaxNesting) return;
-  if (is_list_or_tuple(object)) {
-    for (const nb::handle item : object) find_arrays(item, depth + 1, found);
-  } else if (nb::isinstance<nb::dict>(object)) {
-    find_arrays(nb::borrow<nb::dict>(object).values(), depth, found);
-  } else if (nb::hasattr(object.type(), "__dataclass_fields__")) {
-    for (const nb::handle name : object.attr("__dataclass_fields__")) {
-      find_arrays(nb::getattr(object, name, nb::none()), depth + 1, found);
+/// The objects of the arrays in `result`, and in its tuples, lists, dicts and data classes.
+nb::list arrays_in(nb::handle result) {
+  nb::list found;
+  // This keeps all that has been seen, so that no address stands for two objects.
+  nb::list objects;
+  objects.append(result);
+  std::unordered_set<PyObject*> seen;
+  for (std::size_t next = 0; next < objects.size(); ++next) {
+    const nb::object object = objects[next];
+    if (instance<Array>(object) != nullptr) {
+      found.append(object);
+    } else if (!seen.insert(object.ptr()).second) {
+      continue;
+    } else if (is_list_or_tuple(object)) {
+      objects.extend(object);
+    } else if (nb::isinstance<nb::dict>(object)) {
+      objects.extend(nb::borrow<nb::dict>(object).values());
+    } else if (nb::hasattr(object.type(), "__dataclass_fields__")) {
+      for (const nb::handle name : object.attr("__dataclass_fields__")) {
+        objects.append(nb::getattr(object, name, nb::none()));
+      }
     }
   }
+  return found;
 }
 
 nb::object call(const nb::callable& function, const nb::tuple& arguments, const nb::dict& keywords,
@@ -78,8 +89,7 @@ nb::object call(const nb::callable& function, const nb::tuple& arguments, const 
     for (const auto [name, object] : keywords) named[name] = entered(object);
     result = function(*positional, **named);
   }
-  nb::list objects;
-  find_arrays(result, 0, objects);
+  const nb::list objects = arrays_in(result);
   SmallVector<Array*, 8> arrays;
   for (const nb::handle object : objects) arrays.push_back(instance<Array>(object));
   trace.finish(arrays);
@@ -102,6 +112,7 @@ void bind_fuse(nb::module_& module) {
   module.def("call_fused", call,
              nb::sig("def call_fused(function: object, arguments: object, keywords: object, "
                      "own_folder: str, /) -> object"));
+  module.def("set_deferring", set_deferring, kInterruptible);
   module.def("transcript_of", [](const nb::typed<nb::callable, nb::object()>& work) {
     const Transcript transcript;
     work();

@@ -38,7 +38,8 @@ int raise_dropped_interrupt(void* = nullptr) {
 /// What a `Py_buffer` points to. The array's own shape can be set while it is lent.
 struct Lent {
   Array array;
-  Dims strides;
+  Dims strides = {};
+  std::optional<Export> loan = std::nullopt;
 };
 
 void check_readable(const Array& x) {
@@ -63,7 +64,7 @@ void check_request(const Array& x, int flags) {
 int get_buffer(PyObject* object, Py_buffer* view, int flags) noexcept {
   view->obj = nullptr;
   try {
-    auto lent = std::make_unique<Lent>(Lent{array_from(object), {}});
+    auto lent = std::make_unique<Lent>(array_from(object));
     const Array& x = lent->array;
     check_readable(x);
     check_request(x, flags);
@@ -72,7 +73,7 @@ int get_buffer(PyObject* object, Py_buffer* view, int flags) noexcept {
     for (const std::int64_t stride : x.strides()) lent->strides.push_back(stride * size);
     const bool has_shape = (flags & PyBUF_ND) != 0;
     const bool has_axes = has_shape && x.ndim() != 0;
-    view->buf = x.data();
+    view->buf = lent->loan.emplace(x.memory()).data() + x.layout().offset * size;
     view->len = x.size() * size;
     view->itemsize = size;
     view->readonly = x.writable() ? 0 : 1;

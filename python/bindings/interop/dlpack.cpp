@@ -72,14 +72,15 @@ std::tuple<int, int> as_tuple(Place place) { return {place.kind, place.number}; 
 
 template <class Managed>
 nb::capsule to_capsule(Array x, std::uint64_t flags) {
-  struct Export {
+  struct Lent {
     Managed managed;
     Array array;
+    Export loan{array.memory()};
   };
-  auto* const lent = new Export{{}, std::move(x)};
+  auto* const lent = new Lent{{}, std::move(x)};
   const Array& array = lent->array;
   Managed& managed = lent->managed;
-  managed.tensor = {array.data(),
+  managed.tensor = {lent->loan.data() + array.layout().offset * size_of(array.dtype()),
                     place_of(array),
                     static_cast<std::int32_t>(array.ndim()),
                     element_type(array.dtype()),
@@ -87,7 +88,7 @@ nb::capsule to_capsule(Array x, std::uint64_t flags) {
                     const_cast<std::int64_t*>(array.strides().data()),
                     0};
   managed.manager = lent;
-  managed.deleter = [](Managed* self) { delete static_cast<Export*>(self->manager); };
+  managed.deleter = [](Managed* self) { delete static_cast<Lent*>(self->manager); };
   if constexpr (std::same_as<Managed, Versioned>) {
     managed.major = 1;
     managed.flags = flags;

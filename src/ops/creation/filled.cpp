@@ -42,11 +42,11 @@ Array empty_strided(const Dims& shape, const Dims& strides, const ArrayOptions& 
 }
 
 Array zeros(const Dims& shape, const ArrayOptions& options) {
-  return filled(empty(shape, options), 0);
+  return filled(allocate_new(shape, options, DType::float64), 0);
 }
 
 Array ones(const Dims& shape, const ArrayOptions& options) {
-  return filled(empty(shape, options), 1);
+  return filled(allocate_new(shape, options, DType::float64), 1);
 }
 
 Array full(const Dims& shape, const Operand& value, const ArrayOptions& options) {
@@ -61,7 +61,7 @@ Array zeros_like(const Array& x, const ArrayOptions& options) { return full_like
 Array ones_like(const Array& x, const ArrayOptions& options) { return full_like(x, 1, options); }
 
 Array full_like(const Array& x, const Operand& value, const ArrayOptions& options) {
-  return filled(empty_like(x, options), value);
+  return filled(allocate_like(x, options), value);
 }
 
 std::vector<Array> meshgrid(std::span<const Array> vectors, GridIndexing indexing) {

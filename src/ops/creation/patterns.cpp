@@ -59,7 +59,7 @@ Value diagonal_test(Computation& computation, std::size_t rank, Op op, std::int6
 
 Array triangle(const Array& x, Op keep, std::int64_t k) {
   if (x.ndim() < 2) fail(Errc::value, "a triangle needs two axes or more, not shape ", x.shape());
-  Array result = empty_like(x);
+  Array result = allocate_like(x);
   Computation computation(x.queue(), x.shape());
   const std::array values{diagonal_test(computation, x.ndim(), keep, k), computation.read(x),
                           computation.read(0, x.dtype())};
@@ -130,7 +130,7 @@ Array linspace(const Scalar& start, const Scalar& stop, std::int64_t count, bool
 }
 
 Array eye(std::int64_t rows, std::int64_t columns, std::int64_t k, const ArrayOptions& options) {
-  Array result = empty({rows, columns}, options);
+  Array result = allocate_new({rows, columns}, options, DType::float64);
   Computation computation(result.queue(), result.shape());
   computation.write(result, diagonal_test(computation, 2, Op::equal, k));
   return result;

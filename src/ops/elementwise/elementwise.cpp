@@ -42,10 +42,11 @@ Array compute(Operands operands, const ElementwiseOptions& options, const Build&
   const Value value = build(computation, has_fp64(placement.queue));
   const DType type = computation.graph().type_of(value);
   if (options.out != nullptr) check_out(*options.out, placement.queue, shape, type);
-  Array result = options.out != nullptr
-                     ? *options.out
-                     : allocate(placement.queue, placement.kind, type, shape,
-                                result_axes(computation, operands, shape.size(), options.order));
+  Array result =
+      options.out != nullptr
+          ? *options.out
+          : computation.allocate(placement.kind, type, shape,
+                                 result_axes(computation, operands, shape.size(), options.order));
   computation.write(result, value);
   return result;
 }

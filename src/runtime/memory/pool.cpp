@@ -51,6 +51,8 @@ Block*& list_of(FreeLists& free_lists, UsmKind kind, SizeClass size) {
   return lists[size.index];
 }
 
+}  // namespace
+
 void check_request(Device device, UsmKind kind, std::size_t bytes) {
   device.impl().platform.check_process();
   const DeviceInfo& info = device.info();
@@ -63,8 +65,6 @@ void check_request(Device device, UsmKind kind, std::size_t bytes) {
          ", whose max_mem_alloc_size is ", info.max_mem_alloc_size, "; split the data");
   }
 }
-
-}  // namespace
 
 SizeClass::SizeClass(std::size_t bytes) {
   const std::size_t last = (std::max<std::size_t>(bytes, 1) - 1) / driver::kAlignment;
@@ -139,6 +139,7 @@ void Pool::release(Block* block) noexcept {
   try {
     if (block->escaped.load(std::memory_order_relaxed)) {
       block->escaped = false;
+      block->exposures = 0;
       drain(queue->context);
     }
     if (block->device == &queue->device.impl() &&
@@ -251,6 +252,7 @@ bool make_room(std::size_t bytes) {
 namespace hetra {
 
 PoolUsage pool_usage(const std::optional<Context>& context) {
+  runtime::issue_all_queues();
   if (context) return context->impl().pool().usage();
   // A pool holds nothing once its queues have gone.
   const std::vector<Queue> queues = runtime::live_queues();

@@ -18,6 +18,9 @@ struct SizeClass {
   std::size_t capacity;
 };
 
+/// Throws if the device could never give such memory.
+void check_request(Device device, UsmKind kind, std::size_t bytes);
+
 /// The free blocks that one queue used last. Being in order, it can reuse them at once.
 struct FreeLists {
   /// By kind and size class.

@@ -58,7 +58,10 @@ std::string_view to_string(Activity activity) {
   return kWords[static_cast<std::size_t>(activity)];
 }
 
-Profile::Profile() : recording_(runtime::Recording::start()) {}
+Profile::Profile() {
+  runtime::issue_all_queues();
+  recording_ = runtime::Recording::start();
+}
 
 Profile::~Profile() {
   if (recording_ != nullptr) recording_->stop();
@@ -67,6 +70,12 @@ Profile::~Profile() {
 void Profile::stop() {
   const std::shared_ptr<runtime::Recording> recording = std::exchange(recording_, nullptr);
   if (recording == nullptr) return;
+  try {
+    runtime::issue_all_queues();
+  } catch (...) {
+    recording->stop();
+    throw;
+  }
   recording->stop();
   records_ = recording->finish();
 }

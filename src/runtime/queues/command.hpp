@@ -14,11 +14,11 @@ inline std::byte* address_of(const Region& region) {
   return region.memory().impl().data + region.offset();
 }
 
-/// Puts a user's command on `queue`, after its dependencies and the earlier uses of its blocks.
+/// Puts a command on `queue`, after its dependencies and the earlier uses of its blocks.
 /// `enqueue(driver queue, done)` issues it; if it leaves `done` empty, a marker stands for it.
 template <class Enqueue>
-Event run_command(const Queue& queue, std::span<Block* const> blocks, Dependencies dependencies,
-                  const Enqueue& enqueue) {
+Event enqueue_command(const Queue& queue, std::span<Block* const> blocks, Dependencies dependencies,
+                      const Enqueue& enqueue) {
   QueueImpl& impl = queue.impl();
   impl.follow(dependencies);
   std::unique_ptr<driver::Event> done;
@@ -27,6 +27,14 @@ Event run_command(const Queue& queue, std::span<Block* const> blocks, Dependenci
   return {
       std::make_shared<EventImpl>(impl.context, std::move(done), impl.properties.enable_profiling),
       dependencies};
+}
+
+/// Likewise for a user's command, whose event must also stand for the queue's pending work.
+template <class Enqueue>
+Event run_command(const Queue& queue, std::span<Block* const> blocks, Dependencies dependencies,
+                  const Enqueue& enqueue) {
+  queue.impl().issue_pending();
+  return enqueue_command(queue, blocks, dependencies, enqueue);
 }
 
 }  // namespace hetra::runtime

@@ -59,13 +59,15 @@ Interruptible::~Interruptible() { current_check = outer_; }
 
 bool runtime::is_interruptible() { return current_check != nullptr; }
 
+void runtime::check_for_interruption() {
+  const Interruptible::Check check = current_check;
+  const Interruptible not_within_the_check(nullptr);
+  if (check != nullptr) check();
+}
+
 void runtime::await_interruptibly(const std::shared_ptr<EventImpl>& event) {
   const std::future<void> ended = start_waiting(event);
-  while (ended.valid() && !ends_before_next_check(ended)) {
-    const Interruptible::Check check = current_check;
-    const Interruptible not_within_the_check(nullptr);
-    check();
-  }
+  while (ended.valid() && !ends_before_next_check(ended)) check_for_interruption();
 }
 
 }  // namespace hetra

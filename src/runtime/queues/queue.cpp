@@ -73,6 +73,7 @@ QueueImpl::QueueImpl(Context context, Device device, QueueProperties properties,
       is_used_(is_shared.load()) {}
 
 QueueImpl::~QueueImpl() {
+  delete pending.load();
   const bool is_sound = pool().empty_free_lists(*this);
   if (is_sound && !is_shared) {
     context.impl().keep_queue(device, properties.enable_profiling, std::move(driver_));
@@ -206,7 +207,11 @@ namespace {
 
 const Queue& cached_queue(const Context& context, Device device) {
   return immortal<OnceMap<ContextAndDevice, Queue, HashOfDevice>>().get(
-      {&context.impl(), &device.impl()}, [&] { return Queue(context, device); });
+      {&context.impl(), &device.impl()}, [&] {
+        Queue queue(context, device);
+        queue.impl().is_cached = true;
+        return queue;
+      });
 }
 
 }  // namespace
@@ -227,11 +232,13 @@ const Context& Queue::context() const { return impl_->context; }
 QueueProperties Queue::properties() const { return impl_->properties; }
 
 NativeHandle Queue::native() const {
+  impl_->issue_pending();
   impl_->is_shared = true;
   return impl_->driver().native();
 }
 
 void Queue::wait() const {
+  impl_->issue_pending();
   impl_->wait();
   runtime::release_kept_objects();
 }
@@ -246,6 +253,7 @@ void Queue::follow_native(NativeHandle other) const {
 }
 
 void Queue::precede_native(NativeHandle other) const {
+  impl_->issue_pending();
   const auto adopted = context().impl().driver().adopt_queue(other);
   adopted.object->wait_for(*impl_->driver().record());
 }

@@ -11,6 +11,7 @@
 #include "driver/driver.hpp"
 #include "hetra/queue.hpp"
 #include "runtime/devices/context.hpp"
+#include "runtime/queues/pending_work.hpp"
 
 namespace hetra::runtime {
 
@@ -28,6 +29,12 @@ class QueueImpl : Immovable, public std::enable_shared_from_this<QueueImpl> {
     return *driver_;
   }
   Pool& pool() const { return context.impl().pool(); }
+
+  /// Gives the device all the work that the queue holds back. The waits below do not.
+  void issue_pending() const {
+    PendingWork* const work = pending.load(std::memory_order_acquire);
+    if (work != nullptr && work->has_work) work->issue_all();
+  }
 
   /// Blocks until the queue is idle. An error names the device.
   void finish() const;
@@ -64,6 +71,10 @@ class QueueImpl : Immovable, public std::enable_shared_from_this<QueueImpl> {
   void* binding = nullptr;
   /// What keeps an adopted queue of the driver's in being.
   std::shared_ptr<void> keeper;
+  /// Null until an operation is first held back. The queue owns it.
+  std::atomic<PendingWork*> pending = nullptr;
+  /// Whether the queue lives as long as the process.
+  std::atomic<bool> is_cached = false;
   /// Guarded by the pool.
   FreeLists free_lists;
 
