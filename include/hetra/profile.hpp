@@ -31,7 +31,16 @@ struct ProfileRecord {
   double duration;
   /// Copied or allocated; zero for other work.
   std::size_t bytes;
+  /// The lines of the program that asked for it, in their order. A fused kernel has several.
+  std::vector<std::string> lines = {};
+  /// For work that was pending, the line that needed it. Empty if it went because much was pending.
+  std::string issued_by = {};
 };
+
+/// Tells profiles how to name the line that the calling thread is at, such as "model.py:12".
+/// Without this, or if `find` gives nothing, records have no lines. Set it before other threads use
+/// hetra.
+HETRA_API void set_line_finder(std::string (*find)());
 
 /// Records the work of all threads, from its construction until `stop`. One can run at a time.
 class HETRA_API Profile {
@@ -48,7 +57,7 @@ class HETRA_API Profile {
 
   /// In the order in which they started.
   const std::vector<ProfileRecord>& records() const;
-  /// The totals for each name and device, the longest first.
+  /// The totals for each name, device and place in the program, the longest first.
   std::string table() const;
   /// JSON in the Trace Event Format, which Perfetto opens.
   std::string trace() const;

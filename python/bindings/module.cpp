@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "bindings.hpp"
+#include "runtime/lines.hpp"
 
 namespace hetra::python {
 namespace {
@@ -76,6 +77,7 @@ NB_MODULE(_core, module) {
   bind_cuda_interface(module, array);
   bind_native(module);
   bind_protocols(array);
+  bind_lines(module);
   bind_profile(module);
   bind_statistics(module);
   bind_fuse(module);

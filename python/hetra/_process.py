@@ -12,6 +12,8 @@ def prepare() -> None:
     for entry in sys.path:
         _core.add_package_folder(os.fsencode(os.path.abspath(entry)))
 
+    _core.set_own_folder(os.path.dirname(__file__) + os.sep)
+
     process = os.getpid()
 
     @atexit.register

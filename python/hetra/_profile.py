@@ -8,13 +8,7 @@ from hetra._core import SyclDevice
 from hetra._files import replace_file
 
 
-class ProfileRecord(NamedTuple):
-    """One piece of work. Times are in seconds, from the start of the profile.
-
-    `track` names the thread that did it, or the queue and the thread that put it there. `nbytes`
-    were copied or allocated.
-    """
-
+class _Fields(NamedTuple):
     activity: Literal["kernel", "copy", "compilation", "allocation"]
     name: str
     device: SyclDevice
@@ -22,6 +16,20 @@ class ProfileRecord(NamedTuple):
     start: float
     duration: float
     nbytes: int
+
+
+class ProfileRecord(_Fields):
+    """One piece of work. Times are in seconds, from the start of the profile.
+
+    `track` names the thread that did it, or the queue and the thread that put it there. `nbytes`
+    were copied or allocated.
+
+    Two attributes are not part of the tuple. `lines` are those of the program that asked for the
+    work, as "file:number". If the work was pending, `issued_by` is the line that needed it.
+    """
+
+    lines: tuple[str, ...] = ()
+    issued_by: str | None = None
 
 
 class profile:
@@ -48,7 +56,12 @@ class profile:
     @property
     def records(self) -> list[ProfileRecord]:
         """Each piece of work, in the order in which they started."""
-        return [ProfileRecord._make(row) for row in self._begun().records()]
+        records = []
+        for fields, lines, issued_by in self._begun().records():
+            record = ProfileRecord._make(fields)
+            record.lines, record.issued_by = tuple(lines), issued_by or None
+            records.append(record)
+        return records
 
     def __str__(self) -> str:
         return self._begun().table()

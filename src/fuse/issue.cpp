@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "fuse/schedule.hpp"
+#include "runtime/profiling/span.hpp"
 #include "runtime/queues/interruption.hpp"
 
 namespace hetra::fuse {
@@ -34,9 +35,21 @@ void join_families(Term& a, Term& b) { head_of_family(a).relative = &head_of_fam
 /// A fused call computes what is larger than all its inputs again, rather than store it.
 bool is_recomputed(const Term& term) { return term.is_traced && term.size > term.largest_input; }
 
+/// Adds the lines of a term and of those that are inlined in it, the earliest first.
+void add_lines(Term& term, std::uint64_t walk, std::vector<std::string>& lines) {
+  if (std::exchange(term.last_walk, walk) == walk) return;
+  for (std::size_t slot = 0; slot < term.sources.size(); ++slot) {
+    const Buffer* const buffer = term.sources[slot].buffer;
+    if (buffer != nullptr && buffer->definition != nullptr)
+      add_lines(*buffer->definition, walk, lines);
+  }
+  if (!term.line.empty() && std::ranges::count(lines, term.line) == 0) lines.push_back(term.line);
+}
+
 }  // namespace
 
 void Issuer::issue(const Queue& queue, const Demand& demand) {
+  issued_by_ = demand.is_forced && runtime::is_profiling() ? runtime::current_line() : "";
   count_uses(demand);
   release_unused();
   open_.clear();
@@ -153,11 +166,20 @@ void Issuer::compute(const Queue& queue, std::span<Term* const> definitions, Ter
   schedule(definitions, write, limits_, kernels_);
   for (Kernel& kernel : kernels_) {
     const Term& result = *kernel.results[0];
-    executor_.launch(queue, kernel);
+    launch(queue, kernel);
     for (Term* const term : kernel.results) retire(*term);
     release_unused();
     if (result.size * result.length >= kLongKernel) runtime::check_for_interruption();
   }
+}
+
+void Issuer::launch(const Queue& queue, Kernel& kernel) {
+  if (!runtime::is_profiling()) return executor_.launch(queue, kernel);
+  std::vector<std::string> lines;
+  const std::uint64_t walk = new_walk();
+  for (Term* const term : kernel.results) add_lines(*term, walk, lines);
+  const runtime::PendingOrigin origin(std::move(lines), issued_by_);
+  executor_.launch(queue, kernel);
 }
 
 void Issuer::retire(Term& term) {

@@ -22,6 +22,8 @@ struct Demand {
   std::span<Buffer* const> needed = {};
   /// Whether a fused call is running, which leaves more definitions pending.
   bool is_traced = false;
+  /// Whether the program needs the work now, rather than there being much of it.
+  bool is_forced = true;
 };
 
 /// Writes happen in their order. A definition happens as late as it can, and most often only within
@@ -60,6 +62,7 @@ class Issuer : Immovable {
   void make_cut(const Queue& queue, const Cut& cut);
   /// Schedules and launches the terms of one family, and then the write if there is one.
   void compute(const Queue& queue, std::span<Term* const> definitions, Term* write);
+  void launch(const Queue& queue, Kernel& kernel);
   void retire(Term& term);
   void end_use(Buffer& buffer);
   void release_unused();
@@ -69,6 +72,8 @@ class Issuer : Immovable {
   const engine::Limits limits_;
   const std::function<void(Buffer&)> release_;
   Executor executor_;
+  /// For a profile, the line that has forced this issue.
+  std::string issued_by_;
   std::vector<Term*> open_;
   std::vector<Kernel> kernels_;
   /// To be released once the executor is flushed.

@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/settings.hpp"
 #include "hetra/deferral.hpp"
+#include "runtime/profiling/span.hpp"
 
 namespace hetra {
 namespace fuse {
@@ -108,6 +109,7 @@ PendingList& PendingList::of(const Queue& queue) {
 }
 
 bool PendingList::record(const Queue& own_queue, const Pass& pass) {
+  std::string line = runtime::is_profiling() ? runtime::current_line() : std::string();
   while (can_defer(pass)) {
     runtime::Block* elsewhere = nullptr;
     {
@@ -121,6 +123,7 @@ bool PendingList::record(const Queue& own_queue, const Pass& pass) {
       elsewhere = hold_all(pass, term);
       // Whoever exposes a block from now on finds it held, and issues this pass too.
       if (elsewhere == nullptr && can_defer(pass)) {
+        term.line = std::move(line);
         append(pass, term);
         return true;
       }
@@ -206,9 +209,9 @@ void PendingList::shorten(bool is_traced) {
   while (end > least && !terms_[end - 1].is_write()) --end;
   written_ = 0;
   if (end > least) {
-    run({.end = end, .is_traced = is_traced});
+    run({.end = end, .is_traced = is_traced, .is_forced = false});
   } else if (is_long && !is_traced) {
-    run({.end = end_of_a_repeat(), .everything = true});
+    run({.end = end_of_a_repeat(), .everything = true, .is_forced = false});
   } else if (is_long) {
     longest_ += kIssuedAtOnce / 2;
   }
@@ -242,7 +245,9 @@ void PendingList::limit_dead_memory() {
     dead += buffer->block().size;
     largest = std::max(largest, buffer->block().size);
   }
-  if (dead - largest > kMostDeadBytes) run({.end = terms_.size(), .everything = true});
+  if (dead - largest > kMostDeadBytes) {
+    run({.end = terms_.size(), .everything = true, .is_forced = false});
+  }
 }
 
 void PendingList::issue(std::span<runtime::Block* const> needed) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <string>
 
 #include "fuse/pass.hpp"
 #include "runtime/memory/block.hpp"
@@ -108,6 +109,9 @@ struct Term {
   State state = State::pending;
   /// Empty unless it reduces.
   AxisReduction reduction{};
+
+  /// Where the program asked for it, if a profile was running.
+  std::string line;
 
   /// The view that it writes. A sum over the rows of a 5 by 7 matrix has the extents (5, 7) and the
   /// shape (5, 1). A definition's strides leave no gaps.

@@ -7,42 +7,21 @@
 #include "convert.hpp"
 #include "hetra/deferral.hpp"
 #include "numpy/ndarray.hpp"
+#include "runtime/lines.hpp"
 
 namespace hetra::python {
 namespace {
 
-/// Finds the innermost line of Python that is not the package's own.
 class Lines final : public Trace::Locator {
  public:
-  explicit Lines(nb::handle own_folder) : own_folder_(own_folder) {}
-
   std::size_t here() override {
-    if (!holds_gil()) return 0;
-    for (auto frame = nb::borrow(reinterpret_cast<PyObject*>(PyEval_GetFrame())); frame;) {
-      auto* const raw = reinterpret_cast<PyFrameObject*>(frame.ptr());
-      PyCodeObject* const code = PyFrame_GetCode(raw);
-      nb::object owner = nb::steal(reinterpret_cast<PyObject*>(code));
-      if (PyUnicode_Tailmatch(code->co_filename, own_folder_.ptr(), 0, PY_SSIZE_T_MAX, -1) != 1) {
-        places_.emplace_back(std::move(owner), PyFrame_GetLasti(raw));
-        return places_.size();
-      }
-      frame = nb::steal(reinterpret_cast<PyObject*>(PyFrame_GetBack(raw)));
-    }
-    return 0;
+    lines_.push_back(Line::current());
+    return lines_.size() - 1;
   }
-
-  std::string describe(std::size_t place) const override {
-    if (place == 0) return {};
-    auto* const code = reinterpret_cast<PyCodeObject*>(places_[place - 1].first.ptr());
-    const auto file = nb::steal<nb::bytes>(PyUnicode_EncodeFSDefault(code->co_filename));
-    if (!file) PyErr_Clear();
-    return std::string(file ? file.c_str() : "?") + ":" +
-           std::to_string(PyCode_Addr2Line(code, places_[place - 1].second));
-  }
+  std::string describe(std::size_t place) const override { return lines_[place].text(); }
 
  private:
-  nb::handle own_folder_;
-  std::vector<std::pair<nb::object, int>> places_;
+  std::vector<Line> lines_;
 };
 
 /// The objects of the arrays in `result`, and in its tuples, lists, dicts and data classes.
@@ -71,9 +50,9 @@ nb::list arrays_in(nb::handle result) {
   return found;
 }
 
-nb::object call(const nb::callable& function, const nb::tuple& arguments, const nb::dict& keywords,
-                const nb::str& own_folder) {
-  Lines lines(own_folder);
+nb::object call(const nb::callable& function, const nb::tuple& arguments,
+                const nb::dict& keywords) {
+  Lines lines;
   Trace trace(&lines);
   nb::object result;
   {
@@ -101,17 +80,17 @@ nb::object call(const nb::callable& function, const nb::tuple& arguments, const 
 Scalar item_of(const Array& x) {
   const Interruption interruption;
   if (!Trace::is_traced(x)) return x.item();
-  Lines lines(nb::module_::import_("hetra.tensor._fuse").attr("OWN_FOLDER").ptr());
   throw Error(Errc::trace,
-              lines.describe(lines.here()) +
+              Line::current().text() +
                   " needs the value of a traced array, which a fused function cannot branch on; "
                   "choose with where, or take the value outside the function");
 }
 
 void bind_fuse(nb::module_& module) {
-  module.def("call_fused", call,
-             nb::sig("def call_fused(function: object, arguments: object, keywords: object, "
-                     "own_folder: str, /) -> object"));
+  module.def(
+      "call_fused", call,
+      nb::sig(
+          "def call_fused(function: object, arguments: object, keywords: object, /) -> object"));
   module.def("set_deferring", set_deferring, kInterruptible);
   module.def("transcript_of", [](const nb::typed<nb::callable, nb::object()>& work) {
     const Transcript transcript;

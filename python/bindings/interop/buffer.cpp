@@ -151,6 +151,13 @@ const PyType_Slot* array_buffer_slots() {
 
 void bind_buffer(nb::module_& module, ArrayClass& array) {
   def_function(module, "array_of_bytes", array_of_bytes, {"data", "shape", "options"});
+  // Unlike `_pointer`, this does not leave the memory exposed.
+  module.def("address_for_comparing", [](Any object) {
+    const Array& x = array_from(object);
+    const std::byte* const first =
+        Export(x.memory()).data() + x.layout().offset * size_of(x.dtype());
+    return reinterpret_cast<std::uintptr_t>(first);
+  });
   array.def_prop_ro("_host_can_read", host_can_read)
       .def("__array__", to_numpy, "dtype"_a = nb::none(), "copy"_a = nb::none(),
            nb::sig("def __array__(self, dtype: typing.Any = None, copy: bool | None = None) -> "

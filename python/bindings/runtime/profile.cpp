@@ -12,12 +12,17 @@ std::optional<Context> context_of(nb::handle device) {
   return device.is_none() ? std::nullopt : std::optional(queue_from(device).context());
 }
 
+/// Each record's fields, its lines, and the line that issued it.
 auto records_of(const Profile& profile) {
-  std::vector<std::tuple<std::string_view, nb::str, Device, nb::str, double, double, std::size_t>>
-      rows;
-  for (const auto& [activity, name, device, track, start, duration, bytes] : profile.records()) {
-    rows.emplace_back(to_string(activity), decoded(name), device, decoded(track), start, duration,
-                      bytes);
+  using Fields =
+      std::tuple<std::string_view, nb::str, Device, nb::str, double, double, std::size_t>;
+  std::vector<std::tuple<Fields, std::vector<nb::str>, nb::str>> rows;
+  for (const ProfileRecord& record : profile.records()) {
+    std::vector<nb::str> lines;
+    std::ranges::transform(record.lines, std::back_inserter(lines), decoded);
+    rows.emplace_back(Fields(to_string(record.activity), decoded(record.name), record.device,
+                             decoded(record.track), record.start, record.duration, record.bytes),
+                      std::move(lines), decoded(record.issued_by));
   }
   return rows;
 }

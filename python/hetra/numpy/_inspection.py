@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from hetra import _core
 from hetra.numpy._base.arguments import is_on_device, stand_in, unwrapped
 from hetra.numpy._base.dispatch import implements
 from hetra.numpy._base.typing import ArrayLike
@@ -49,7 +50,7 @@ def _at_its_address(obj: Any) -> Any:
     """Return a NumPy array that lies where `obj` does. Its elements must not be read."""
     if not is_on_device(obj):
         return obj
-    address = getattr(obj, "_tensor", obj)._pointer
+    address = _core.address_for_comparing(obj)
     layout = {"shape": obj.shape, "strides": obj.strides, "typestr": obj.dtype.str}
     interface = {"version": 3, "data": (address or 1, True), **layout}
     return np.asarray(SimpleNamespace(__array_interface__=interface))

@@ -1,7 +1,6 @@
 """Fusion of whole array programs."""
 
 import functools
-import os
 from collections.abc import Callable
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
@@ -9,9 +8,6 @@ from hetra import _core
 from hetra._errors import TracingError
 
 __all__ = ["TracingError", "fuse"]
-
-# An error names the innermost line that is not in here.
-OWN_FOLDER = os.path.dirname(__file__) + os.sep
 
 Parameters = ParamSpec("Parameters")
 Result_co = TypeVar("Result_co", covariant=True)
@@ -30,8 +26,8 @@ class Fused(Protocol[Parameters, Result_co]):
 def fuse(function: Callable[Parameters, Result_co], /) -> Fused[Parameters, Result_co]:
     """Make a function of arrays run in as few passes over memory as it can.
 
-    Each call runs the Python code, in which element-wise functions, views and reductions only
-    build a graph. Anything else, such as `matmul` or `sort`, splits the program and runs at once.
+    hetra fuses operations by itself. In a fused call it also defers them on small arrays and on
+    memory that other libraries view, and computes a large intermediate again rather than store it.
     The function returns an array, or arrays in tuples, lists, dicts and data classes. Branching on
     an array's value, or keeping an array past the call, raises TracingError.
 
@@ -42,7 +38,7 @@ def fuse(function: Callable[Parameters, Result_co], /) -> Fused[Parameters, Resu
 
     @functools.wraps(function)
     def fused(*args: Any, **kwargs: Any) -> Any:
-        return _core.call_fused(function, args, kwargs, OWN_FOLDER)
+        return _core.call_fused(function, args, kwargs)
 
     def explain(*args: Any, **kwargs: Any) -> None:
         print(_core.transcript_of(lambda: fused(*args, **kwargs)), end="")

@@ -15,13 +15,6 @@ Compact compact;
 Product matmul;
 Transform transform;
 
-inline Limits limits(const Queue& queue) {
-  return {.nodes = 4000,
-          .parameter_bytes = 16 << 10,
-          .stores = 64,
-          .reductions = 64,
-          .row_length = 1 << 15,
-          .keeps_order = true};
-}
+Limits limits(const Queue& queue);
 
 }  // namespace hetra::engine::host

@@ -22,8 +22,24 @@ std::string decimal(double value, int places) {
           std::to_chars(text.data(), end, value, std::chars_format::fixed, places).ptr};
 }
 
-using Row = std::array<std::string, 7>;
-constexpr std::size_t kTextColumns = 3;
+using Row = std::array<std::string, 9>;
+constexpr bool is_of_numbers(std::size_t column) { return column >= 3 && column < 7; }
+
+/// Such as "model.py:12,13 forces.py:7".
+std::string in_short(const std::vector<std::string>& lines) {
+  constexpr std::size_t kMostShown = 6;
+  std::string text;
+  std::string_view last_file;
+  for (const std::string_view line : std::span(lines).first(std::min(lines.size(), kMostShown))) {
+    const std::string_view file = line.substr(0, line.rfind(':'));
+    if (file == std::exchange(last_file, file) && file != line) {
+      append(text, ",", line.substr(file.size() + 1));
+    } else {
+      append(text, text.empty() ? "" : " ", line.substr(file.rfind('/') + 1));
+    }
+  }
+  return lines.size() > kMostShown ? text + ",..." : text;
+}
 
 std::string in_columns(const std::vector<Row>& rows) {
   std::array<std::size_t, std::tuple_size_v<Row>> widths{};
@@ -35,7 +51,7 @@ std::string in_columns(const std::vector<Row>& rows) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::string gap(widths[i] - row[i].size(), ' ');
-      append(line, i < kTextColumns ? row[i] + gap : gap + row[i], "  ");
+      append(line, is_of_numbers(i) ? gap + row[i] : row[i] + gap, "  ");
     }
     lines.emplace_back(trim(line));
   }
@@ -92,22 +108,30 @@ std::string Profile::table() const {
     std::size_t count = 0;
     double seconds = 0;
     std::size_t bytes = 0;
+    std::vector<std::string> issuers;
   };
-  using Key = std::tuple<std::string_view, std::string_view, std::string>;
+  using Key = std::tuple<std::string_view, std::string_view, std::string, std::string>;
   std::map<Key, Total> by_key;
   for (const ProfileRecord& record : records()) {
-    Total& total = by_key[{to_string(record.activity), record.name, to_string(record.device)}];
-    total = {total.count + 1, total.seconds + record.duration, total.bytes + record.bytes};
+    Total& total = by_key[{to_string(record.activity), record.name, to_string(record.device),
+                           in_short(record.lines)}];
+    ++total.count;
+    total.seconds += record.duration;
+    total.bytes += record.bytes;
+    if (!record.issued_by.empty() && std::ranges::count(total.issuers, record.issued_by) == 0) {
+      total.issuers.push_back(record.issued_by);
+    }
   }
   std::vector<std::pair<Key, Total>> totals(by_key.begin(), by_key.end());
   std::ranges::stable_sort(totals, {}, [](const auto& entry) { return -entry.second.seconds; });
 
-  std::vector<Row> rows{{"Activity", "Name", "Device", "Count", "Total ms", "Mean us", "Bytes"}};
+  std::vector<Row> rows{{"Activity", "Name", "Device", "Count", "Total ms", "Mean us", "Bytes",
+                         "Lines", "Issued by"}};
   for (const auto& [key, total] : totals) {
-    const auto& [activity, name, device] = key;
+    const auto& [activity, name, device, lines] = key;
     rows.push_back({cat(activity), cat(name), device, cat(total.count),
                     decimal(1e3 * total.seconds, 3), decimal(1e6 * total.seconds / total.count, 1),
-                    total.bytes != 0 ? cat(total.bytes) : ""});
+                    total.bytes != 0 ? cat(total.bytes) : "", lines, in_short(total.issuers)});
   }
   return in_columns(rows);
 }
@@ -131,7 +155,8 @@ std::string Profile::trace() const {
     events.push_back(cat(head, R"(,"ph":"X","cat":")", record.activity, R"(","name":)",
                          as_json(record.name), R"(,"ts":)", decimal(1e6 * record.start, 3),
                          R"(,"dur":)", decimal(1e6 * record.duration, 3), R"(,"args":{"bytes":)",
-                         record.bytes, "}}"));
+                         record.bytes, R"(,"lines":)", as_json(join(record.lines, " ")),
+                         R"(,"issued by":)", as_json(record.issued_by), "}}"));
   }
   return cat("{\"traceEvents\":[\n", join(events, ",\n"), "\n]}\n");
 }

@@ -26,6 +26,19 @@ struct OpenSpan {
 namespace {
 
 constinit thread_local OpenSpan* innermost = nullptr;
+constinit thread_local const PendingOrigin* origin = nullptr;
+std::string (*line_finder)() = nullptr;
+
+void add_lines(ProfileRecord& record) {
+  if (origin != nullptr) {
+    record.lines = origin->lines;
+    record.issued_by = origin->issued_by;
+  } else if (innermost != nullptr) {
+    record.lines = innermost->draft.record.lines;
+  } else if (std::string line = current_line(); !line.empty()) {
+    record.lines.push_back(std::move(line));
+  }
+}
 
 OpenSpan* open_span(Activity activity, Device device, const QueueImpl* queue, std::string_view name,
                     std::size_t bytes) {
@@ -35,6 +48,7 @@ OpenSpan* open_span(Activity activity, Device device, const QueueImpl* queue, st
   std::string track = recording->name_this_thread();
   if (queue != nullptr) track = cat("queue ", queue->number, ", from ", track);
   ProfileRecord record{activity, std::string(name), device, std::move(track), 0, 0, bytes};
+  add_lines(record);
   auto* const span = new OpenSpan{std::move(recording), queue, innermost, {std::move(record)}};
   if (innermost != nullptr) innermost->toggle();
   span->toggle();
@@ -42,6 +56,15 @@ OpenSpan* open_span(Activity activity, Device device, const QueueImpl* queue, st
 }
 
 }  // namespace
+
+std::string current_line() { return line_finder != nullptr ? line_finder() : std::string(); }
+
+PendingOrigin::PendingOrigin(std::vector<std::string> lines, std::string issued_by)
+    : lines(std::move(lines)),
+      issued_by(std::move(issued_by)),
+      outer_(std::exchange(origin, this)) {}
+
+PendingOrigin::~PendingOrigin() { origin = outer_; }
 
 OpenSpan* Span::open(Activity activity, const QueueImpl& queue, std::string_view name,
                      std::size_t bytes) {
@@ -65,3 +88,5 @@ void Span::close(OpenSpan* span) noexcept {
 }
 
 }  // namespace hetra::runtime
+
+void hetra::set_line_finder(std::string (*find)()) { runtime::line_finder = find; }

@@ -4,7 +4,9 @@
 
 #include <atomic>
 #include <cstddef>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/immovable.hpp"
 #include "hetra/device.hpp"
@@ -18,6 +20,22 @@ struct OpenSpan;
 inline constinit std::atomic<bool> profile_runs = false;
 
 inline bool is_profiling() { return profile_runs.load(std::memory_order_relaxed); }
+
+/// From the function given to `set_line_finder`.
+std::string current_line();
+
+/// While it lives, this thread's spans are of work that other lines than the current one asked for.
+class PendingOrigin : Immovable {
+ public:
+  PendingOrigin(std::vector<std::string> lines, std::string issued_by);
+  ~PendingOrigin();
+
+  const std::vector<std::string> lines;
+  const std::string issued_by;
+
+ private:
+  const PendingOrigin* const outer_;
+};
 
 /// Records the work of a scope, without that of the spans within it. With no name it takes the name
 /// of the span around it.
