@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "array/promotion.hpp"
-#include "array/tracer.hpp"
+#include "array/tracing.hpp"
 #include "engine/host/patches.hpp"
 #include "engine/observed.hpp"
 #include "expr/ops.hpp"
@@ -136,7 +136,7 @@ Op as_computed(Op op, Operands& operands) {
 }  // namespace
 
 bool is_allowed(const Queue& queue) {
-  return is_in_process(queue) && Tracer::active == nullptr &&
+  return is_in_process(queue) && Tracing::active == nullptr &&
          engine::Transcription::active == nullptr && !runtime::is_profiling();
 }
 
