@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "base/immovable.hpp"
@@ -7,22 +8,29 @@
 
 namespace hetra::engine {
 
-/// Runs maps and reductions on one queue, in order. On a device it may hold small ones back, so that
-/// a run of them costs one launch. Their memory must stay allocated until it is `empty` again.
+/// Runs maps and reductions on one queue, in order. On a device it may hold small ones back, so
+/// that a run of them costs one launch. Their memory must stay allocated until it is `empty` again.
 ///
 /// A call that throws has not taken its own plan, and has lost none of the earlier ones.
 class Batch : Immovable {
  public:
-  void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan) {
-    engine_for(queue).map(queue, graph, plan);
-  }
+  Batch();
+  ~Batch();
+
+  void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan);
   void reduce(const Queue& queue, const expr::Graph& graph, const plan::ReducePlan& plan,
-              std::span<const Reduction> reductions) {
-    engine_for(queue).reduce(queue, graph, plan, reductions);
-  }
+              std::span<const Reduction> reductions);
   /// Launches what is held back.
-  void flush(const Queue& queue) {}
-  bool empty() const { return true; }
+  void flush(const Queue& queue);
+  bool empty() const;
+
+ private:
+  class OnDevice;
+
+  /// Null on the host.
+  OnDevice* on_device(const Queue& queue);
+
+  std::unique_ptr<OnDevice> on_device_;
 };
 
 }  // namespace hetra::engine

@@ -139,6 +139,11 @@ void observed(const Queue& queue, Plan... plan) {
 
 }  // namespace
 
+std::string profile_name(const expr::Graph& graph, const plan::ReducePlan& plan,
+                         std::span<const Reduction> reductions) {
+  return name(graph, plan, reductions);
+}
+
 const Engine kObservedEngine{
     observed<&Engine::map>,    observed<&Engine::reduce>,    observed<&Engine::scatter_reduce>,
     observed<&Engine::scan>,   observed<&Engine::sort>,      observed<&Engine::compact>,

@@ -26,4 +26,8 @@ struct Transcription {
 extern const Engine kObservedEngine;
 const Engine& unobserved_engine(const Queue& queue);
 
+/// What a profile calls a reduction.
+std::string profile_name(const expr::Graph& graph, const plan::ReducePlan& plan,
+                         std::span<const Reduction> reductions);
+
 }  // namespace hetra::engine

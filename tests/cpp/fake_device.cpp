@@ -25,7 +25,9 @@ class FakeQueue final : public driver::Queue {
   void copy(void*, const void*, std::size_t, driver::Done) override {}
   void fill(void*, std::size_t, std::span<const std::byte>, driver::Done) override {}
   void launch(driver::Kernel&, const driver::Grid&, std::span<const driver::Argument>,
-              driver::Done) override {}
+              driver::Done) override {
+    ++platform_.launches;
+  }
   std::unique_ptr<driver::Event> record() override { return std::make_unique<FakeEvent>(); }
   void wait_for(driver::Event&) override { ++platform_.waits; }
   void finish() override { ++platform_.finishes; }

@@ -20,6 +20,7 @@ class FakePlatform final : public driver::Platform {
 
   std::size_t allocated = 0;
   int allocations = 0;
+  int launches = 0;
   int waits = 0;
   int finishes = 0;
   int foreign_finishes = 0;

@@ -79,15 +79,20 @@ class FaultyPlatform::FaultyQueue final : public driver::Queue {
   }
   void launch(driver::Kernel& kernel, const driver::Grid& grid,
               std::span<const driver::Argument> arguments, driver::Done done) override {
+    using enum driver::Argument::Form;
     std::vector<const void*> addresses;
-    for (const driver::Argument& argument : arguments) {
-      if (argument.form == driver::Argument::Form::pointer) addresses.push_back(argument.address());
+    std::vector kept(arguments.begin(), arguments.end());
+    std::vector<std::shared_ptr<const std::string>> copies;
+    for (driver::Argument& argument : kept) {
+      if (argument.form == pointer) addresses.push_back(argument.address());
+      if (argument.form != indirect) continue;
+      copies.push_back(std::make_shared<const std::string>(
+          static_cast<const char*>(argument.bytes()), argument.size));
+      argument = driver::Argument::holding(copies.back()->data(), indirect, argument.size);
     }
     defer(addresses, done,
-          [grid, &code = static_cast<BorrowedKernel&>(kernel).real,
-           kept = std::vector(arguments.begin(), arguments.end())](driver::Queue& real) {
-            real.launch(code, grid, kept, nullptr);
-          });
+          [grid, &code = static_cast<BorrowedKernel&>(kernel).real, kept,
+           copies](driver::Queue& real) { real.launch(code, grid, kept, nullptr); });
   }
 
   std::unique_ptr<driver::Event> record() override {

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "driver/cuda/nvrtc.hpp"
 #include "driver/host/device.hpp"
+#include "engine/batch.hpp"
 #include "engine/codegen/kernel_files.hpp"
 #include "engine/codegen/parameters.hpp"
 #include "engine/codegen/primitives.hpp"
@@ -147,6 +148,14 @@ TEST_F(Kernels, EveryFileIsUsedAndCompiles) {
   codegen::compact(queue, {.mask = &unread, .length = 1, .counts = nullptr});
   codegen::compact(queue, {&unread, 1, nullptr, &unread});
   codegen::compact(queue, {&unread, 1, nullptr, &unread, DType::complex64, &unread});
+  // Two small maps are interpreted.
+  expr::Graph fill;
+  fill.store(fill.constant(0, DType::uint8), 0);
+  plan::Space element(Dims{1});
+  element.add({&unread, 0, DType::uint8}, Dims{0});
+  engine::Batch batch;
+  for (int i = 0; i < 2; ++i) batch.map(queue, fill, plan::plan_map(element, 0));
+  batch.flush(queue);
 
   for (const auto& [name, text] : codegen::kKernelFiles) {
     const bool is_used = std::ranges::any_of(

@@ -23,6 +23,10 @@ std::string to_string(const Name& name) {
   return text;
 }
 
+Reciprocal::Reciprocal(std::int64_t divisor)
+    : shift(std::bit_width(static_cast<std::uint64_t>(divisor - 1))),
+      magic((((std::int64_t{1} << shift) - divisor) << 32) / divisor + 1) {}
+
 void Parameters::pointer(Name name, const void* address) {
   if (source_ != nullptr) declarations_.push_back(cat("* ", name));
   add(address, Form::pointer);
@@ -31,6 +35,11 @@ void Parameters::pointer(Name name, const void* address) {
 void Parameters::value(Name name, DType type, const Element& value) {
   if (source_ != nullptr) declarations_.push_back(cat(source_->type(type), " ", name));
   arguments_.push_back({value, static_cast<std::size_t>(size_of(type)), Form::value});
+}
+
+void Parameters::structure(Name name, const char* type, std::span<const std::byte> bytes) {
+  if (source_ != nullptr) declarations_.push_back(cat(type, " ", name));
+  arguments_.push_back(driver::Argument::holding(bytes.data(), Form::indirect, bytes.size()));
 }
 
 void Parameters::index(Name name, std::int64_t value) {
@@ -42,10 +51,9 @@ void Parameters::divisor(Name name, std::int64_t value) {
   if (source_ != nullptr) declarations_.push_back(cat("DIVISOR(", name, ")"));
   add_index(value);
   if (wide_) return;
-  const auto by = static_cast<std::uint64_t>(value);
-  const auto shift = static_cast<std::uint32_t>(std::bit_width(by - 1));
-  add(static_cast<std::uint32_t>((((std::uint64_t{1} << shift) - by) << 32) / by + 1));
-  add(shift);
+  const Reciprocal reciprocal(value);
+  add(reciprocal.magic);
+  add(reciprocal.shift);
 }
 
 void Parameters::operands(const expr::Graph& graph, const plan::Space& space,

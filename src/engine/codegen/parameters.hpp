@@ -30,6 +30,14 @@ inline Name start_name(std::size_t slot) { return {"start", slot}; }
 inline Name stride_name(std::size_t slot, std::size_t axis) { return {"stride", slot, axis}; }
 inline Name extent_name(std::size_t axis) { return {"extent", axis}; }
 
+/// What `DIVIDE`, of common.cl, needs to divide by a positive number of 31 bits.
+struct Reciprocal {
+  explicit Reciprocal(std::int64_t divisor);
+
+  std::uint32_t shift;
+  std::uint32_t magic;
+};
+
 /// A kernel's parameters. One piece of code lists them for each launch, and once more when the
 /// source is generated. That list is checked against the signature, so the two cannot disagree.
 class Parameters {
@@ -41,6 +49,8 @@ class Parameters {
 
   void pointer(Name name, const void* address);
   void value(Name name, DType type, const Element& value);
+  /// A struct that the kernel's file defines as `type`. The bytes must last until the launch.
+  void structure(Name name, const char* type, std::span<const std::byte> bytes);
   /// A value of the kernel's index type, `idx`.
   void index(Name name, std::int64_t value);
   /// A positive index, declared as `DIVISOR(name)`.

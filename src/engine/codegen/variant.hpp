@@ -32,7 +32,8 @@ enum class KernelKind : std::uint8_t {
   sort,
   radix_sort,
   compact,
-  matmul
+  matmul,
+  interpreter
 };
 
 /// With more nodes than this, one element at a time keeps a work-item busy, and compiles sooner.

@@ -16,6 +16,7 @@ typedef unsigned long long u64;
 #define LOCAL_ID threadIdx.x
 #define BARRIER() __syncthreads()
 #define GLOBAL_BARRIER() __syncthreads()
+#define FULL_BARRIER() __syncthreads()
 #define ATOMIC_ADD atomicAdd
 #define ATOMIC_COMPARE_EXCHANGE atomicCAS
 #define MUL_HI __umulhi

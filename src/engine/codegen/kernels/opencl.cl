@@ -19,6 +19,7 @@ typedef ulong u64;
 #define LOCAL_ID get_local_id(0)
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define GLOBAL_BARRIER() barrier(CLK_GLOBAL_MEM_FENCE)
+#define FULL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 // On 32-bit words, in local or global memory. Both give the word as it was before.
 #define ATOMIC_ADD atomic_add
 #define ATOMIC_COMPARE_EXCHANGE atomic_cmpxchg
