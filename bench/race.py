@@ -39,14 +39,17 @@ Times = dict[str, float]
 
 
 def samples(call: Callable[[], Any], wait: Callable[[Any], object], batch: int) -> list[float]:
-    """Return times per call in microseconds, with the result allocated and waited for."""
+    """Return times per call in microseconds, with each result allocated, waited for and freed.
+
+    All of a batch's results live until its wait, since hetra never computes one that is dropped.
+    """
     times: list[float] = []
     end = time.perf_counter() + SECONDS_PER_TURN
     while len(times) < 2 or time.perf_counter() < end:
         start = time.perf_counter()
-        for _ in range(batch - 1):
-            call()
-        wait(call())
+        results = [call() for _ in range(batch)]
+        wait(results[-1])
+        del results
         times.append((time.perf_counter() - start) / batch * 1e6)
     return times[1:]
 
