@@ -1,17 +1,23 @@
 """A random program: its inputs, lines and values, and the choices that steps make among them."""
 
+import itertools
+import math
 import random
+import re
 from dataclasses import dataclass
 from types import SimpleNamespace
 
 import numpy as np
 
 import hetra
+import hetra.numpy as hnp
 import hetra.tensor as ht
 from support import dtypes_on, random_values
 
 EXTENTS = [1, 2, 3, 3, 4, 5, 7, 8, 16, 17, 33, 40, 64, 100, 257, 1024, 2049, 9000]
-MOST_ELEMENTS = 300_000
+MOST_ELEMENTS = 150_000
+# The host defers a pass from 2,048 elements on, and specialises its kernel from 32,768.
+SIZES = [40, 300, 2000, 2100, 2100, 2500, 3000, 3000, 4500, 4500, 9000, 34_000]
 
 
 class UnsuitableError(Exception):
@@ -25,6 +31,14 @@ def require(condition):
 
 def root_of(x):
     return id(x if x.base is None else x.base)
+
+
+class Step:
+    """Some lines of Python. One that `writes` may change arrays that were there before it."""
+
+    def __init__(self, text, writes=False, new=None):
+        self.text, self.writes, self.new = text, writes, new
+        self.code = compile(text, "<step>", "exec")
 
 
 @dataclass
@@ -43,13 +57,16 @@ def assign_in_numpy(target, key, value):
     target[key] = value.copy() if isinstance(value, np.ndarray) else value
 
 
-NUMPY = SimpleNamespace(xp=np, upload=np.array, assign=assign_in_numpy)
+NUMPY = SimpleNamespace(xp=np, upload=lambda data: data, assign=assign_in_numpy)
 
 
-def hetra_on(queue):
+def hetra_on(queue, xp, usm_type):
+    def upload(data):
+        return xp.asarray(ht.asarray(data, usm_type=usm_type, sycl_queue=queue, copy=True))
+
     return SimpleNamespace(
-        xp=ht,
-        upload=lambda data: ht.asarray(data, sycl_queue=queue),
+        xp=xp,
+        upload=upload,
         assign=lambda target, key, value: target.__setitem__(key, value),
     )
 
@@ -60,7 +77,11 @@ def scope_of(library, constants, values):
 
 
 class Program:
-    """Lines of Python over the values `v0`, `v1` ... and some constant index arrays."""
+    """Steps over the values `v0`, `v1` ..., their exports `e0` ... and constant arrays `k0` ...
+
+    The values `w0`, `w1` ... are rounded, so NumPy's differ from hetra's. Only other such values
+    are made of them.
+    """
 
     def __init__(self, seed, device):
         self.random = random.Random(seed)
@@ -69,7 +90,13 @@ class Program:
         self.divides_exactly = (
             hetra.fp_config.correctly_rounded_divide_sqrt in device.single_fp_config
         )
-        self.lines, self.constants, self.values = [], {}, {}
+        self.steps, self.constants, self.values, self.exports = [], {}, {}, {}
+        self.rounded = {}
+        self.xp = self.random.choice([ht, hnp])
+        # What the program's reads must see.
+        self.snapshots = []
+        can_share = device.has_aspect_usm_shared_allocations
+        self.usm_type = "shared" if self.chance(0.5) and can_share else "device"
         # The libraries lay results out differently, so a reshape may be a view in only one.
         self.unwritable = set()
 
@@ -83,23 +110,45 @@ class Program:
     def choose_outputs(self):
         self.outputs = [self.name() for _ in range(self.random.randint(0, 4))]
         self.outputs += list(self.values)[-self.random.randint(1, 2) :]
+        self.outputs += [name for name in self.rounded if self.chance(0.3)] + [*self.rounded][-1:]
         self.random.shuffle(self.outputs)
+
+    def may_regroup(self):
+        """Whether it has a reduction, in which the sign of a zero depends on the grouping."""
+        return any(re.search(r"xp\.(sum|prod|max|min)\(", step.text) for step in self.steps)
+
+    def add_deletions(self):
+        """Most variables die after their last use, so that pending work need not store them."""
+        seen, steps = set(self.outputs), []
+        for step in reversed(self.steps):
+            names = sorted(set(re.findall(r"\b[vew]\d+\b", step.text)) - seen)
+            seen.update(names)
+            if dying := [name for name in names if self.chance(0.85)]:
+                steps.append(Step(f"del {', '.join(dying)}"))
+            steps.append(step)
+        self.steps = steps[::-1]
+
+    def snapshot(self, x):
+        self.snapshots.append(np.array(x))
+        return len(self.snapshots) - 1
 
     def __str__(self):
         inputs = [
             f"# v{i}: {one.buffer.dtype}{one.buffer.shape}, axes {one.axes}, {one.key}"
             for i, one in enumerate(self.inputs)
         ]
-        return "\n".join([*inputs, *self.lines, f"return {', '.join(self.outputs)}"])
+        steps = [step.text for step in self.steps]
+        head = f"# xp is {self.xp.__name__}, with {self.usm_type} memory"
+        return "\n".join([head, *inputs, *steps, f"return {', '.join(self.outputs)}"])
 
     def chance(self, share):
         return self.random.random() < share
 
     def shape(self):
-        shape = []
-        for _ in range(self.random.choice([1, 1, 2, 2, 2, 3, 4])):
-            room = self.random.choice([300, 5000, 100_000]) // int(np.prod(shape))
-            shape.append(self.random.choice([n for n in EXTENTS if n <= max(room, 1)]))
+        size, shape = self.random.choice(SIZES), []
+        for _ in range(self.random.choice([0, 0, 1, 1, 1, 2, 3])):
+            shape.append(self.random.choice([n for n in EXTENTS if n * math.prod(shape) <= size]))
+        shape.append(-(-size // math.prod(shape)) + self.random.randint(0, 1))
         self.random.shuffle(shape)
         return tuple(shape)
 
@@ -125,9 +174,11 @@ class Program:
 
     def name(self, suits=lambda x: True):
         """A value, most often a recent one."""
-        names = [name for name, value in reversed(self.values.items()) if suits(value)]
+        place = int(self.random.expovariate(0.5))
+        suitable = (name for name, value in reversed(self.values.items()) if suits(value))
+        names = list(itertools.islice(suitable, place + 1))
         require(names)
-        return names[int(self.random.expovariate(0.5)) % len(names)]
+        return names[place % len(names)]
 
     def operand(self, min_rank=0):
         name = self.name(lambda x: x.ndim >= min_rank and x.size > 0)
@@ -141,7 +192,7 @@ class Program:
                 common = np.broadcast_shapes(shape, x.shape)
             except ValueError:
                 return False
-            return common == shape if only_into else np.prod(common) <= MOST_ELEMENTS
+            return common == shape if only_into else math.prod(common) <= MOST_ELEMENTS
 
         if self.chance(0.2):
             number = self.random.choice([0, 1, 2, 3, 7, -1, 0.5, 2.0, True])
@@ -185,8 +236,8 @@ class Program:
             covered = x.shape[before : before + count]
             name = self.name(lambda m: m.shape == covered and m.dtype.kind != "c")
             return [":"] * before + [f"{name} > {self.random.randint(-1, 3)}"]
-        shape = self.random.choice([(1,), (5,), (3, 4), (300,), (x.shape[before],), (70_000,)])
-        require(np.prod(shape) * x.size // x.shape[before] <= MOST_ELEMENTS)
+        shape = self.random.choice([(1,), (5,), (3, 4), (300,), (x.shape[before],), (40_000,)])
+        require(math.prod(shape) * x.size // x.shape[before] <= MOST_ELEMENTS)
         key = [":"] * before + [self.indices(x.shape[before], shape)]
         if kind == "pair" and before + 1 < x.ndim:
             key += [":"] * self.random.randrange(x.ndim - before - 1)
@@ -202,10 +253,17 @@ class Program:
     def evaluate(self, expression):
         return eval(expression, scope_of(NUMPY, self.constants, self.values))
 
-    def run(self, library, *inputs):
+    def run(self, library, do, *inputs):
         scope = scope_of(library, self.constants, {f"v{i}": x for i, x in enumerate(inputs)})
-        exec("\n".join(self.lines), scope)
-        # What is not returned must be free to go, as in a real function.
-        outputs = [scope[name] for name in self.outputs]
-        scope.clear()
-        return outputs
+        scope["do"] = do
+        try:
+            for step in self.steps:
+                do.run_step(step, scope)
+                # Where the model has an array with no axes, `hetra.numpy` gives a scalar.
+                if self.xp is hnp and step.new is not None and scope[step.new].ndim == 0:
+                    scope[step.new] = hnp.asarray(scope[step.new], device=do.queues[0])
+            return [scope[name] for name in self.outputs]
+        finally:
+            do.finish()
+            # What is not returned must be free to go, as in a real function.
+            scope.clear()

@@ -1,12 +1,22 @@
 """Draws a random program, step by step.
 
 NumPy runs each step as it is drawn, so that it suits the shapes and types before it. Steps are kept
-to what is exact.
+to what is exact, but for `rounding`.
 """
 
 import numpy as np
 
-from program_state import MOST_ELEMENTS, NUMPY, Program, UnsuitableError, require, root_of, scope_of
+from disturbances import OBSERVATIONS, RAW_WRITES, InNumPy
+from program_state import (
+    MOST_ELEMENTS,
+    NUMPY,
+    Program,
+    Step,
+    UnsuitableError,
+    require,
+    root_of,
+    scope_of,
+)
 
 UNARY = [
     "negative",
@@ -42,14 +52,17 @@ REDUCTIONS = ["sum", "sum", "prod", "max", "min", "argmax", "argmin", "any", "al
 
 def is_small_and_whole(x):
     """Such numbers add and multiply exactly, in any order, while the result stays in range."""
-    parts = np.stack([x.real, x.imag]).astype("f8")
-    return bool(np.all((parts == np.round(parts)) & (np.abs(parts) < 2048)))
+    parts = [x.real, x.imag] if x.dtype.kind == "c" else [x]
+    parts = [part.astype("f8") for part in parts]
+    return all(((part == np.rint(part)) & (np.abs(part) < 2048)).all() for part in parts)
 
 
 def check_exact_total(x, total):
-    """`total` bounds each partial result."""
+    """`total` bounds each partial result, given the magnitudes of the elements."""
     if x.dtype.kind in "fc":
-        require(is_small_and_whole(x) and np.all(total < 2 ** np.finfo(x.dtype).nmant))
+        require(is_small_and_whole(x))
+        magnitudes = np.abs(x.real.astype("f8")) + np.abs(x.imag.astype("f8"))
+        require(np.all(total(magnitudes) < 2 ** np.finfo(x.dtype).nmant))
 
 
 def check_operation(function, x, y):
@@ -154,25 +167,27 @@ def reduction(program):
     axis = program.random.choice([None, -1, program.axis(x), program.axis(x)])
     if x.ndim > 2 and not function.startswith("arg") and program.chance(0.3):
         axis = (0, -1)
-    magnitudes = np.abs(x.real.astype("f8")) + np.abs(x.imag.astype("f8"))
     if function == "sum":
-        check_exact_total(x, magnitudes.sum(axis))
+        check_exact_total(x, lambda magnitudes: magnitudes.sum(axis))
     if function == "prod":
-        check_exact_total(x, np.maximum(magnitudes, 1).prod(axis))
+        check_exact_total(x, lambda magnitudes: np.maximum(magnitudes, 1).prod(axis))
     return f"xp.{function}({name}, axis={axis}, keepdims={program.chance(0.6)})"
 
 
 def scan(program):
     name, x = program.operand(min_rank=1)
     axis = program.axis(x)
-    check_exact_total(x, 2 * np.abs(x.astype("c16")).sum(axis))
+    check_exact_total(x, lambda magnitudes: 2 * magnitudes.sum(axis))
     return f"xp.cumulative_sum({name}, axis={axis})"
 
 
 def product(program):
     name, x = program.operand(min_rank=2)
-    require(x.size * x.shape[-2] <= 10 * MOST_ELEMENTS)
-    check_exact_total(x, 2 * (np.abs(x.astype("c16")) ** 2).sum(-1))
+    require(
+        x.size * x.shape[-2] <= 10 * MOST_ELEMENTS
+        and x.size // x.shape[-1] * x.shape[-2] <= MOST_ELEMENTS
+    )
+    check_exact_total(x, lambda magnitudes: 2 * (magnitudes**2).sum(-1))
     return f"{name} @ {name}.mT"
 
 
@@ -197,6 +212,22 @@ def gather(program):
 
 
 # Each of these gives a statement.
+
+
+def rounding(program):
+    """Element-wise work whose last bits would change if it were contracted or reordered."""
+    name = program.name(lambda x: x.dtype.kind in "fc" and x.ndim)
+    x = program.values[name]
+    alike = [key for key, y in program.rounded.items() if (y.shape, y.dtype) == (x.shape, x.dtype)]
+    a, b = alike[-1] if alike else name, program.random.choice([name, *alike])
+    forms = ["{a} * {b} + {c}", "{a} * 0.1 - {b} * 0.7", "{a} + 0.3 + {c} + 0.3", "xp.exp({a})"]
+    forms += ["{a} / (xp.abs({b}) + 3)"]
+    if x.dtype.kind == "f":
+        forms += ["xp.sin({a}) * {b}", "xp.tanh({a}) + xp.log1p({b} * {b})", "xp.abs({a}) ** 0.3"]
+        forms += ["xp.sqrt({a} * {a} + {b} * {b})", "xp.hypot({a}, {c}) / 3"]
+    new = f"w{len(program.rounded)}"
+    program.rounded[new] = x
+    return f"{new} = {program.random.choice(forms).format(a=a, b=b, c=name)}"
 
 
 def slice_assignment(program):
@@ -243,7 +274,9 @@ def update(program):
 def loop(program):
     name, x = program.writable()
     require(x.dtype.kind in "iuf" and len(x) > 2)
-    turns = min(program.random.choice([2, 5, 40]), len(x) - 1)
+    # A queue issues its list when that has about 350 operations.
+    is_long = x.size < 5000 and x.itemsize > 2 and program.chance(0.08)
+    turns = 250 if is_long else program.random.choice([2, 5, 12])
     body = program.random.choice(
         [
             "x[1:-1] = x[:-2] - x[2:]",
@@ -251,12 +284,13 @@ def loop(program):
             "x[i + 1, ...] = xp.max(x[: i + 1], axis=0) - x[i + 1, ...]",
             "x[...] = xp.where(x > xp.flip(x, axis=0), x - 1, x + xp.roll(x, 1, axis=0))",
             "x = x * x - xp.min(x, axis=-1, keepdims=True)",
+            "x = x + xp.flip(x, axis=0); x[i, ...] = 1",
+            "y = x + 1; x[1:] -= y[:-1]; x[0, ...] = y[-1, ...]",
         ]
     )
-    if body.startswith("x ="):
-        new = f"v{len(program.values)}"
-        return f"x = {name}\nfor i in range({turns}): {body}\n{new} = x"
-    return f"x = {name}\nfor i in range({turns}): {body}"
+    result = f"v{len(program.values)} = x\n" * body.startswith("x =")
+    head = f"for turn in range({turns}): i = turn % {len(x) - 1}"
+    return f"x = {name}\n{head}; {body}\n{result}x = y = None"
 
 
 # A step that is listed twice is drawn twice as often.
@@ -264,31 +298,46 @@ EXPRESSIONS = [unary, copy, view, reduction] * 2 + [binary] * 6
 EXPRESSIONS += [quotient, choice, conversion, stencil, reshape]
 EXPRESSIONS += [scan, product, rearrangement, gather, outer]
 STATEMENTS = [slice_assignment, update, scatter] * 2 + [loop]
+# These leave all work pending, so that a long program of them has its list cut.
+DEFERRED = [unary, copy, view, reduction, choice, stencil, slice_assignment, update] + [binary] * 3
+WRITES = {*STATEMENTS, *RAW_WRITES}
 
 
-def try_step(program):
-    step = program.random.choice(EXPRESSIONS + STATEMENTS)
+def try_step(program, kind):
     new = f"v{len(program.values)}"
     try:
-        line = step(program) if step in STATEMENTS else f"{new} = {step(program)}"
-        scope = scope_of(NUMPY, program.constants, program.values)
-        exec(line, scope)
+        text = f"{new} = {kind(program)}" if kind in EXPRESSIONS else kind(program)
+        step = Step(text, writes=kind in WRITES, new=new if kind in EXPRESSIONS else None)
+        names = program.values | program.exports | program.rounded
+        scope = scope_of(NUMPY, program.constants, names)
+        scope["do"] = InNumPy()
+        exec(step.code, scope)
         if new in scope:
             value = np.asarray(scope[new])
             require(value.size <= MOST_ELEMENTS and value.ndim <= 6)
             require(value.dtype in program.dtypes)
             program.values[new] = value
-            if step is reshape:
+            if kind is reshape:
                 program.unwritable.add(root_of(value))
     except (UnsuitableError, TypeError, OverflowError):
-        return  # NumPy refuses before it writes.
-    program.lines.append(line)
+        return False  # NumPy refuses before it writes.
+    program.steps.append(step)
+    return True
 
 
 def draw_program(seed, device):
     program = Program(seed, device)
-    length = program.random.choice([1, 2, 2, 3, 4, 6, 9, 14, 20])
-    while len(program.lines) < length:
-        try_step(program)
+    length = program.random.choice([1, 2, 3, 4, 6, 9, 14, 20])
+    kinds = EXPRESSIONS + STATEMENTS + [rounding] * 6
+    unrest = program.random.choice([0.15, 0.3, 0.5])
+    # Other devices would compile hundreds of kernels.
+    if program.chance(0.004) and device.has_aspect_host:
+        length, kinds, unrest = 700, DEFERRED, 0.003
+    while length > 0:
+        if program.chance(unrest):
+            try_step(program, program.random.choice(OBSERVATIONS + RAW_WRITES))
+        else:
+            length -= try_step(program, program.random.choice(kinds))
     program.choose_outputs()
+    program.add_deletions()
     return program
