@@ -4,13 +4,14 @@ import functools
 import importlib
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 import hetra
+import hetra.numpy as hnp
 import hetra.tensor as ht
 from rows import Row
 
@@ -33,7 +34,7 @@ class Library:
     wait: Callable[[Any], object] = lambda result: None
     spellings: dict[str, Callable[..., Any]] = field(default_factory=dict)
     # Gives what runs a row's program, or None to sit the row out.
-    adapt: Callable[[Row, Callable[..., Any]], Callable[..., Any] | None] = lambda row, run: run
+    adapt: Callable[[Any, Callable[..., Any]], Callable[..., Any] | None] = lambda row, run: run
 
     @property
     def version(self) -> str:
@@ -65,6 +66,16 @@ def hetra_on(device: hetra.SyclDevice) -> Library:
         {"sum": ht.usm_ndarray.sum},
         lambda row, run: ht.fuse(run) if row.group == "fused" else run,
     )
+
+
+def hetra_numpy_on(device: hetra.SyclDevice) -> list[Library]:
+    """Return `hetra.numpy` with deferral on and off. The device becomes the default one."""
+    hetra.set_default_device(device)
+    ours = Library("hetra", hnp, hnp.array, np.array, hetra_on(device).wait)
+    undeferred = replace(
+        ours, name="hetra, off", adapt=lambda row, run: hetra.deferring(False)(run)
+    )
+    return [ours, undeferred]
 
 
 def _numpy(module: Any, on_cpu: bool) -> list[Library]:
@@ -160,3 +171,9 @@ def peers_of(device: hetra.SyclDevice) -> list[Library]:
     del makers["cupy" if device.is_cpu else "numexpr"]
     found = ((make, _installed(name)) for name, make in makers.items())
     return [peer for make, module in found if module for peer in make(module, device.is_cpu)]
+
+
+def numpy_peer_of(device: hetra.SyclDevice) -> list[Library]:
+    """Return the library that would otherwise run a NumPy program: CuPy if it can, else NumPy."""
+    cupy = device.backend == hetra.backend_type.cuda and _installed("cupy")
+    return _cupy(cupy, False) if cupy else _numpy(np, True)

@@ -9,8 +9,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +17,12 @@ import numpy as np
 
 import hetra
 from chart import draw
-from libraries import Library, hetra_on, peers_of
+from libraries import Library, hetra_numpy_on, hetra_on, numpy_peer_of, peers_of
+from program_race import SHIPPED, Program, race_program
 from rows import Maker, Row, add, floats, rows
+from timing import Prepare, Times, Wait, take_turns, timed
 
 SMALL_BATCH = 1000
-TURNS = 3
-SECONDS_PER_TURN = 0.1
-# Long enough for another library's idle threads to stop spinning.
-PAUSE = 0.05
 # Of a longer answer, so many elements are compared.
 CHECKED = 1 << 22
 # JAX allocates on threads of its own, whose arenas would map each large block afresh.
@@ -34,24 +31,6 @@ KEEP_PAGES = {
     "MALLOC_TRIM_THRESHOLD_": "8000000000",
     "MALLOC_ARENA_MAX": "1",
 }
-
-Times = dict[str, float]
-
-
-def samples(call: Callable[[], Any], wait: Callable[[Any], object], batch: int) -> list[float]:
-    """Return times per call in microseconds, with each result allocated, waited for and freed.
-
-    All of a batch's results live until its wait, since hetra never computes one that is dropped.
-    """
-    times: list[float] = []
-    end = time.perf_counter() + SECONDS_PER_TURN
-    while len(times) < 2 or time.perf_counter() < end:
-        start = time.perf_counter()
-        results = [call() for _ in range(batch)]
-        wait(results[-1])
-        del results
-        times.append((time.perf_counter() - start) / batch * 1e6)
-    return times[1:]
 
 
 def answer(library: Library, result: Any) -> np.ndarray:
@@ -83,47 +62,43 @@ def made(make: Maker, seed: int) -> np.ndarray:
     return make(np.random.default_rng(seed))
 
 
-def race(row: Row, libraries: list[Library]) -> tuple[Times, float]:
-    """Return each library's median time, and hetra's first. They take turns, to share any drift."""
+def race_row(row: Row, libraries: list[Library]) -> tuple[Times, float]:
+    """Return each library's median time, and hetra's first, having compared their answers."""
     data = [made(make, seed) for seed, make in enumerate(row.inputs)]
     first, ours = 0.0, np.empty(0)
-    calls: dict[str, tuple[Callable[[], Any], Library]] = {}
+    entrants: dict[str, tuple[Prepare, Wait]] = {}
     for library in libraries:
         if not (call := library.prepare(row, data)):
             continue
-        start = time.perf_counter()
-        library.wait(result := call())
-        if calls:
+        result, microseconds = timed(call, library.wait)
+        if entrants:
             check(row, library.name, ours, answer(library, result))
         else:
-            first, ours = (time.perf_counter() - start) * 1e6, answer(library, result)
-        calls[library.name] = call, library
+            first, ours = microseconds, answer(library, result)
+        entrants[library.name] = (lambda call=call: call), library.wait
         del result
-
-    times: dict[str, list[float]] = {name: [] for name in calls}
-    for _ in range(TURNS):
-        for name, (call, library) in calls.items():
-            if times[name] and min(times[name]) > 10 * min(times["hetra"]) + 1e5:
-                continue  # One turn is enough for a straggler.
-            time.sleep(PAUSE)
-            times[name] += samples(call, library.wait, SMALL_BATCH if row.group == "small" else 1)
-    return {name: statistics.median(values) for name, values in times.items()}, first
+    return take_turns(entrants, SMALL_BATCH if row.group == "small" else 1), first
 
 
-def race_rows(chosen: list[Row], libraries: list[Library]) -> dict[str, Any]:
+def race_rows(
+    chosen: Sequence[Row | Program],
+    libraries: list[Library],
+    race: Callable[[Any, list[Library]], tuple[Times, float]] = race_row,
+) -> dict[str, Any]:
     """Print a table of the rows, and return its figures."""
     names = [library.name for library in libraries]
+    peers = [name for name in names if not name.startswith("hetra")]
     print(f"{'':<24}", *(f"{name:>13}" for name in names), f"{'x best':>7} {'first, ms':>9}")
     results: dict[str, Any] = {}
     for row in chosen:
         times, first = race(row, libraries)
-        ours, *theirs = times.values()
-        ratio = min(theirs, default=ours) / ours
+        ours = times["hetra"]
+        ratio = min((times[name] for name in peers if name in times), default=ours) / ours
         results[row.name] = {"group": row.group, "times": times, "ratio": ratio, "first": first}
         digits = 2 if ours < 100 else 0
         cells = (f"{times[name]:>13,.{digits}f}" if name in times else " " * 13 for name in names)
         print(f"{row.name:<24}", *cells, f"{ratio:>7.2f} {first / 1000:>9.1f}", flush=True)
-    for group in dict.fromkeys(row.group for row in chosen if len(libraries) > 1):
+    for group in dict.fromkeys(row.group for row in chosen if peers):
         ratios = {name: one["ratio"] for name, one in results.items() if one["group"] == group}
         worst = min(ratios, key=ratios.__getitem__)
         print(
@@ -145,17 +120,24 @@ def sweep_rows() -> list[Row]:
 
 def race_on(device: hetra.SyclDevice, arguments: argparse.Namespace) -> dict[str, Any]:
     """Run what was asked for on one device, and return the figures."""
-    n = arguments.n or (2**24 if device.is_cpu else 2**28)
-    libraries = [hetra_on(device), *([] if arguments.alone else peers_of(device))]
+    if arguments.programs is None:
+        n = arguments.n or (2**24 if device.is_cpu else 2**28)
+        libraries = [hetra_on(device), *([] if arguments.alone else peers_of(device))]
+        entries, race = rows(n), race_row
+    else:
+        n = arguments.n or (2**20 if device.is_cpu else 2**24)
+        libraries = [*hetra_numpy_on(device), *([] if arguments.alone else numpy_peer_of(device))]
+        paths = arguments.programs or sorted(SHIPPED.glob("*.py"))
+        entries, race = [Program(path, n) for path in paths], race_program
     versions = {library.name: library.version for library in libraries}
     print(f"\n{device.filter_string}, {device.name}, {device.max_compute_units} compute units")
     print(f"n = {n:,}; median microseconds;", ", ".join(f"{k} {v}" for k, v in versions.items()))
-    chosen = [row for row in rows(n) if re.search(arguments.only, f"{row.group} {row.name}")]
+    chosen = [row for row in entries if re.search(arguments.only, f"{row.group} {row.name}")]
     report = {
         "name": device.name,
         "n": n,
         "versions": versions,
-        "rows": race_rows(chosen, libraries),
+        "rows": race_rows(chosen, libraries, race),
     }
     if arguments.sweep:
         report["sweep"] = race_rows(sweep_rows(), libraries)
@@ -205,7 +187,18 @@ def main() -> None:
     """Run the race on the devices asked for."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", action="append", help="default: the host and the CUDA GPU")
-    parser.add_argument("-n", type=int, help="elements; default: 2**24 on a CPU, 2**28 on a GPU")
+    parser.add_argument(
+        "--programs",
+        nargs="*",
+        type=Path,
+        metavar="FILE",
+        help="race whole NumPy programs instead; default: those in bench/programs",
+    )
+    parser.add_argument(
+        "-n",
+        type=int,
+        help="elements; default: 2**24 on a CPU, 2**28 on a GPU, and 1/16 of that for programs",
+    )
     parser.add_argument("--only", default="", help="a pattern for the rows' groups or names")
     parser.add_argument("--alone", action="store_true", help="leave the peers out")
     parser.add_argument("--sweep", action="store_true", help="add a + b from 10 to 10**8 elements")
@@ -215,6 +208,11 @@ def main() -> None:
     parser.add_argument("--json", type=Path, help="write the figures to this file")
     parser.add_argument("--chart", type=Path, help="draw the ratios in this SVG file")
     arguments = parser.parse_args()
+    if arguments.programs is not None and (arguments.sweep or arguments.threads):
+        parser.error("--sweep and --threads are for single operations; leave out --programs")
+    for path in arguments.programs or []:
+        if not path.is_file():
+            parser.error(f"{path} is not a file; name a program such as {SHIPPED / 'wave.py'}")
     keep_pages()
 
     devices = [hetra.SyclDevice(name) for name in arguments.device or ["host"]]
