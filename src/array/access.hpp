@@ -46,6 +46,11 @@ inline bool is_pending(const Array& x) {
   return runtime::behind_proxy(x.memory()).handle().pending != nullptr;
 }
 
+/// Whether `x` has no memory yet, so that a pass that reads it may compute it on the way.
+inline bool is_unstored(const Array& x) {
+  return runtime::behind_proxy(x.memory()).handle().real() == nullptr;
+}
+
 /// Whether this thread would defer a pass over so many elements, of arrays with nothing pending.
 bool defers(const Queue& queue, std::int64_t elements);
 

@@ -46,7 +46,7 @@ struct SortPlan {
 struct CompactPlan {
   static constexpr std::int64_t kTile = 4096;
 
-  /// Aligned to 16 bytes.
+  /// Aligned to 16 bytes, except on the host.
   const std::byte* mask;
   std::int64_t length;
   std::int64_t* counts;
@@ -54,6 +54,8 @@ struct CompactPlan {
   DType type = DType::int64;
   /// If null, each element is its own position.
   const std::byte* values = nullptr;
+  /// Only for the host: the values go to the output's elements at the true bytes instead.
+  bool expands = false;
 };
 
 /// A stack of matrices, each contiguous along its rows or, if transposed, down its columns.

@@ -28,7 +28,8 @@ constexpr std::size_t size_class(DType type) {
   return std::countr_zero(static_cast<std::uint64_t>(size_of(type)));
 }
 
-/// Computes `count` elements from up to three runs. The output may be exactly one of the inputs.
+/// Computes `count` elements from up to three runs. The output may be exactly one of the inputs, if
+/// their elements are equally wide.
 using Loop = void (*)(void* output, const void* a, const void* b, const void* c, std::size_t count);
 
 struct OpLoops {
@@ -78,12 +79,6 @@ struct MoveLoops {
   PerSize<Loop> gather;
   /// `output[a[i]] = b[i]`, unless that offset is `kNowhere`.
   PerSize<Loop> scatter;
-  std::int64_t (*count_true)(const std::byte* mask, std::int64_t count);
-  /// Writes the `count` next values, from `first` on, whose bytes in the mask are true.
-  using Pick = void (*)(void* output, std::int64_t count, const std::byte* mask, const void* values,
-                        std::int64_t first);
-  PerSize<Pick> pick;
-  Pick pick_positions;
   /// `sort_key` and `sorted_bits`, for 4 and 8 bytes. The first says if it met a negative zero.
   using Recode = bool (*)(void* output, const void* input, std::int64_t count,
                           std::uint64_t infinity, std::uint64_t flipped);

@@ -110,25 +110,6 @@ void scatter_loop(void* output, const void* a, const void* b, const void*, std::
   }
 }
 
-i64 count_true(const std::byte* mask, i64 count) {
-  int total = 0;
-  for (i64 i = 0; i < count; ++i) total += mask[i] != std::byte{0} ? 1 : 0;
-  return total;
-}
-
-/// Every value is written, and the next overwrites one that was not wanted, so nothing branches.
-template <class T, bool kPositions = false>
-void pick_loop(void* output, i64 count, const std::byte* mask, const void* values, i64 first) {
-  for (i64 i = first, done = 0; done < count; ++i) {
-    if constexpr (kPositions) {
-      static_cast<T*>(output)[done] = i;
-    } else {
-      static_cast<T*>(output)[done] = static_cast<const T*>(values)[i];
-    }
-    done += mask[i] != std::byte{0} ? 1 : 0;
-  }
-}
-
 template <class T, T (*Code)(T, T, T)>
 bool recode(void* output, const void* input, i64 count, std::uint64_t infinity,
             std::uint64_t flipped) {
@@ -174,7 +155,9 @@ HWY_INLINE void copy_elements(Patch target, Patch source, i64 rows, i64 columns)
   for (i64 row = 0; row < rows; ++row) {
     T* to = static_cast<T*>(target.data) + row * target.row_stride;
     const T* from = static_cast<const T*>(source.data) + row * source.row_stride;
-    for (i64 column = 0; column < (Columns != 0 ? Columns : columns); ++column) {
+    const i64 count = Columns != 0 ? Columns : columns;
+#pragma GCC unroll 4
+    for (i64 column = 0; column < count; ++column) {
       to[column * target.stride] = from[column * source.stride];
     }
   }
@@ -275,9 +258,6 @@ constexpr MoveLoops kLoops = [] {
       .copy = HETRA_PER_SIZE(copy_patch),
       .gather = HETRA_PER_SIZE(gather_loop),
       .scatter = HETRA_PER_SIZE(scatter_loop),
-      .count_true = count_true,
-      .pick = HETRA_PER_SIZE(pick_loop),
-      .pick_positions = pick_loop<i64, true>,
       .encode = {recode<std::uint32_t, sort_key<std::uint32_t>>,
                  recode<std::uint64_t, sort_key<std::uint64_t>>},
       .decode = {recode<std::uint32_t, sorted_bits<std::uint32_t>>,

@@ -32,6 +32,32 @@ void binary_loop(void* output, const void* a, const void* b, const void*, std::s
   }
 }
 
+/// The maths library's `hypot` does not vectorise, and is needed only where a square leaves the range
+/// of float64.
+template <class T>
+void magnitude_loop(void* output, const void* a, const void*, const void*, std::size_t count) {
+  const auto* const numbers = static_cast<const T*>(a);
+  auto* const results = static_cast<PartOf<T>*>(output);
+  const auto squared = [&](std::size_t i) HWY_ATTR {
+    const double re = numbers[i].re;
+    const double im = numbers[i].im;
+    return re * re + im * im;
+  };
+  const auto is_extreme = [&](std::size_t i) HWY_ATTR {
+    const bool is_zero = (numbers[i].re == 0) & (numbers[i].im == 0);
+    return !(((squared(i) > 0x1p-960) & (squared(i) < 0x1p1023)) | is_zero);
+  };
+  i64 extremes = 0;
+  HETRA_INDEPENDENT
+  for (std::size_t i = 0; i < count; ++i) {
+    extremes += is_extreme(i) ? 1 : 0;
+    results[i] = static_cast<PartOf<T>>(sqrt(squared(i)));
+  }
+  for (std::size_t i = 0; extremes != 0 && i < count; ++i) {
+    if (is_extreme(i)) results[i] = op_abs<T>(numbers[i]);
+  }
+}
+
 /// Adds multiples of the rows of `b`, a panel at a time so that those stay in cache.
 template <class T>
 void product_rows(const ProductPlan& plan, i64 item, i64 first_row, i64 end_row) {
@@ -74,6 +100,7 @@ constexpr void add_loops(OpLoops& loops) {
   }
   if constexpr (is_complex(kType)) {
     loops.compose[index_of(kType)] = binary_loop<T, PartOf<T>, compose<T>>;
+    loops.apply[static_cast<std::size_t>(Op::abs)][index_of(kType)] = magnitude_loop<T>;
   }
 }
 

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 
 #include "array/access.hpp"
+#include "hetra/indexing.hpp"
 
 namespace hetra::direct {
 
@@ -21,5 +24,10 @@ inline std::byte* claim(const Array& x) {
 
 /// A new array in C order that has its memory already.
 Array allocate(const Queue& queue, UsmKind kind, DType type, const Dims& shape);
+
+// `x[indices]`, and `x[indices] = value` for a writable `x`. They decline as those of
+// hetra/detail/direct.hpp do.
+std::optional<Array> gather(const Array& x, std::span<const Index> indices);
+bool scatter(const Array& x, std::span<const Index> indices, const Operand& value);
 
 }  // namespace hetra::direct

@@ -7,6 +7,8 @@
 #include "hetra/manipulation.hpp"
 #include "hetra/reductions.hpp"
 #include "hetra/searching.hpp"
+#include "ops/direct/direct.hpp"
+#include "ops/indexing/compaction.hpp"
 #include "ops/indexing/selection.hpp"
 #include "ops/manipulation/views.hpp"
 
@@ -191,6 +193,16 @@ class Subscript {
   bool has_mask_ = false;
 };
 
+/// `x[mask] = values`, if there is one value for each true element.
+bool try_expanding(const Array& x, const Array& mask, const Array& values) {
+  if (values.ndim() != 1 || !x.is_c_contiguous()) return false;
+  place({x, mask, values});
+  const Compaction compaction(mask);
+  if (compaction.count() != values.size()) return false;
+  compaction.expand(x, values);
+  return true;
+}
+
 }  // namespace
 
 Selection selection_at(const Array& x, std::span<const Index> indices) {
@@ -198,14 +210,18 @@ Selection selection_at(const Array& x, std::span<const Index> indices) {
 }
 
 Array gather_at(const Array& x, std::span<const Index> indices) {
-  const Array* mask = whole_mask(x, indices);
-  return mask != nullptr ? extract(*mask, x) : selection_at(x, indices).read();
+  if (const Array* mask = whole_mask(x, indices)) return extract(*mask, x);
+  if (auto few = direct::gather(x, indices)) return std::move(*few);
+  return selection_at(x, indices).read();
 }
 
 void scatter_at(const Array& x, std::span<const Index> indices, const Operand& value) {
   check_writable(x);
   const Array* mask = whole_mask(x, indices);
   if (mask == nullptr || (value.array() != nullptr && value.array()->ndim() != 0)) {
+    if (mask != nullptr ? try_expanding(x, *mask, *value.array()) : direct::scatter(x, indices, value)) {
+      return;
+    }
     const Subscript subscript(x, indices);
     return subscript.selection().write(value, subscript.may_repeat());
   }

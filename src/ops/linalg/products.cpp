@@ -125,10 +125,16 @@ bool suits_reduction(const Array& x1, const Array& x2) {
   // Up to these many multiplications, a library's kernel ends sooner than its launch does.
   constexpr std::int64_t kMostWithVector = 1 << 20;
   constexpr std::int64_t kMostWithMatrices = 1 << 15;
-  if (x1.ndim() > 2 || x2.ndim() > 2 || is_in_process(x1.queue())) return false;
+  // On the host, a smaller matrix stays in the cache between being stored and being read.
+  constexpr std::int64_t kLeastFusedOnHost = 1 << 17;
+  if (x1.ndim() > 2 || x2.ndim() > 2) return false;
   const std::int64_t m = x1.ndim() == 2 ? x1.shape()[0] : 1;
   const std::int64_t n = x2.ndim() == 2 ? x2.shape()[1] : 1;
-  if (m == 1 && n == 1) return true;
+  // In `(2 * a) @ v`, the scaled matrix need never be stored.
+  const Array& larger = x1.size() >= x2.size() ? x1 : x2;
+  const bool fuses = (m == 1 || n == 1) && is_unstored(larger);
+  if (is_in_process(x1.queue())) return fuses && larger.size() >= kLeastFusedOnHost;
+  if (fuses || (m == 1 && n == 1)) return true;
   return x1.size() <= (m == 1 || n == 1 ? kMostWithVector : kMostWithMatrices) / n;
 }
 

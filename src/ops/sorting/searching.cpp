@@ -3,14 +3,13 @@
 #include <bit>
 
 #include "array/computation.hpp"
-#include "base/arithmetic.hpp"
 #include "base/text.hpp"
-#include "engine/engine.hpp"
 #include "hetra/creation.hpp"
 #include "hetra/elementwise.hpp"
 #include "hetra/indexing.hpp"
 #include "hetra/manipulation.hpp"
 #include "hetra/reductions.hpp"
+#include "ops/indexing/compaction.hpp"
 #include "ops/manipulation/views.hpp"
 
 namespace hetra {
@@ -20,36 +19,6 @@ using expr::Value;
 
 /// A binary search takes this many halvings in each pass over the values.
 constexpr int kStepsPerPass = 8;
-
-/// A vector of the elements of `x`, or without it their positions in C order, where `condition` is
-/// true. Waits for the queue.
-Array compact(const Array& condition, const Array* x, UsmKind kind) {
-  const Queue& queue = condition.queue();
-  const DType type = x != nullptr ? x->dtype() : DType::int64;
-  if (condition.size() == 0) return empty({0}, {type, queue, kind});
-  Array mask = asarray(condition, {.dtype = DType::boolean, .order = Order::c});
-  if (!is_aligned(address_of(mask), 16)) mask = asarray(mask, {}, Copy::always);
-  const auto run = [&](const Array& counts, const Array* output, const Array* values) {
-    const engine::CompactPlan plan{address_of(mask),
-                                   mask.size(),
-                                   reinterpret_cast<std::int64_t*>(address_of(counts)),
-                                   output != nullptr ? address_of(*output) : nullptr,
-                                   output != nullptr ? type : DType::int64,
-                                   values != nullptr ? address_of(*values) : nullptr};
-    use_arrays(queue, {&mask, values != nullptr ? values : &mask},
-               [&] { engine::engine_for(queue).compact(queue, plan); });
-  };
-  const Array counts =
-      empty({ceil_div(mask.size(), engine::CompactPlan::kTile)}, {DType::int64, queue});
-  run(counts, nullptr, nullptr);
-  const Array ends = counts.size() > 1 ? cumulative_sum(counts) : counts;
-  Array result =
-      empty({static_cast<std::int64_t>(index(ends, {-1}).item().real())}, {type, queue, kind});
-  if (result.size() == 0) return result;
-  const Array values = x != nullptr ? asarray(*x, {.order = Order::c}) : mask;
-  run(ends, &result, x != nullptr ? &values : nullptr);
-  return result;
-}
 
 void check_same_shape(const Array& condition, const Array& x) {
   if (condition.shape() != x.shape()) {
@@ -62,7 +31,7 @@ void check_same_shape(const Array& condition, const Array& x) {
 
 std::vector<Array> nonzero(const Array& x) {
   if (x.ndim() == 0) fail(Errc::value, "nonzero needs an array with axes; reshape it to (1,)");
-  Array rest = compact(x, nullptr, x.usm_kind());
+  Array rest = Compaction(x).positions(x.usm_kind());
   std::vector<Array> indices(x.ndim(), rest);
   for (std::size_t axis = x.ndim() - 1; axis > 0; --axis) {
     indices[0] = floor_divide(rest, x.shape()[axis]);
@@ -75,7 +44,7 @@ std::vector<Array> nonzero(const Array& x) {
 Array extract(const Array& condition, const Array& x) {
   const UsmKind kind = place({x, condition}).kind;
   check_same_shape(condition, x);
-  return compact(condition, &x, kind);
+  return Compaction(condition).pick(x, kind);
 }
 
 void place(const Array& x, const Array& condition, const Array& values) {
