@@ -59,7 +59,7 @@ def main() -> None:
             print(f"{device.filter_string:<14} cannot hold arrays: its driver has no USM or SVM")
             continue
         inputs = ht.asarray(columns, device=device)
-        for _ in range(2):  # The first round compiles the kernels.
+        for _ in range(3):  # The first rounds compile the kernels.
             start = time.perf_counter()
             call, put = black_scholes(ht, *inputs)
             call.sycl_queue.wait()

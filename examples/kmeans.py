@@ -61,7 +61,8 @@ def paint(xp: Any, name: str, pixels: Any, centres: Any, rounds: int) -> tuple[n
             print(f"{name:<14} " if done == 1 else "", end=".", flush=True)
 
     download = ht.asnumpy if xp is ht else np.asarray
-    kmeans(xp, pixels, centres, 1, lambda done: None)  # This compiles the kernels.
+    for _ in range(2):  # These compile the kernels, and the download waits for their work.
+        download(kmeans(xp, pixels, centres, 1, lambda done: None)[1][-1])
     start = time.perf_counter()
     centres, labels = kmeans(xp, pixels, centres, rounds, progress)
     palette, indices = download(centres).T, np.concatenate([download(part) for part in labels])

@@ -1,5 +1,6 @@
 // Threads that share queues, arrays and fused programs. These are for the thread sanitizer too.
 
+#include <mutex>
 #include <thread>
 
 #include "support.hpp"
@@ -28,6 +29,62 @@ TEST_P(Threads, ShareAnArrayOnOneQueueAndOnMany) {
       EXPECT_EQ(total.item().real(), kSize * (number + round));
     }
   });
+}
+
+using Integers = std::vector<std::int64_t>;
+
+/// Large enough that the host defers its work too.
+constexpr std::int64_t kDeferredSize = 3000;
+
+TEST_P(Threads, UpdateOneArrayWhileOthersIssueItsWork) {
+  constexpr std::int64_t kRounds = 200;
+  const Array rows = zeros({kThreads, kDeferredSize}, {.dtype = DType::int64, .queue = queue});
+  const Array step = ones({kDeferredSize}, {.dtype = DType::int64, .queue = queue});
+  on_each_thread([&](int number) {
+    const Deferring deferring(number != 0);
+    const Array row = index(rows, {number});
+    for (std::int64_t round = 1; round <= kRounds; ++round) {
+      row += step * number + 1;
+      if (round % 50 != number) continue;
+      if (number % 3 == 0) queue.wait();
+      if (number % 3 == 1) queue.submit_barrier();
+      EXPECT_EQ(download<std::int64_t>(row), Integers(kDeferredSize, round * (number + 1)));
+    }
+  });
+  EXPECT_EQ(sum(rows).item().real(), kDeferredSize * kRounds * kThreads * (kThreads + 1) / 2);
+}
+
+TEST_P(Threads, ReadOnePendingResultInEveryWay) {
+  const std::array queues{queue, Queue(GetParam()), Queue(GetParam())};
+  for (std::int64_t round = 0; round < 30; ++round) {
+    const Array x = full({kDeferredSize}, round, {.dtype = DType::int64, .queue = queue}) + 1;
+    on_each_thread([&](int number) {
+      const Array mine = x.to_device(queues[number % queues.size()]);
+      const Array doubled = mine * 2;
+      if (number == round % (2 * kThreads)) {
+        EXPECT_NE(mine.data(), nullptr);
+      }
+      EXPECT_EQ(download<std::int64_t>(doubled + mine), Integers(kDeferredSize, 3 * (round + 1)));
+    });
+  }
+}
+
+TEST_P(Threads, PassPendingArraysBetweenQueuesAndDropThem) {
+  constexpr std::int64_t kRounds = 50;
+  std::mutex mutex;
+  Array total = zeros({kDeferredSize}, {.dtype = DType::int64, .queue = queue});
+  on_each_thread([&](int number) {
+    const Queue own = number % 2 == 0 ? queue : Queue(GetParam());
+    for (std::int64_t round = 0; round < kRounds; ++round) {
+      const Array one = ones({kDeferredSize}, {.dtype = DType::int64, .queue = own});
+      std::unique_lock lock(mutex);
+      const Array earlier = std::exchange(total, total.to_device(own) + one);
+      lock.unlock();
+      // This is never read, and may be the last to let go of `earlier`.
+      const Array unwanted = earlier.to_device(own) * one;
+    }
+  });
+  EXPECT_EQ(download<std::int64_t>(total), Integers(kDeferredSize, kThreads * kRounds));
 }
 
 TEST_P(Threads, AllocateWhileAnotherEmptiesThePool) {

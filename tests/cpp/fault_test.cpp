@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/text.hpp"
 #include "faulty_device.hpp"
 #include "support.hpp"
 
@@ -26,6 +27,35 @@ Integers typical_program(const Queue& first) {
   Integers results = download<std::int64_t>(moved);
   results.push_back(static_cast<std::int64_t>(sum(moved).item().real()));
   return results;
+}
+
+/// Records work in which each step counts, so that one lost or done twice changes the results.
+/// Nothing here needs a value, so it makes no call to the driver.
+std::vector<Array> deferred_program(const Array& x) {
+  const auto part = [&](std::int64_t start, std::int64_t stop) {
+    return index(x, {Slice{start, stop}});
+  };
+  const Array before = x * 2 + 1;
+  x += before;
+  const Array between = x - max(x);
+  for (std::int64_t turn = 0; turn < 3; ++turn) {
+    assign(part(1, -1), part(0, -2) + part(2, x.size()));
+    part(turn, 10) += 1;
+  }
+  x += sum(between);
+  return {x, before, between, x * between};
+}
+
+std::vector<Integers> downloaded(const std::vector<Array>& arrays) {
+  std::vector<Integers> values;
+  for (const Array& x : arrays) values.push_back(download<std::int64_t>(x));
+  return values;
+}
+
+Array counting(std::int64_t size, const Queue& queue) {
+  Integers values(size);
+  std::iota(values.begin(), values.end(), 0);
+  return upload(values, {size}, queue);
 }
 
 class Faults : public ::testing::Test {
@@ -75,6 +105,42 @@ TEST_F(Faults, EachCallInTurnCanFail) {
     }
     ASSERT_EQ(platform->uses_after_free, 0);
     ASSERT_EQ(platform->live_blocks, 0);
+  }
+}
+
+TEST_F(Faults, PendingWorkSurvivesTheFailureOfEachCall) {
+  // The work of a small array is interpreted, and that of a large one is compiled.
+  for (const std::int64_t size : {100, 100'000}) {
+    const Deferring at_once(false);
+    const auto right = downloaded(deferred_program(counting(size, Queue(Device("host")))));
+    const Deferring deferring(true);
+    std::int64_t retries = 0;
+    for (std::int64_t k = 0;; ++k) {
+      SCOPED_TRACE(cat("call ", k, " with ", size, " elements"));
+      ASSERT_EQ(platform->uses_after_free, 0);
+      ASSERT_EQ(platform->live_blocks, 0);
+      const Queue queue = make_queue();
+      const std::vector<Array> results = deferred_program(counting(size, queue));
+      const std::int64_t failing_call = platform->failing_call = platform->calls + k;
+      platform->has_failed_late = false;
+      try {
+        queue.wait();
+      } catch (const Error& error) {
+        // A command that fails as it runs has left the list, and only its device can be named.
+        const std::string_view message = error.what();
+        EXPECT_TRUE(message.ends_with("an injected fault")) << message;
+        EXPECT_TRUE(message.starts_with(platform->has_failed_late ? "on hip:gpu" : "the pending"))
+            << message;
+        if (platform->has_failed_late) continue;
+        ++retries;
+      }
+      ASSERT_FALSE(platform->has_failed_late);
+      platform->failing_call = -1;
+      const bool has_failed = platform->calls > failing_call;
+      ASSERT_EQ(downloaded(results), right);
+      if (!has_failed) break;
+    }
+    EXPECT_GE(retries, 3);
   }
 }
 

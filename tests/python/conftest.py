@@ -102,6 +102,12 @@ def quick_queue(queue):
 
 
 @pytest.fixture
+def fresh_queue(device):
+    """A queue of a new context, which has no kernels and no cached memory."""
+    return hetra.SyclQueue(hetra.SyclContext([device]), device)
+
+
+@pytest.fixture
 def usm_types(device):
     kinds = ("device", "shared", "host")
     return [kind for kind in kinds if getattr(device, f"has_aspect_usm_{kind}_allocations")]

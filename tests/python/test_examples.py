@@ -33,6 +33,42 @@ def test_kmeans_saves_a_picture_of_sixteen_colours(device, tmp_path):
         assert len(np.unique(np.asarray(picture).reshape(-1, 3), axis=0)) == 16
 
 
+RACE = ROOT / "bench/race.py"
+
+
+@pytest.mark.unsanitized
+@pytest.mark.level("full")
+def test_the_shipped_programs_are_raced():
+    output = run_python(RACE, "--programs", "--device=host", "-n65536")
+    programs = list(ROOT.glob("bench/programs/*.py"))
+    assert programs
+    assert all(f"\n{path.stem} " in output for path in programs)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.level("standard")
+def test_the_program_in_the_manual_is_raced(tmp_path):
+    path = tmp_path / "decay.py"
+    path.write_text(code_in("docs/performance.md"))
+    output = run_python(RACE, "--programs", path, "--device=host", "-n4096")
+    assert re.search(r"hetra +hetra, off +NumPy", output)
+    assert re.search(r"geometric mean .* \(decay\)$", output)
+
+
+@pytest.mark.parametrize("statement", ["return x + is_numpy", "x[-1] = is_numpy"])
+@pytest.mark.unsanitized
+@pytest.mark.level("standard")
+def test_a_program_whose_answers_differ_is_not_raced(statement, tmp_path):
+    path = tmp_path / "partial.py"
+    path.write_text(
+        "import numpy as np\n"
+        "def inputs(n): return (np.zeros(n),)\n"
+        f"def run(x): is_numpy = np.__name__ == 'numpy'; {statement}\n"
+    )
+    with pytest.raises(AssertionError, match="partial: hetra and NumPy disagree"):
+        run_python(RACE, "--programs", path, "--device=host", "-n4096")
+
+
 PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")))]
 
 

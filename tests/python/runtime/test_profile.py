@@ -16,15 +16,9 @@ def of(profile, activity):
     return [record for record in profile.records if record.activity == activity]
 
 
-@pytest.fixture
-def fresh(device):
-    """A queue of a new context, which has no kernels and no cached memory."""
-    return hetra.SyclQueue(hetra.SyclContext([device]), device)
-
-
-def test_each_kind_of_work_is_recorded(device, fresh):
+def test_each_kind_of_work_is_recorded(device, fresh_queue):
     with hetra.profile() as profile:
-        x = ht.asarray(np.ones(1024, "f4"), sycl_queue=fresh)
+        x = ht.asarray(np.ones(1024, "f4"), sycl_queue=fresh_queue)
         assert ht.asnumpy(ht.sum(x + x)) == 2048
     ht.exp(x)
 
@@ -118,12 +112,12 @@ def test_misuse():
     assert profile.records == []
 
 
-def test_the_pool_is_shown_and_emptied(fresh):
-    assert hetra.memory.stats(fresh) == (0, 0)
-    kept, freed = (ht.empty(size, dtype="u1", sycl_queue=fresh) for size in (4096, 8192))
+def test_the_pool_is_shown_and_emptied(fresh_queue):
+    assert hetra.memory.stats(fresh_queue) == (0, 0)
+    kept, freed = (ht.empty(size, dtype="u1", sycl_queue=fresh_queue) for size in (4096, 8192))
     del freed
-    assert hetra.memory.stats(fresh) == hetra.memory.PoolStats(in_use=4096, cached=8192)
-    hetra.memory.release_cached(fresh)
+    assert hetra.memory.stats(fresh_queue) == hetra.memory.PoolStats(in_use=4096, cached=8192)
+    hetra.memory.release_cached(fresh_queue)
     assert hetra.memory.stats(kept.device) == (4096, 0)
 
 
