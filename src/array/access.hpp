@@ -24,6 +24,13 @@ inline Array view(const Array& x, Layout&& layout) {
   return ArrayAccess::make(x.queue(), x.memory(), x.dtype(), std::move(layout), x.writable());
 }
 
+/// Whether assigning `value` to `target` would change nothing, as at the end of `x[i:j] += y`.
+inline bool is_own_value(const Array& target, const Operand& value) {
+  const Array* const x = value.array();
+  return x != nullptr && x->memory() == target.memory() && x->queue() == target.queue() &&
+         x->dtype() == target.dtype() && x->layout() == target.layout();
+}
+
 /// `x` without the leading axes of length one that it has beyond `rank`; assignment allows them.
 Array without_extra_axes(const Array& x, std::size_t rank);
 

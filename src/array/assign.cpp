@@ -60,12 +60,16 @@ Array without_extra_axes(const Array& x, std::size_t rank) {
 
 void assign(const Array& target, const Operand& value) {
   check_writable(target);
+  if (is_own_value(target, value)) return;
   if (value.array() == nullptr && try_fill_by_hand(target, value.scalar())) return;
   Computation computation(target.queue(), target.shape());
   if (value.array() == nullptr) {
     return computation.write(target, computation.read(value, target.dtype()));
   }
   check_same_queue(target.queue(), "x", value.array()->queue(), "value");
+  if (value.array()->ndim() <= target.ndim()) {
+    return computation.write(target, computation.read(*value.array()));
+  }
   const Array source = without_extra_axes(*value.array(), target.ndim());
   computation.write(target, computation.read(source));
 }
@@ -83,7 +87,11 @@ Array asarray(const Array& x, const ArrayOptions& options, Copy copy) {
     }
   }
   Array result = allocate_like(x, options);
-  transfer(result, x);
+  if (result.queue() == x.queue()) {
+    assign(result, x);
+  } else {
+    transfer(result, x);
+  }
   return result;
 }
 

@@ -4,9 +4,9 @@
 #include "engine/batch.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <ranges>
 #include <unordered_map>
+#include <utility>
 
 #include "base/hash.hpp"
 #include "engine/codegen/interpreter.hpp"
@@ -26,26 +26,29 @@ constexpr std::int64_t kMostMapRounds = 6;
 constexpr std::int64_t kMostReduceRounds = 12;
 /// A compute unit takes work-groups through so many instructions while the next launch is made.
 constexpr std::int64_t kHiddenInstructions = 8;
-/// Interpreting a map that is so hidden loses under a microsecond. It is compiled once the losses
-/// near the cost of that.
-constexpr std::int64_t kHiddenRuns = 1 << 14;
+/// A map that repeats is compiled once it has so much heat. A run that is so hidden loses under a
+/// microsecond, and adds one. Any other adds more for each instruction of a compute unit.
+constexpr std::int64_t kHot = 1 << 14;
+constexpr std::int64_t kHeatPerInstruction = 32;
 /// With more instructions over all its elements, a map is compiled on its first run.
 constexpr std::int64_t kMostColdWork = 1 << 25;
 /// So many maps compile in the time that an interpreter does.
 constexpr std::int64_t kMapsPerBuild = 4;
 
-class RunCounts {
+class Heats {
  public:
-  /// Counts one more run of the graph, and returns their number.
-  std::int64_t add(const expr::Graph& graph) {
+  /// Notes a run of the graph, and returns its heat before that.
+  std::int64_t add(const expr::Graph& graph, std::int64_t heat) {
     constexpr std::size_t kMostGraphs = 1 << 14;
-    if (counts_.size() > kMostGraphs) counts_.clear();
-    return ++counts_[stable_hash(graph.nodes() | std::views::transform(&expr::Node::key))];
+    if (heats_.size() > kMostGraphs) heats_.clear();
+    std::int64_t& total =
+        heats_[stable_hash(graph.nodes() | std::views::transform(&expr::Node::key))];
+    return std::exchange(total, total + heat);
   }
 
  private:
   /// By hash.
-  std::unordered_map<std::uint64_t, std::int64_t> counts_;
+  std::unordered_map<std::uint64_t, std::int64_t> heats_;
 };
 
 /// The kernel of such a graph compiles sooner than an interpreter, and serves many statements.
@@ -101,7 +104,7 @@ class Batch::OnDevice {
 
   void flush(const Queue& queue) {
     if (empty()) return;
-    if (is_lone_map_ && (is_hot(first_graph_, true) || !is_worth_building(first_graph_, held_))) {
+    if (is_lone_map_ && (is_hot(first_graph_, 0) || !is_worth_building(first_graph_, held_))) {
       unobserved_engine(queue).map(queue, first_graph_, first_plan_);
     } else {
       interpreter_.run(queue, held_);
@@ -118,16 +121,18 @@ class Batch::OnDevice {
     const std::int64_t groups = step.rounds();
     const std::int64_t instructions = groups * step.cost();
     if (instructions * machine_.group_size > kMostColdWork ||
-        is_hot(graph, instructions <= kHiddenInstructions * units_) ||
-        !is_worth_building(graph, alone(step, groups))) {
+        is_hot(graph, instructions / units_) || !is_worth_building(graph, alone(step, groups))) {
       return unobserved_engine(queue).map(queue, graph, plan);
     }
     interpreter_.run(queue, single_, groups);
   }
 
   /// Counts a run of a map that has a launch to itself, and says whether to compile it.
-  bool is_hot(const expr::Graph& graph, bool is_hidden) {
-    return runs_.add(graph) >= (is_hidden && !is_one_operation(graph) ? kHiddenRuns : 2);
+  bool is_hot(const expr::Graph& graph, std::int64_t instructions_per_unit) {
+    const std::int64_t heat = instructions_per_unit <= kHiddenInstructions
+                                  ? 1
+                                  : kHeatPerInstruction * instructions_per_unit;
+    return heats_.add(graph, is_one_operation(graph) ? kHot : heat) >= kHot;
   }
 
   /// For a list that is just this graph.
@@ -136,22 +141,20 @@ class Batch::OnDevice {
   }
 
   /// Whether the graph's operations are worth their place in the interpreter. One beyond plain
-  /// arithmetic earns it in a map that repeats, or in several.
+  /// arithmetic earns it in a map that repeats, or by several uses.
   bool admit(const expr::Graph& graph) {
-    bool is_admitted = true;
-    std::optional<bool> repeats;
+    SmallVector<codegen::Opcode, 8> missing;
     for (const expr::Node& node : graph.nodes()) {
       if (node.action != expr::Action::apply) continue;
       const codegen::Opcode code = codegen::opcode::of(node.op, graph.type_of(node.inputs[0]));
-      if (admitted_.has(code)) continue;
-      if (!repeats) repeats = runs_.add(graph) > 1;
-      if (*repeats || ++refusals_[code] > kMapsPerBuild) {
-        admitted_.add(code);
-      } else {
-        is_admitted = false;
-      }
+      if (!admitted_.has(code)) missing.push_back(code);
     }
-    return is_admitted;
+    if (missing.empty()) return true;
+    bool is_earned = heats_.add(graph, 1) > 0;
+    for (const codegen::Opcode code : missing) is_earned |= ++refusals_[code] > kMapsPerBuild;
+    if (!is_earned) return false;
+    for (const codegen::Opcode code : missing) admitted_.add(code);
+    return true;
   }
 
   const codegen::Bytecode& alone(const Step& step, std::int64_t groups) {
@@ -166,7 +169,7 @@ class Batch::OnDevice {
   codegen::Bytecode held_{machine_};
   /// For a step that is launched at once.
   codegen::Bytecode single_{machine_};
-  RunCounts runs_;
+  Heats heats_;
   codegen::InstructionSet admitted_ = codegen::InstructionSet::arithmetic();
   std::unordered_map<codegen::Opcode, std::int64_t> refusals_;
   /// Whether the run so far is one map. That is then also kept as it came.

@@ -11,6 +11,7 @@
 #include "expr/merging.hpp"
 #include "expr/ops.hpp"
 #include "fake_device.hpp"
+#include "hetra/deferral.hpp"
 #include "support.hpp"
 
 namespace hetra::testing {
@@ -89,6 +90,8 @@ class Kernels : public ::testing::Test {
 
   FakePlatform platform{driver::Dialect::cuda, std::uint64_t{1} << 39};
   Queue queue = platform.make_queue();
+  /// The tests drop their results, which would otherwise never be computed.
+  const Deferring at_once{false};
 };
 
 TEST_F(Kernels, NewSizesAndScalarsCompileNothingNew) {

@@ -50,7 +50,7 @@ TEST_P(Pending, ABarePointerSeesProgramOrder) {
   // From now on hetra cannot tell when the pointer is used. Only the host needs no wait.
   x += 1;
   const Array after_the_address = x * 100;
-  if (GetParam().backend() != Backend::host) queue.wait();
+  if (GetParam().info().backend != Backend::host) queue.wait();
   EXPECT_EQ(std::ranges::count(elements, 5), kSize);
   std::ranges::fill(elements, 6);
   EXPECT_EQ(download<std::int64_t>(before_the_address + after_the_address + x),

@@ -87,8 +87,7 @@ int get_buffer(PyObject* object, Py_buffer* view, int flags) noexcept {
     view->obj = Py_NewRef(object);
     return 0;
   } catch (const std::exception& error) {
-    PyErr_Format(PyExc_BufferError, "%s", error.what());
-    return -1;
+    return refuse_buffer(error);
   }
 }
 
@@ -139,6 +138,13 @@ bool wait_for_buffer(const Queue& queue) {
     interrupt.restore();
     return false;
   }
+}
+
+int refuse_buffer(const std::exception& error) {
+  const auto* const ours = dynamic_cast<const Error*>(&error);
+  const bool lacks_memory = ours != nullptr && ours->code() == Errc::allocation;
+  PyErr_Format(lacks_memory ? PyExc_MemoryError : PyExc_BufferError, "%s", error.what());
+  return -1;
 }
 
 const PyType_Slot* array_buffer_slots() {

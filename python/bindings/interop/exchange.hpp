@@ -32,6 +32,8 @@ inline std::uintptr_t address_of(const void* pointer) {
 /// Waits on behalf of the buffer protocol. If Ctrl-C ends the wait, returns false with the
 /// exception set, and sees to it that a consumer who drops that does not lose it.
 bool wait_for_buffer(const Queue& queue);
+/// Sets the exception for a request for a buffer that has failed, and returns its status.
+int refuse_buffer(const std::exception& error);
 
 /// The buffer protocol, for the class of arrays.
 const PyType_Slot* array_buffer_slots();

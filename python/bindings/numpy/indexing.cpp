@@ -121,10 +121,6 @@ bool converts_alike(const Operand& value, DType target) {
                             : kind_of(value.dtype()) <= kind_of(target);
 }
 
-bool is_same_view(const Array& a, const Array& b) {
-  return a.memory() == b.memory() && a.dtype() == b.dtype() && a.layout() == b.layout();
-}
-
 void store(const Array& x, const Key& key, const Operand& value) {
   const Array* const source = value.array();
   if (has_arrays(key.indices())) return assign_at(x, key.indices(), value);
@@ -132,8 +128,6 @@ void store(const Array& x, const Key& key, const Operand& value) {
   if (source != nullptr && target.ndim() == 0 && source->ndim() != 0 && !key.has_ellipsis()) {
     throw Error(Errc::value, "setting an array element with a sequence; assign one number");
   }
-  // `x[i:j] += y` ends by assigning the view to itself.
-  if (source != nullptr && target.writable() && is_same_view(target, *source)) return;
   if (!direct::assign(target, value)) assign(target, value);
 }
 

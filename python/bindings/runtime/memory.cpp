@@ -97,8 +97,7 @@ int get_buffer(PyObject* object, Py_buffer* view, int flags) noexcept {
     if (!wait_for_buffer(region.memory().queue())) return -1;
     return PyBuffer_FillInfo(view, object, region.data(), region.size(), 0, flags);
   } catch (const std::exception& error) {
-    PyErr_Format(PyExc_BufferError, "%s", error.what());
-    return -1;
+    return refuse_buffer(error);
   }
 }
 

@@ -22,9 +22,9 @@ void compact(const Queue& queue, const CompactPlan& plan) {
   auto* const values = const_cast<std::byte*>(plan.values);
   std::byte* const vector = plan.expands ? values : plan.output;
   std::byte* const full = plan.expands ? plan.output : values;
-  const MaskLoops::Move move = values == nullptr
-                                   ? loops.pick_positions
-                                   : (plan.expands ? loops.expand : loops.pick)[size_class(plan.type)];
+  const MaskLoops::Move move =
+      values == nullptr ? loops.pick_positions
+                        : (plan.expands ? loops.expand : loops.pick)[size_class(plan.type)];
   const std::int64_t cost = kTile + plan.counts[tiles - 1] / tiles * size;
   for_each_item(queue, tiles, cost, [&](std::int64_t tile) {
     const std::int64_t before = tile != 0 ? plan.counts[tile - 1] : 0;

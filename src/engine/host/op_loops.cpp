@@ -32,8 +32,8 @@ void binary_loop(void* output, const void* a, const void* b, const void*, std::s
   }
 }
 
-/// The maths library's `hypot` does not vectorise, and is needed only where a square leaves the range
-/// of float64.
+/// The maths library's `hypot` does not vectorise, and is needed only where a square leaves the
+/// range of float64.
 template <class T>
 void magnitude_loop(void* output, const void* a, const void*, const void*, std::size_t count) {
   const auto* const numbers = static_cast<const T*>(a);

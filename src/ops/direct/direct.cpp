@@ -195,10 +195,11 @@ bool apply(Op op, Operands operands, const Array& out) {
 }
 
 bool assign(const Array& target, const Operand& value) {
+  if (!is_allowed(target.queue()) || is_own_value(target, value)) return false;
   const Frame frame(target.shape());
   Inputs inputs;
   Patch patch;
-  if (!frame.is_small() || !target.writable() || !is_allowed(target.queue()) ||
+  if (!frame.is_small() || !target.writable() ||
       (value.array() != nullptr && target.dtype() == DType::boolean) || !frame.fit(target, patch) ||
       !inputs.take({&value, 1}, target, frame)) {
     return false;

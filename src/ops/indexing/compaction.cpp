@@ -19,8 +19,8 @@ Array as_mask(const Array& condition) {
   return will_do ? mask : asarray(mask, {}, Copy::always);
 }
 
-/// Counts that are few go straight to the host's memory, and the host adds them up. It must wait for
-/// their total anyway, and this spares the launches of a scan and a copy.
+/// Counts that are few go straight to the host's memory, and the host adds them up. It must wait
+/// for their total anyway, and this spares the launches of a scan and a copy.
 Array room_for_counts(const Array& mask) {
   constexpr std::int64_t kMostForHost = 4096;
   const Queue& queue = mask.queue();

@@ -219,7 +219,8 @@ void scatter_at(const Array& x, std::span<const Index> indices, const Operand& v
   check_writable(x);
   const Array* mask = whole_mask(x, indices);
   if (mask == nullptr || (value.array() != nullptr && value.array()->ndim() != 0)) {
-    if (mask != nullptr ? try_expanding(x, *mask, *value.array()) : direct::scatter(x, indices, value)) {
+    if (mask != nullptr ? try_expanding(x, *mask, *value.array())
+                        : direct::scatter(x, indices, value)) {
       return;
     }
     const Subscript subscript(x, indices);

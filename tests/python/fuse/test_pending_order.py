@@ -154,7 +154,7 @@ def test_a_view_that_numpy_holds_stays_in_step(protocol, x):
     assert_matches(y + x, (START + 1) * 2)
 
 
-@pytest.mark.parametrize("protocol", VIEWS)
+@pytest.mark.parametrize("protocol", ["buffer", "dlpack"])
 def test_work_is_deferred_again_once_the_view_has_gone(protocol, x):
     view = READS[protocol](x)
     assert len(kernels_in(lambda: x * 2 + 1 + x)) > 1

@@ -88,7 +88,9 @@ def test_a_loop_over_several_sizes_allocates_only_at_first():
     code = f"""{PRELUDE}
 def turn():
     for size in (9, 20, 30, 50):
-        float((x[: size * MB // 4] + 1)[0])
+        y = x[: size * MB // 4] + 1
+        y.sycl_queue.wait()
+        del y
 for _ in range(3):
     turn()
 with hetra.profile() as profile:
