@@ -5,6 +5,7 @@
 #include <cstring>
 #include <initializer_list>
 #include <memory>
+#include <new>
 #include <span>
 #include <type_traits>
 
@@ -55,6 +56,13 @@ class SmallVector {
   void push_back(T value) {
     reserve(size_ + 1);
     data_[size_++] = value;
+  }
+  /// Builds the value in its place. Copying one whole, just after its narrow fields were written,
+  /// stalls the processor.
+  template <class... Fields>
+  [[gnu::always_inline]] void emplace_back(Fields... fields) {
+    reserve(size_ + 1);
+    ::new (static_cast<void*>(data_ + size_++)) T{fields...};
   }
   void pop_back() noexcept { --size_; }
   /// `values` must not lie in this vector.

@@ -16,7 +16,7 @@ plan::Stream stream_of(const Array& x) {
 }  // namespace
 
 void Computation::add_slot(const Array& x, bool is_origin) {
-  slots_.push_back({&x, is_origin});
+  slots_.emplace_back(&x, is_origin);
   blocks_.push_back(&x.memory().handle());
   if (blocks_.back()->is_ready()) return;
   is_settled_ = false;
@@ -79,9 +79,8 @@ bool Computation::is_recorded(expr::Value value, const fuse::AxisReduction* redu
   if (!is_deferred()) return false;
   SmallVector<fuse::Input, 4> inputs;
   for (const auto& [x, is_origin] : slots_) {
-    inputs.push_back(x != nullptr
-                         ? fuse::Input{&runtime::behind_proxy(x->memory()), x->dtype(), is_origin}
-                         : fuse::Input{nullptr, DType::int64, false});
+    inputs.emplace_back(x != nullptr ? &runtime::behind_proxy(x->memory()) : nullptr,
+                        x != nullptr ? x->dtype() : DType::int64, is_origin);
   }
   const fuse::Output output{runtime::behind_proxy(target.memory()), target.dtype(), target.shape(),
                             target.strides(), target.layout().offset};

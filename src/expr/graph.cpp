@@ -17,11 +17,6 @@ std::uint64_t Node::key() const {
          std::uint64_t{inputs[1]} << 32 | last << 48;
 }
 
-Value Graph::add(const Node& node) {
-  nodes_.push_back(node);
-  return static_cast<Value>(nodes_.size() - 1);
-}
-
 Value Graph::load(DType type, std::size_t slot) {
   return cast(
       add({.action = Action::load, .type = as_stored(type), .slot = static_cast<Value>(slot)}),
@@ -44,9 +39,8 @@ Value Graph::add_cast(Value value, DType type) {
   return add({.action = Action::cast, .type = type, .arity = 1, .inputs = {value}});
 }
 
-Value Graph::cast(Value value, DType type) {
+Value Graph::convert(Value value, DType type) {
   const DType from = type_of(value);
-  if (from == type) return value;
   if (from == DType::float16) return cast(add_cast(value, DType::float32), type);
   if (is_complex(from) || is_complex(type)) return cast_complex(value, type);
   if (type == DType::float16 && !is_inexact(from)) value = add_cast(value, DType::float32);

@@ -69,7 +69,9 @@ class Graph {
   Value position(std::size_t slot);
   Value constant(const Scalar& value, DType type);
   Value constant(const Element& value, DType type);
-  Value cast(Value value, DType type);
+  Value cast(Value value, DType type) {
+    return type_of(value) == type ? value : convert(value, type);
+  }
   /// Converts the inputs to `type`, and runs `op` in it.
   Value apply(Op op, DType type, std::span<const Value> inputs);
   Value apply(Op op, DType type, std::initializer_list<Value> inputs) {
@@ -87,7 +89,11 @@ class Graph {
   void scatter(Value value, std::size_t slot, Value offset);
   Value fold(Reducer reducer, Value value, const Element& divisor);
   /// Adds a node that is already primitive, such as one of another graph.
-  Value add(const Node& node);
+  [[gnu::always_inline]] Value add(const Node& node) {
+    nodes_.emplace_back(node.action, node.type, node.op, node.arity, node.inputs[0], node.inputs[1],
+                        node.inputs[2], node.slot, node.shift, node.reducer);
+    return static_cast<Value>(nodes_.size() - 1);
+  }
 
   /// About how many additions it costs, loads and stores aside.
   std::int64_t cost() const;
@@ -97,6 +103,8 @@ class Graph {
   const Element& constant_at(std::size_t slot) const { return constants_[slot]; }
 
  private:
+  /// `cast`, to another type.
+  Value convert(Value value, DType type);
   Value add_cast(Value value, DType type);
   Value cast_to_integer(Value value, DType type);
   Value cast_complex(Value value, DType type);

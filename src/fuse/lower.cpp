@@ -178,7 +178,7 @@ bool KernelBuilder::add_outputs(const Dims& index) {
     Term& term = *group_.roots[root];
     const MaybeValue value = loops_.reduced.any() ? inline_graph(term, map) : value_at(term, map);
     if (!value) return false;
-    outputs_.push_back({root, indices_.size(), *value});
+    outputs_.emplace_back(root, indices_.size(), *value);
   }
   indices_.append(index);
   return true;

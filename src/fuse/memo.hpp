@@ -34,8 +34,8 @@ class Memo {
         return link - 1;
       }
     }
-    entries_.push_back({owner, tag, short_hash, bucket, static_cast<std::uint32_t>(words_.size()),
-                        static_cast<std::uint16_t>(words.size()), kUnset});
+    entries_.emplace_back(owner, tag, short_hash, bucket, static_cast<std::uint32_t>(words_.size()),
+                          static_cast<std::uint16_t>(words.size()), kUnset);
     words_.append(words);
     bucket = entries_.size();
     if (entries_.size() > buckets_.size()) grow();

@@ -158,7 +158,7 @@ runtime::Block* PendingList::hold_all(const Pass& pass, Term& term) {
   for (const auto& [memory, type, is_origin] : pass.inputs) {
     Buffer* const buffer = memory != nullptr ? hold(*memory) : nullptr;
     if (memory != nullptr && buffer == nullptr) return &memory->handle();
-    term.sources.push_back({buffer, type, is_origin, false});
+    term.sources.emplace_back(buffer, type, is_origin, false);
   }
   term.target = hold(pass.output.memory);
   return term.target == nullptr ? &pass.output.memory.handle() : nullptr;

@@ -23,7 +23,12 @@ class Recycler {
     if (size_ == objects_.size()) objects_.push_back(std::make_unique<T>());
     return *objects_[size_];
   }
-  void push_back() noexcept { ++size_; }
+  void push_back() noexcept {
+    if (++size_ == objects_.size()) return;
+    // The next was last used a whole list ago.
+    const auto* const next = reinterpret_cast<const std::byte*>(objects_[size_].get());
+    for (std::size_t at = 0; at < sizeof(T); at += kCacheLine) __builtin_prefetch(next + at, 1);
+  }
 
   /// Keeps the order of the rest.
   template <class Predicate>
@@ -38,6 +43,7 @@ class Recycler {
 
  private:
   static constexpr std::size_t kMostSpare = 1024;
+  static constexpr std::size_t kCacheLine = 64;
 
   std::vector<std::unique_ptr<T>> objects_;
   std::size_t size_ = 0;

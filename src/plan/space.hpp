@@ -27,8 +27,8 @@ class Space {
   explicit Space(Dims extents) : extents_(std::move(extents)) {}
 
   /// Returns the stream's slot. There is one stride for each axis.
-  std::size_t add(Stream stream, std::span<const std::int64_t> strides) {
-    streams_.push_back(stream);
+  std::size_t add(const Stream& stream, std::span<const std::int64_t> strides) {
+    streams_.emplace_back(stream.base, stream.offset, stream.type);
     strides_.append(strides);
     return streams_.size() - 1;
   }

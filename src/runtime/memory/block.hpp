@@ -8,6 +8,7 @@
 #include <span>
 
 #include "base/immovable.hpp"
+#include "base/reallocated.hpp"
 #include "driver/driver.hpp"
 #include "hetra/memory.hpp"
 
@@ -37,7 +38,7 @@ Memory proxy_memory(const Queue& queue, const Memory& model, std::shared_ptr<Pro
 ///
 /// An array's handle may instead be a block that only stands for one: a placeholder, or that of a
 /// proxy. `Memory::impl` gives the real one.
-struct Block : Immovable {
+struct Block final : Immovable, Reallocated<Block> {
   /// Orders `queue`'s later work after every earlier use of the block.
   void claim(QueueImpl& queue) {
     if (holder.load() != &queue) [[unlikely]] {
