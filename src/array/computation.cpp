@@ -76,7 +76,9 @@ bool Computation::is_deferred() const {
 bool Computation::is_recorded(expr::Value value, const fuse::AxisReduction* reduction,
                               const Array& target) {
   has_pending_ |= target.memory().handle().pending.load(std::memory_order_relaxed) != nullptr;
-  if (!is_deferred()) return false;
+  // With nothing to fuse, and no launch to share, holding back a write would only keep its inputs.
+  const bool is_lone_write = !has_pending_ && Tracing::active == nullptr && !is_unstored(target);
+  if ((is_lone_write && is_in_process(queue_)) || !is_deferred()) return false;
   SmallVector<fuse::Input, 4> inputs;
   for (const auto& [x, is_origin] : slots_) {
     inputs.emplace_back(x != nullptr ? &runtime::behind_proxy(x->memory()) : nullptr,

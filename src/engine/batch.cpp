@@ -141,7 +141,7 @@ class Batch::OnDevice {
   }
 
   /// Whether the graph's operations are worth their place in the interpreter. One beyond plain
-  /// arithmetic earns it in a map that repeats, or by several uses.
+  /// arithmetic earns it in a map that is hot, or by several uses in new maps.
   bool admit(const expr::Graph& graph) {
     SmallVector<codegen::Opcode, 8> missing;
     for (const expr::Node& node : graph.nodes()) {
@@ -150,8 +150,11 @@ class Batch::OnDevice {
       if (!admitted_.has(code)) missing.push_back(code);
     }
     if (missing.empty()) return true;
-    bool is_earned = heats_.add(graph, 1) > 0;
-    for (const codegen::Opcode code : missing) is_earned |= ++refusals_[code] > kMapsPerBuild;
+    const std::int64_t heat = heats_.add(graph, 1);
+    bool is_earned = heat >= kHot;
+    for (const codegen::Opcode code : missing) {
+      is_earned |= heat == 0 && ++refusals_[code] > kMapsPerBuild;
+    }
     if (!is_earned) return false;
     for (const codegen::Opcode code : missing) admitted_.add(code);
     return true;

@@ -92,6 +92,8 @@ struct Limits {
   std::int64_t reductions;
   /// The longest axis that a graph can fold along.
   std::int64_t row_length;
+  /// About what writing an element to memory and reading it back costs, in additions.
+  double storing_cost = 24;
   /// Whether it runs a plan that is `in_order`.
   bool keeps_order = false;
 };

@@ -46,8 +46,7 @@ void Executor::flush(const Queue& queue) {
 void Executor::run(const Queue& queue, Kernel& kernel) {
   SmallVector<std::byte*, 2> staged;
   for (const Kernel::Staging& staging : kernel.stagings) {
-    const std::int64_t bytes = staging.term->size * size_of(staging.term->type);
-    staged.push_back(temporaries_.emplace_back(queue, UsmKind::device, bytes).handle().data);
+    staged.push_back(temporary(queue, staging.term->size, staging.term->type));
   }
   SmallVector<runtime::Block*, 16> blocks;
   const auto address_of = [&](const Buffer& buffer) {
@@ -74,25 +73,36 @@ void Executor::run(const Queue& queue, Kernel& kernel) {
   }
 
   for (runtime::Block* const block : blocks) block->claim(queue.impl());
+  for (const auto& [slot, shape, strides, offset] : kernel.snapshots) {
+    const plan::Stream& stream = space.streams()[slot];
+    std::byte* const snapshot = temporary(queue, element_count(shape), stream.type);
+    copy(queue, shape, {{snapshot, 0, stream.type}, c_strides(shape)},
+         {{stream.base, offset, stream.type}, strides});
+    space.rebase(slot, snapshot);
+  }
   if (const auto* plan = std::get_if<plan::MapPlan>(&kernel.plan)) {
     batch_.map(queue, kernel.graph, *plan);
   } else {
     batch_.reduce(queue, kernel.graph, std::get<plan::ReducePlan>(kernel.plan), reductions);
   }
   for (std::size_t i = 0; i < staged.size(); ++i) {
-    copy_to_target(queue, kernel.stagings[i], staged[i]);
+    const Term& term = *kernel.stagings[i].term;
+    const DType type = expr::as_stored(term.type);
+    copy(queue, term.shape,
+         {{term.target->block().allocated().data, term.offset, type}, term.strides},
+         {{staged[i], 0, type}, kernel.stagings[i].strides});
   }
 }
 
-void Executor::copy_to_target(const Queue& queue, const Kernel::Staging& staging,
-                              std::byte* staged) {
-  const Term& term = *staging.term;
-  const DType type = expr::as_stored(term.type);
-  plan::Space space(term.shape);
+std::byte* Executor::temporary(const Queue& queue, std::int64_t count, DType type) {
+  return temporaries_.emplace_back(queue, UsmKind::device, count * size_of(type)).handle().data;
+}
+
+void Executor::copy(const Queue& queue, const Dims& shape, const View& target, const View& source) {
+  plan::Space space(shape);
   expr::Graph graph;
-  const expr::Value value = graph.load(type, space.add({staged, 0, type}, staging.strides));
-  const std::size_t output =
-      space.add({term.target->block().allocated().data, term.offset, type}, term.strides);
+  const expr::Value value = graph.load(source.start.type, space.add(source.start, source.strides));
+  const std::size_t output = space.add(target.start, target.strides);
   graph.store(value, output);
   batch_.map(queue, graph, plan::plan_map(std::move(space), output));
 }

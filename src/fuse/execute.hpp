@@ -20,8 +20,14 @@ class Executor {
   bool is_flushed() const { return batch_.empty(); }
 
  private:
+  struct View {
+    plan::Stream start;
+    const Dims& strides;
+  };
+
   void run(const Queue& queue, Kernel& kernel);
-  void copy_to_target(const Queue& queue, const Kernel::Staging& staging, std::byte* staged);
+  std::byte* temporary(const Queue& queue, std::int64_t count, DType type);
+  void copy(const Queue& queue, const Dims& shape, const View& target, const View& source);
 
   engine::Batch batch_;
   std::vector<Memory> temporaries_;

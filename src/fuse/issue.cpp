@@ -178,7 +178,7 @@ void Issuer::launch(const Queue& queue, Kernel& kernel) {
   std::vector<std::string> lines;
   const std::uint64_t walk = new_walk();
   for (Term* const term : kernel.results) add_lines(*term, walk, lines);
-  const runtime::PendingOrigin origin(std::move(lines), issued_by_);
+  const runtime::SpanOrigin origin(std::move(lines), issued_by_);
   executor_.launch(queue, kernel);
 }
 

@@ -20,6 +20,17 @@ struct Kernel {
     Dims strides;
   };
 
+  /// What a stream reads, copied first, because the kernel's write would clobber it. That takes the
+  /// place of staging where it is less to copy, as in `a -= a[0]`.
+  struct Snapshot {
+    std::size_t slot;
+    /// The view of the stream's buffer, with an extent of one where it is broadcast. The copy is in
+    /// C order.
+    Dims shape;
+    Dims strides;
+    std::int64_t offset;
+  };
+
   /// The memory behind a stream. One that only counts has neither.
   struct Binding {
     Buffer* buffer = nullptr;
@@ -42,6 +53,7 @@ struct Kernel {
   /// The terms that it stores.
   Terms results;
   std::vector<Staging> stagings;
+  std::vector<Snapshot> snapshots;
   /// Empty for a map, whose graph ends in stores instead.
   SmallVector<Reduction, 2> reductions;
 };

@@ -54,6 +54,13 @@ bool has_strides(const Term& term, const Dims& strides) {
   return true;
 }
 
+Dims unbroadcast(Dims extents, const Dims& strides) {
+  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+    if (strides[axis] == 0) extents[axis] = 1;
+  }
+  return extents;
+}
+
 std::optional<std::size_t> fastest_axis(const Dims& extents, const Dims& strides) {
   std::optional<std::size_t> fastest;
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
@@ -94,8 +101,10 @@ class KernelBuilder : Immovable {
   bool finish_map(std::vector<Kernel>& kernels);
   bool finish_reduction(std::vector<Kernel>& kernels);
 
-  /// Whether storing `write` in its place could change what the kernel has yet to read.
-  bool would_clobber(const Term& write) const;
+  /// What to copy so that `write` changes nothing that the kernel has yet to read, or nothing if
+  /// the write is better staged.
+  std::optional<std::vector<Kernel::Snapshot>> snapshots_for(const Term& write) const;
+  void read_from(const Kernel::Snapshot& snapshot);
   IndexMap index_map_of(const Sibling& sibling) const;
   /// The strides of the roots of a reducing kernel.
   Dims result_strides(const plan::ReducePlan& plan) const;
@@ -194,7 +203,12 @@ bool KernelBuilder::finish_map(std::vector<Kernel>& kernels) {
     }
   }
   std::vector<Kernel::Staging> stagings;
-  if (Term* const last = group_.roots.back(); last->is_write() && would_clobber(*last)) {
+  std::vector<Kernel::Snapshot> snapshots;
+  Term* const last = group_.roots.back();
+  if (auto enough = last->is_write() ? snapshots_for(*last) : snapshots) {
+    snapshots = std::move(*enough);
+    for (const Kernel::Snapshot& snapshot : snapshots) read_from(snapshot);
+  } else {
     plan::Space target(last->shape);
     target.add({&unbound, 0, last->type}, last->strides);
     stagings.push_back({last, dense_strides(last->shape, target.memory_order())});
@@ -209,22 +223,37 @@ bool KernelBuilder::finish_map(std::vector<Kernel>& kernels) {
   kernels.emplace_back(std::move(graph_),
                        folded_axis_ ? plan::plan_rows(space_, last_store, *folded_axis_)
                                     : plan::plan_map(std::move(space_), last_store),
-                       std::move(bindings_), group_.roots, std::move(stagings));
+                       std::move(bindings_), group_.roots, std::move(stagings),
+                       std::move(snapshots));
   return true;
 }
 
-bool KernelBuilder::would_clobber(const Term& write) const {
+std::optional<std::vector<Kernel::Snapshot>> KernelBuilder::snapshots_for(const Term& write) const {
+  std::vector<Kernel::Snapshot> snapshots;
+  std::int64_t copied = 0;
+  bool has_shifts = false;
   for (const Node& node : graph_.nodes()) {
     if (!node.has_stream() || bindings_[node.slot].buffer != write.target) continue;
-    if (node.action == Action::gather || loops_.unrolled.any()) return true;
+    if (node.action == Action::gather || loops_.unrolled.any()) return std::nullopt;
+    has_shifts |= node.shift != 0;
     plan::Stream read = space_.streams()[node.slot];
     read.offset += node.shift;
     plan::Space both(space_.extents());
     both.add({&unbound, write.offset, write.type}, write.strides);
     both.add(read, space_.strides(node.slot));
-    if (plan::may_clobber(both, 0, 1)) return true;
+    if (!plan::may_clobber(both, 0, 1)) continue;
+
+    const Dims strides(space_.strides(node.slot));
+    snapshots.push_back({node.slot, unbroadcast(space_.extents(), strides), strides, read.offset});
+    copied += element_count(snapshots.back().shape);
   }
-  return false;
+  const bool is_better = snapshots.empty() || (!has_shifts && 2 * copied <= write.size);
+  return is_better ? std::optional(std::move(snapshots)) : std::nullopt;
+}
+
+void KernelBuilder::read_from(const Kernel::Snapshot& snapshot) {
+  space_.replace(snapshot.slot, {&unbound, 0, space_.streams()[snapshot.slot].type},
+                 broadcast_strides(snapshot.shape, c_strides(snapshot.shape), space_.extents()));
 }
 
 bool KernelBuilder::finish_reduction(std::vector<Kernel>& kernels) {
@@ -463,7 +492,8 @@ std::optional<Obstacle> KernelBuilder::obstacle_to_inlining(Term& term, const In
   const std::int64_t largest = std::max(root.largest_input, root.size);
   const bool is_large =
       term.is_traced ? term.size > largest : term.size > 2 * largest && repeats <= kMostRepeats;
-  if (!folds && (is_large || (repeats - 1) * term.cost <= kStoringCost)) return std::nullopt;
+  if (!folds && (is_large || (repeats - 1) * term.cost <= limits_.storing_cost))
+    return std::nullopt;
   return must_store;
 }
 

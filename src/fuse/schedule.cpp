@@ -172,11 +172,11 @@ class Scheduler {
 };
 
 /// The costly terms that two kernels would each compute, and that are small enough to store.
-Terms shared_by_kernels(std::span<Term* const> roots) {
+Terms shared_by_kernels(std::span<Term* const> roots, double storing_cost) {
   Terms shared;
   std::unordered_map<const Term*, const Term*> first_root;
   const auto visit = [&](const auto& self, Term& term, const Term& root) -> void {
-    if (term.cost <= 2 * kStoringCost) return;
+    if (term.cost <= 2 * storing_cost) return;
     const Term*& earlier = first_root[&term];
     if (earlier != nullptr && can_share_kernel(*earlier, root)) return;
     if (earlier != nullptr && (term.size <= root.largest_input || !term.is_traced)) {
@@ -201,7 +201,7 @@ void schedule(std::span<Term* const> definitions, Term* write, const engine::Lim
   const std::uint64_t walk = new_walk();
   for (Term* const term : roots) scheduler.want_long_reductions(*term, walk);
   if (roots.size() > 1) {
-    for (Term* const term : shared_by_kernels(roots)) {
+    for (Term* const term : shared_by_kernels(roots, limits.storing_cost)) {
       if (term != write) scheduler.add(term);
     }
   }

@@ -13,9 +13,6 @@
 
 namespace hetra::fuse {
 
-/// About what writing an element to memory and reading it back costs, in additions.
-inline constexpr double kStoringCost = 24;
-
 struct Term;
 
 /// An array's memory, which may be a placeholder.

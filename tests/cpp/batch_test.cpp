@@ -356,7 +356,7 @@ TEST_F(BatchKernels, ALargerMapIsCompiledOnceItRepeats) {
   for (int times = 2; times < 10; ++times) update(batch, x, Op::add, 1, times);
   EXPECT_EQ(interpreters(), 1);
   EXPECT_EQ(own_kernels(), 0);
-  update(batch, x, Op::add, 1, 5);
+  for (int turn = 0; turn < 10; ++turn) update(batch, x, Op::add, 1, 5);
   EXPECT_EQ(own_kernels(), 1);
   update(batch, make(1 << 26), Op::multiply, 1, 5);
   EXPECT_EQ(own_kernels(), 2);
@@ -369,13 +369,21 @@ TEST_F(BatchKernels, OneOperationAloneBuildsNoInterpreter) {
   EXPECT_EQ(own_kernels(), 1);
 }
 
-TEST_F(BatchKernels, ARareFunctionIsInterpretedOnceItRepeats) {
+TEST_F(BatchKernels, ARareFunctionIsInterpretedOnceItIsHot) {
   const Array x = make(100);
-  update(batch, x, Op::atan2, 1, 2);
+  for (int i = 0; i < 1 << 14; ++i) update(batch, x, Op::atan2, 1, 2);
   EXPECT_TRUE(batch.empty());
+  EXPECT_EQ(interpreters(), 0);
+  platform.launches = 0;
   for (int i = 0; i < 10; ++i) update(batch, x, Op::atan2, 1, 2);
   batch.flush(queue);
-  EXPECT_EQ(platform.launches, 2);
+  EXPECT_EQ(platform.launches, 1);
+}
+
+TEST_F(BatchKernels, ALongChainOfARareFunctionIsNotCompiled) {
+  update(batch, make(100), Op::atan2, 1, 20);
+  EXPECT_FALSE(batch.empty());
+  EXPECT_EQ(own_kernels(), 0);
 }
 
 TEST_F(BatchKernels, ATranscriptListsEachStep) {

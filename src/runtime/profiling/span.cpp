@@ -26,8 +26,13 @@ struct OpenSpan {
 namespace {
 
 constinit thread_local OpenSpan* innermost = nullptr;
-constinit thread_local const PendingOrigin* origin = nullptr;
+constinit thread_local const SpanOrigin* origin = nullptr;
 std::string (*line_finder)() = nullptr;
+
+std::vector<std::string> current_lines() {
+  std::string line = is_profiling() ? current_line() : std::string();
+  return line.empty() ? std::vector<std::string>() : std::vector{std::move(line)};
+}
 
 void add_lines(ProfileRecord& record) {
   if (origin != nullptr) {
@@ -35,8 +40,8 @@ void add_lines(ProfileRecord& record) {
     record.issued_by = origin->issued_by;
   } else if (innermost != nullptr) {
     record.lines = innermost->draft.record.lines;
-  } else if (std::string line = current_line(); !line.empty()) {
-    record.lines.push_back(std::move(line));
+  } else {
+    record.lines = current_lines();
   }
 }
 
@@ -59,12 +64,14 @@ OpenSpan* open_span(Activity activity, Device device, const QueueImpl* queue, st
 
 std::string current_line() { return line_finder != nullptr ? line_finder() : std::string(); }
 
-PendingOrigin::PendingOrigin(std::vector<std::string> lines, std::string issued_by)
+SpanOrigin::SpanOrigin(std::vector<std::string> lines, std::string issued_by)
     : lines(std::move(lines)),
       issued_by(std::move(issued_by)),
       outer_(std::exchange(origin, this)) {}
 
-PendingOrigin::~PendingOrigin() { origin = outer_; }
+SpanOrigin::SpanOrigin() : SpanOrigin(current_lines(), {}) {}
+
+SpanOrigin::~SpanOrigin() { origin = outer_; }
 
 OpenSpan* Span::open(Activity activity, const QueueImpl& queue, std::string_view name,
                      std::size_t bytes) {

@@ -24,17 +24,19 @@ inline bool is_profiling() { return profile_runs.load(std::memory_order_relaxed)
 /// From the function given to `set_line_finder`.
 std::string current_line();
 
-/// While it lives, this thread's spans are of work that other lines than the current one asked for.
-class PendingOrigin : Immovable {
+/// While it lives, this thread's spans are of work that these lines asked for.
+class SpanOrigin : Immovable {
  public:
-  PendingOrigin(std::vector<std::string> lines, std::string issued_by);
-  ~PendingOrigin();
+  SpanOrigin(std::vector<std::string> lines, std::string issued_by);
+  /// With the current line, which cannot be found within a `BlockingScope`.
+  SpanOrigin();
+  ~SpanOrigin();
 
   const std::vector<std::string> lines;
   const std::string issued_by;
 
  private:
-  const PendingOrigin* const outer_;
+  const SpanOrigin* const outer_;
 };
 
 /// Records the work of a scope, without that of the spans within it. With no name it takes the name

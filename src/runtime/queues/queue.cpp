@@ -100,6 +100,7 @@ void QueueImpl::copy_and_wait(std::span<Block* const> blocks, void* target, cons
     std::memcpy(target, source, bytes);
     return;
   }
+  const SpanOrigin origin;
   const BlockingScope blocking;
   use_blocks(*this, blocks, [&] { copy(blocks, target, source, bytes, nullptr); });
   finish();

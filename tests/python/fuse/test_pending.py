@@ -68,6 +68,15 @@ def test_a_statement_is_one_kernel_and_stores_no_temporary(statement, xp, fresh_
     assert_matches(ht.asarray(a), expected)
 
 
+def test_a_row_that_a_write_would_clobber_is_all_that_is_copied(xp, fresh_queue):
+    a = xp.reshape(xp.asarray(start_on(fresh_queue)), (50, 100))
+    expected = START.reshape(50, 100).copy()
+    for x in (a, expected):
+        x -= x[3, ::-1] * x[:, 7:8]
+    assert hetra.memory.stats(fresh_queue).cached < START.nbytes // 4
+    assert_matches(ht.asarray(a), expected)
+
+
 def test_only_a_chains_result_is_stored(xp, fresh_queue):
     x = xp.asarray(start_on(fresh_queue))
     one_array = hetra.memory.stats(fresh_queue).in_use
@@ -86,6 +95,16 @@ def test_results_that_share_work_share_a_kernel(queue):
     assert len(kernels_in(program)) == 1
 
 
+@pytest.mark.parametrize("dtype", ["f4", "c8"])
+def test_reductions_that_share_a_launch_keep_their_whole_states(dtype, fresh_queue):
+    data = np.array([[2.0**100, 2.0**100, 2.0**-120], [3, 1, 2]], dtype)
+    x, small = ht.asarray(data, sycl_queue=fresh_queue), START[:3].astype("f4")
+    y = ht.asarray(small, sycl_queue=fresh_queue)
+    results = ht.argmax(y), ht.var(y, correction=1), ht.prod(x, axis=1), ht.sum(y), ht.any(y)
+    fresh_queue.wait()
+    assert [result.tolist() for result in results] == [2, 1, [2.0**80, 6], 3, True]
+
+
 def test_a_discarded_result_is_never_computed(queue):
     x = start_on(queue)
     assert kernels_in(lambda: ht.sum(chain(x)).shape) == []
@@ -99,7 +118,7 @@ def test_a_kept_result_is_computed_once(queue):
         assert [int(y[i]) for i in range(3)] == [0, 3, 10]
         return y
 
-    assert len(kernels_in(program)) == 1
+    assert sum("multiply" in kernel.name for kernel in kernels_in(program)) == 1
 
 
 @pytest.mark.parametrize(("size", "kernels"), [(2047, 3), (2048, 1)])
@@ -238,7 +257,7 @@ def test_no_line_is_blamed_for_issuing_a_long_list(queue):
 
     def program():
         for _ in range(500):
-            x[1:] += 1
+            x[1:] += x[1:] * 2
         queue.wait()
 
     kernels = kernels_in(program)

@@ -16,6 +16,7 @@ def of(profile, activity):
     return [record for record in profile.records if record.activity == activity]
 
 
+@hetra.deferring(False)
 def test_each_kind_of_work_is_recorded(device, fresh_queue):
     with hetra.profile() as profile:
         x = ht.asarray(np.ones(1024, "f4"), sycl_queue=fresh_queue)
@@ -73,8 +74,13 @@ def test_libraries_and_fused_calls_are_named(quick_queue):
 
 def test_many_records_from_many_threads(queue):
     x = ht.ones(8, dtype="f4", sycl_queue=queue)
+
+    @hetra.deferring(False)
+    def add(_):
+        return (x + x).size
+
     with hetra.profile() as profile, ThreadPoolExecutor(3) as threads:
-        assert sum(threads.map(lambda _: (x + x).size, range(600))) == 4800
+        assert sum(threads.map(add, range(600))) == 4800
     assert len(of(profile, "kernel")) == 600
 
 

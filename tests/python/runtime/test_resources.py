@@ -20,9 +20,11 @@ def status(field):
 def limit(room):
     resource.setrlimit(resource.RLIMIT_AS, (status("VmSize") + room, resource.RLIM_INFINITY))
 def fill_the_pool():
-    return sum(x.size for x in [ht.ones(43 * MB, dtype="u1") for _ in range(10)])
+    arrays = [ht.ones(43 * MB, dtype="u1") for _ in range(10)]
+    arrays[0].sycl_queue.wait()
 x = ht.ones(25 * MB, dtype="f4")
 m = ht.eye(600) * 2
+m.sycl_queue.wait()
 """
 # With more arenas, a worker that starts late takes 64 MB of the room that `limit` has left.
 ON_THE_HOST = {"HETRA_DEVICE": "host", "OPENBLAS_NUM_THREADS": "2", "MALLOC_ARENA_MAX": "1"}

@@ -172,8 +172,15 @@ FUNCTION void evaluate(Place place, u32 step, u64 sections, u32 index) {
   }
 }
 
-// Reducers with the same states and bodies share their cases.
+// Reducers with the same states and bodies share their cases. Intel's compiler copies a union as if
+// it were its first largest member, and drops what lies in that one's padding. `words` has none.
 typedef union {
+#for ${states}
+  ${state} of${number};
+#endfor
+} AnyState;
+typedef union {
+  u64 words[(sizeof(AnyState) + 7) / 8];
 #for ${states}
   ${state} of${number};
 #endfor
