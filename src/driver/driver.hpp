@@ -44,6 +44,8 @@ struct Capabilities {
   bool is_in_process = false;
   /// Whether a work-group may wait for one that started before it.
   bool has_forward_progress = false;
+  /// How many work-groups can run as a cluster, which has a barrier of its own.
+  std::int64_t cluster_size = 1;
   Libraries libraries = Libraries::none;
 };
 

@@ -21,9 +21,12 @@ using codegen::Step;
 // From measurements on an H100, where a work-group takes 0.1 µs for an instruction, and a launch
 // takes 4 µs.
 
-/// With more elements for each work-item, one work-group takes longer than a launch would.
-constexpr std::int64_t kMostMapRounds = 6;
-constexpr std::int64_t kMostReduceRounds = 12;
+/// With more elements for each work-item, a step takes longer than a launch would.
+constexpr std::int64_t kMostRounds = 6;
+/// Likewise for a map over a cluster, whose few compute units have little bandwidth.
+constexpr std::int64_t kMostSpreadMapRounds = 4;
+/// A reduction that one work-group does alone is slow in a kernel of its own too.
+constexpr std::int64_t kMostLoneReduceRounds = 12;
 /// A compute unit takes work-groups through so many instructions while the next launch is made.
 constexpr std::int64_t kHiddenInstructions = 8;
 /// A map that repeats is compiled once it has so much heat. A run that is so hidden loses under a
@@ -69,7 +72,7 @@ class Batch::OnDevice {
       flush(queue);
       return engine_for(queue).map(queue, graph, plan);
     }
-    if (step.rounds() > kMostMapRounds) {
+    if (step.rounds() > (step.is_spread() ? kMostSpreadMapRounds : kMostRounds)) {
       flush(queue);
       return run_large(queue, graph, plan, step);
     }
@@ -87,7 +90,7 @@ class Batch::OnDevice {
               std::span<const Reduction> reductions) {
     const Step step(machine_, graph, plan, reductions);
     if (Transcription::active != nullptr || !step.is_possible() ||
-        step.rounds() > kMostReduceRounds) {
+        step.rounds() > (step.is_spread() ? kMostRounds : kMostLoneReduceRounds)) {
       flush(queue);
       return engine_for(queue).reduce(queue, graph, plan, reductions);
     }
@@ -118,13 +121,13 @@ class Batch::OnDevice {
   /// A map for many work-groups is interpreted until it has shown that compiling it will pay.
   void run_large(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan,
                  const Step& step) {
-    const std::int64_t groups = step.rounds();
-    const std::int64_t instructions = groups * step.cost();
+    const std::int64_t clusters = step.rounds();
+    const std::int64_t instructions = clusters * machine_.cluster_size * step.cost();
     if (instructions * machine_.group_size > kMostColdWork ||
-        is_hot(graph, instructions / units_) || !is_worth_building(graph, alone(step, groups))) {
+        is_hot(graph, instructions / units_) || !is_worth_building(graph, alone(step, clusters))) {
       return unobserved_engine(queue).map(queue, graph, plan);
     }
-    interpreter_.run(queue, single_, groups);
+    interpreter_.run(queue, single_, clusters);
   }
 
   /// Counts a run of a map that has a launch to itself, and says whether to compile it.
@@ -160,9 +163,9 @@ class Batch::OnDevice {
     return true;
   }
 
-  const codegen::Bytecode& alone(const Step& step, std::int64_t groups) {
+  const codegen::Bytecode& alone(const Step& step, std::int64_t clusters) {
     single_.clear();
-    single_.add(step, groups);
+    single_.add(step, clusters);
     return single_;
   }
 

@@ -3,6 +3,7 @@
 #include "engine/batch.hpp"
 
 #include <cstring>
+#include <numeric>
 #include <random>
 
 #include "array/access.hpp"
@@ -244,24 +245,49 @@ TEST_P(Batches, LargerMapsDoSoToo) {
   maps.check();
 }
 
+TEST_P(Batches, EachWorkGroupOfAClusterSeesWhatTheOthersWrote) {
+  constexpr std::int64_t kSize = 10'000;
+  constexpr int kTurns = 301;
+  const std::array sides{arange(0, kSize, 1, {DType::int64, queue}),
+                         zeros({kSize}, {DType::int64, queue})};
+  Batch batch;
+  for (int turn = 0; turn < kTurns; ++turn) {
+    const Array& target = sides[1 - turn % 2];
+    plan::Space space(Dims{kSize});
+    Graph graph;
+    const Value reversed =
+        graph.load(DType::int64, space.add(stream_of(sides[turn % 2], kSize - 1), Dims{-1}));
+    graph.store(reversed, space.add(stream_of(target), Dims{1}));
+    batch.map(queue, graph, plan::plan_map(space, 1));
+    // The first work-group alone changes what the last has written.
+    update(batch, index(target, {Slice{.start = kSize - 1}}), Op::add, 1);
+  }
+  batch.flush(queue);
+  std::vector<std::int64_t> wanted(kSize);
+  std::iota(wanted.rbegin(), wanted.rend(), 0);
+  wanted.front() += kTurns / 2;
+  wanted.back() += kTurns / 2 + 1;
+  EXPECT_EQ(download<std::int64_t>(sides[1]), wanted);
+}
+
 TEST_P(Batches, ReductionsAgreeWithTheHost) {
   constexpr std::array kReducers{Reducer::sum, Reducer::mean, Reducer::min, Reducer::argmax};
   Random random;
   Batch batch;
   Batch hosts;
-  const Array values = random.array(4096, DType::float32) + 5;
+  const Array values = random.array(1 << 14, DType::float32) + 5;
   const Array x = asarray(values, {.queue = queue});
   std::vector<std::pair<Array, Array>> results;
   for (int i = 0; i < 200; ++i) {
-    const Dims shape = random.shape(1 + i % 4, i % 3 == 0 ? 500 : 32);
+    const Dims shape = random.shape(1 + i % 4, i % 5 == 0 ? 2000 : i % 3 == 0 ? 500 : 32);
     const Dims strides = random.strides(shape, true);
     AxisSet axes(random.below(1 << shape.size()));
     if (i % 3 == 0) axes.set(shape.size() - 1);
     const Reducer reducer = random.one_of(kReducers);
     const DType type = expr::result_of(reducer, x.dtype());
     const auto& [got, wanted] =
-        results.emplace_back(zeros({64}, {.dtype = type, .queue = queue}),
-                             zeros({64}, {.dtype = type, .queue = values.queue()}));
+        results.emplace_back(zeros({2000}, {.dtype = type, .queue = queue}),
+                             zeros({2000}, {.dtype = type, .queue = values.queue()}));
     reduce_view(batch, x, shape, strides, axes, reducer, got);
     reduce_view(hosts, values, shape, strides, axes, reducer, wanted);
   }
@@ -412,9 +438,12 @@ TEST_F(BatchKernels, EveryOpcodeCompilesWithNvrtc) {
       Graph graph;
       const std::vector inputs(expr::kOps[i].arity,
                                graph.load(type, space.add(stream_of(x), Dims{1})));
-      graph.store(graph.cast(graph.apply(static_cast<Op>(i), type, inputs), type), 0);
-      // The first time, a rare function gets a kernel of its own.
-      for (int run = 0; run < 2; ++run) fresh.map(queue, graph, plan::plan_map(space, 0));
+      // With fewer uses, a rare function gets a kernel of its own.
+      for (int use = 0; use < 5; ++use) {
+        graph.store(graph.cast(graph.apply(static_cast<Op>(i), type, inputs), type), 0);
+      }
+      fresh.map(queue, graph, plan::plan_map(space, 0));
+      EXPECT_FALSE(fresh.empty()) << expr::kOps[i].name;
     }
     for (std::size_t i = 0; i < expr::kReducers.size(); ++i) {
       if (!expr::contains(expr::kReducers[i].types, type)) continue;

@@ -75,7 +75,9 @@ FakePlatform::FakePlatform(driver::Dialect dialect, std::uint64_t memory)
   info.max_work_item_sizes = {64, 1024, 1024};
   info.global_mem_size = info.max_mem_alloc_size = memory;
   info.has_aspect_fp64 = info.has_aspect_usm_device_allocations = true;
-  const driver::Capabilities capabilities{.has_forward_progress = dialect == driver::Dialect::cuda};
+  const bool is_cuda = dialect == driver::Dialect::cuda;
+  const driver::Capabilities capabilities{.has_forward_progress = is_cuda,
+                                          .cluster_size = is_cuda ? 8 : 1};
   devices.push_back(std::make_unique<driver::Device>(*this, dialect, info, capabilities));
 }
 

@@ -105,7 +105,9 @@ std::string driver_version_text() {
 
 CudaDevice::CudaDevice(Platform& platform, int handle)
     : Device(platform, Dialect::cuda, describe(handle),
-             {.has_forward_progress = true, .libraries = Libraries::nvidia}),
+             {.has_forward_progress = true,
+              .cluster_size = architecture_of(handle) >= 90 ? 8 : 1,
+              .libraries = Libraries::nvidia}),
       handle(handle) {}
 
 CUctx_st* CudaDevice::context() {

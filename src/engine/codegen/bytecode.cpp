@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "base/arithmetic.hpp"
 #include "base/shape.hpp"
 #include "engine/codegen/parameters.hpp"
 
@@ -64,6 +65,7 @@ std::int64_t group_size_on(Device device) {
 
 Machine::Machine(Device device)
     : group_size(group_size_on(device)),
+      cluster_size(device.impl().capabilities.cluster_size),
       bases(device.impl().dialect == driver::Dialect::cuda ? 0 : kMostBases) {
   // OpenCL promises 1 KiB of parameters and 32 KiB of local memory. A few words go to the rest of
   // the signature, and to the table of bases.
@@ -77,7 +79,10 @@ Machine::Machine(Device device)
 }
 
 Step::Step(const Machine& machine, const expr::Graph& graph, const plan::MapPlan& plan)
-    : graph_(graph), space_(plan.space), length_(element_count(plan.space.extents())) {
+    : graph_(graph),
+      space_(plan.space),
+      cluster_size_(machine.cluster_size),
+      length_(element_count(plan.space.extents())) {
   if (plan.by_rows || plan.in_order) return;
   items_ = lanes_ = std::min(lay_out(machine), power_of_two_from(length_));
 }
@@ -88,14 +93,23 @@ Step::Step(const Machine& machine, const expr::Graph& graph, const plan::ReduceP
       space_(plan.space),
       reduce_plan_(&plan),
       reduction_(reductions.data()),
+      cluster_size_(machine.cluster_size),
       length_(plan.length) {
   if (reductions.size() != 1) return;
-  const std::int64_t results = power_of_two_from(plan.results);
+  const std::int64_t results = power_of_two_from(ceil_div(plan.results, cluster_size_));
   lanes_ = std::min(lay_out(machine) / results, power_of_two_from(length_));
   items_ = lanes_ * results;
 }
 
-std::int64_t Step::rounds() const { return (length_ + lanes_ - 1) >> log2(lanes_); }
+std::int64_t Step::rounds() const {
+  const std::int64_t sharers = reduction_ != nullptr ? lanes_ : lanes_ * cluster_size_;
+  return (length_ + sharers - 1) >> log2(sharers);
+}
+
+bool Step::is_spread() const {
+  return cluster_size_ > 1 &&
+         (reduction_ != nullptr ? reduce_plan_->results > 1 : length_ > lanes_);
+}
 
 std::int64_t Step::lay_out(const Machine& machine) {
   const std::span<const Node> nodes = graph_.nodes();
@@ -156,7 +170,7 @@ void Bytecode::clear() {
   needs_ = {};
 }
 
-void Bytecode::add(const Step& step, std::int64_t groups) {
+void Bytecode::add(const Step& step, std::int64_t clusters) {
   const expr::Graph& graph = step.graph_;
   const plan::Space& space = step.space_;
   const std::size_t rank = space.rank();
@@ -165,6 +179,13 @@ void Bytecode::add(const Step& step, std::int64_t groups) {
   std::size_t data = load + step.loads_ * record_words;
   std::size_t instruction = data + step.data_words_;
 
+  if (size_ != 0 && (last_is_spread_ || step.is_spread())) {
+    words_[last_ + 2] |= quarters(0, kClusterBarrier, 0, 0);
+  }
+  last_ = size_;
+  last_is_spread_ = step.is_spread();
+
+  const std::int64_t groups = step.reduction_ != nullptr ? 1 : clusters * machine_.cluster_size;
   std::uint64_t* header = &words_[size_];
   header[0] = halves(step.length_, step.lanes_ * groups);
   header[1] = quarters(load, data, instruction, instruction + step.instructions_);
@@ -250,7 +271,9 @@ void Bytecode::write_details(std::uint64_t* at, const Step& step, std::uint64_t 
   // How far the flat index moves for each result, and for each element.
   at[1] = plan.reduces_last ? halves(plan.length, 1) : halves(1, plan.results);
   const std::uint64_t base = write_start(at + 2, results, 0);
-  at[3] = quarters(size_of(expr::result_of(reducer, step.graph_.type_of(value))), 0, 0, base);
+  // A result's size, and the results of each work-group.
+  at[3] = quarters(size_of(expr::result_of(reducer, step.graph_.type_of(value))), 0,
+                   step.items_ >> lane_bits, base);
   std::memcpy(at + 4, divisor.bytes.data(), 8);
 }
 

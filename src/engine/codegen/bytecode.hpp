@@ -5,7 +5,8 @@
 //
 //     range         Its elements, or those behind each result; a work-item's stride through them.
 //     sections      Where its loads start and end, and where its instructions do.
-//     form          The work-items that take part, the rank, a register's words, the reducer.
+//     form          The work-items of a group that take part; the rank, and `kClusterBarrier`; a
+//                   register's words; the reducer.
 //     divisors      One for each axis but the first, from the last back.
 //     details       For a reduction: see `Bytecode::write_details`.
 //     loads         A record for each.
@@ -33,6 +34,8 @@ struct Machine {
   explicit Machine(Device device);
 
   std::int64_t group_size;
+  /// The work-groups that run a list together.
+  std::int64_t cluster_size;
   /// How many allocations a list may use. OpenCL and Level Zero must be given each as an argument.
   /// With none, a list holds addresses as they are.
   std::size_t bases;
@@ -52,8 +55,10 @@ class Step {
 
   // For a step that is possible.
 
-  /// How many elements each work-item takes, if there is one work-group.
+  /// How many elements each work-item takes, in a list.
   std::int64_t rounds() const;
+  /// Whether more than the first work-group of the cluster has work.
+  bool is_spread() const;
   /// The loads and instructions for each element.
   std::int64_t cost() const { return loads_ + instructions_; }
 
@@ -76,7 +81,9 @@ class Step {
   const plan::Space& space_;
   const plan::ReducePlan* reduce_plan_ = nullptr;
   const Reduction* reduction_ = nullptr;
-  /// Of the `items_` work-items, `lanes_` share each run of `length_` elements.
+  std::int64_t cluster_size_;
+  /// Of a group's `items_` work-items, `lanes_` share each run of `length_` elements. A map has one
+  /// run, which the groups share too. A reduction gives each group some of its results.
   std::int64_t items_ = 0;
   std::int64_t lanes_ = 1;
   std::int64_t length_;
@@ -91,12 +98,15 @@ class Step {
 /// A list of steps.
 class Bytecode {
  public:
+  /// Marks a step after which the work-groups of the cluster wait for each other.
+  static constexpr std::uint64_t kClusterBarrier = 1 << 8;
+
   explicit Bytecode(const Machine& machine) : machine_(machine) {}
 
   /// An empty list has room for any step that is possible.
   bool has_room_for(const Step& step) const;
-  /// Only the sole step of a list, if it is a map, may be for several work-groups.
-  void add(const Step& step, std::int64_t groups = 1);
+  /// Only the sole step of a list, if it is a map, may be for several clusters.
+  void add(const Step& step, std::int64_t clusters = 1);
   void clear();
 
   std::size_t size() const { return size_; }
@@ -116,6 +126,9 @@ class Bytecode {
   Machine machine_;
   std::array<std::uint64_t, Machine::kMostListWords> words_{};
   std::size_t size_ = 0;
+  /// Where the last step starts.
+  std::size_t last_ = 0;
+  bool last_is_spread_ = false;
   std::array<const std::byte*, Machine::kMostBases> bases_{};
   std::size_t base_count_ = 0;
   InstructionSet needs_;

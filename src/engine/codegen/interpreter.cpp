@@ -20,8 +20,8 @@ const InstructionSet* Interpreter::build_for(const Bytecode& list) const {
   return build != builds_.end() ? &*build : nullptr;
 }
 
-void Interpreter::run(const Queue& queue, const Bytecode& list, std::int64_t groups) {
-  if (const InstructionSet* build = build_for(list)) return launch(queue, *build, list, groups);
+void Interpreter::run(const Queue& queue, const Bytecode& list, std::int64_t clusters) {
+  if (const InstructionSet* build = build_for(list)) return launch(queue, *build, list, clusters);
 
   InstructionSet build = list.needs();
   if (!builds_.empty()) build.add(builds_.back());
@@ -29,12 +29,12 @@ void Interpreter::run(const Queue& queue, const Bytecode& list, std::int64_t gro
   if (build.size() > kMostInherited) build = list.needs().with_families();
   // Nothing may throw once the list has been launched.
   builds_.reserve(builds_.size() + 1);
-  launch(queue, build, list, groups);
+  launch(queue, build, list, clusters);
   builds_.push_back(build);
 }
 
 void Interpreter::launch(const Queue& queue, const InstructionSet& build, const Bytecode& list,
-                         std::int64_t groups) const {
+                         std::int64_t clusters) const {
   Variant variant(queue.device(), 0);
   variant.group_size = machine_.group_size;
   const auto list_parameters = [&](Parameters& parameters) {
@@ -51,6 +51,9 @@ void Interpreter::launch(const Queue& queue, const InstructionSet& build, const 
     const std::size_t registers_end = machine_.list_words + machine_.register_words;
     Holes holes = build.holes(source, variant);
     holes.insert(holes.end(), {{"capacity", machine_.list_words},
+                               {"has_cluster", machine_.cluster_size > 1},
+                               {"cluster_size", machine_.cluster_size},
+                               {"cluster_barrier", Bytecode::kClusterBarrier},
                                {"has_bases", machine_.bases != 0},
                                {"bases", bases},
                                {"registers_end", registers_end},
@@ -59,7 +62,8 @@ void Interpreter::launch(const Queue& queue, const InstructionSet& build, const 
   };
   runtime::KernelKey key = variant.key(KernelKind::interpreter, {});
   key.append(build.words());
-  codegen::launch(queue, "interpreter.cl", std::move(key), variant, groups, list_parameters, fill);
+  codegen::launch(queue, "interpreter.cl", std::move(key), variant,
+                  clusters * machine_.cluster_size, list_parameters, fill);
 }
 
 }  // namespace hetra::engine::codegen

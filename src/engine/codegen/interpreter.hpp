@@ -14,12 +14,12 @@ class Interpreter {
 
   /// Whether it can run the list with no further compiling.
   bool is_ready_for(const Bytecode& list) const { return build_for(list) != nullptr; }
-  void run(const Queue& queue, const Bytecode& list, std::int64_t groups = 1);
+  void run(const Queue& queue, const Bytecode& list, std::int64_t clusters = 1);
 
  private:
   const InstructionSet* build_for(const Bytecode& list) const;
   void launch(const Queue& queue, const InstructionSet& build, const Bytecode& list,
-              std::int64_t groups) const;
+              std::int64_t clusters) const;
 
   Machine machine_;
   /// Those that have run, the oldest first.

@@ -1,5 +1,6 @@
 // Runs a list of steps, each a map or a reduction, with a barrier after each. A list of one map may
-// be spread over many work-groups; any other list is for one.
+// be spread over many work-groups; any other list is for one cluster, which on most devices is one
+// work-group.
 //
 // bytecode.hpp describes the words of a step. The list is copied to the start of `memory`, and the
 // work-items' registers and the table of bases follow it. An operand is an index into `memory`: of
@@ -228,7 +229,16 @@ FUNCTION Value FINISH(u32 reducer, State state, Value divisor) {
   return result;
 }
 
-KERNEL(GROUP_SIZE) hetra_kernel(
+#if ${has_cluster}
+#define IN_CLUSTERS __cluster_dims__(${cluster_size}, 1, 1)
+#define CLUSTER_BARRIER() \
+  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory")
+#else
+#define IN_CLUSTERS
+#define CLUSTER_BARRIER()
+#endif
+
+KERNEL(GROUP_SIZE) IN_CLUSTERS hetra_kernel(
 #for ${bases}
     GLOBAL u8* base${number},
 #endfor
@@ -253,7 +263,7 @@ KERNEL(GROUP_SIZE) hetra_kernel(
     const u32 items = U16(form, 0), reducer = U16(form, 3);
     Place place;
     place.memory = memory;
-    place.rank = U16(form, 1);
+    place.rank = U16(form, 1) & ~${cluster_barrier};
     place.is_wide = VALUE_WORDS > 1 && U16(form, 2) > 1;
     place.registers = place.is_wide ? 2 * id : id;
 
@@ -272,6 +282,7 @@ KERNEL(GROUP_SIZE) hetra_kernel(
       layout = memory[details];
       first = id >> U16(layout, 0) & (stride - 1);
       result = (id & ~((stride - 1) << U16(layout, 0))) >> U16(layout, 1);
+      result += (u32)GROUP_ID * U16(memory[details + 3], 2);
       origin = result * U32(memory[details + 1], 0);
       pitch = U32(memory[details + 1], 1);
       has_work = has_work && result < U16(layout, 2);
@@ -310,5 +321,6 @@ KERNEL(GROUP_SIZE) hetra_kernel(
       if (is_last) break;
       if (id < items && place_in_tree < gap) total = MERGE(reducer, total, *(mine - gap));
     }
+    if (U16(form, 1) & ${cluster_barrier}) CLUSTER_BARRIER();
   }
 }
