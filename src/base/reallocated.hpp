@@ -10,6 +10,9 @@ namespace hetra {
 /// the C library's cache. Each thread keeps the storage of some, for its next ones.
 template <class Final>
 class Reallocated {
+  friend Final;
+  Reallocated() = default;
+
 #ifndef __SANITIZE_ADDRESS__
  public:
   static void* operator new(std::size_t bytes) {

@@ -38,10 +38,10 @@ bool is_recomputed(const Term& term) { return term.is_traced && term.size > term
 /// Adds the lines of a term and of those that are inlined in it, the earliest first.
 void add_lines(Term& term, std::uint64_t walk, std::vector<std::string>& lines) {
   if (std::exchange(term.last_walk, walk) == walk) return;
-  for (std::size_t slot = 0; slot < term.sources.size(); ++slot) {
-    const Buffer* const buffer = term.sources[slot].buffer;
-    if (buffer != nullptr && buffer->definition != nullptr)
-      add_lines(*buffer->definition, walk, lines);
+  for (const auto& source : term.sources) {
+    if (source.buffer != nullptr && source.buffer->definition != nullptr) {
+      add_lines(*source.buffer->definition, walk, lines);
+    }
   }
   if (!term.line.empty() && std::ranges::count(lines, term.line) == 0) lines.push_back(term.line);
 }

@@ -492,8 +492,9 @@ std::optional<Obstacle> KernelBuilder::obstacle_to_inlining(Term& term, const In
   const std::int64_t largest = std::max(root.largest_input, root.size);
   const bool is_large =
       term.is_traced ? term.size > largest : term.size > 2 * largest && repeats <= kMostRepeats;
-  if (!folds && (is_large || (repeats - 1) * term.cost <= limits_.storing_cost))
+  if (!folds && (is_large || (repeats - 1) * term.cost <= limits_.storing_cost)) {
     return std::nullopt;
+  }
   return must_store;
 }
 

@@ -21,7 +21,7 @@ class Memo {
 
   /// The number of the key's entry, which this adds if need be.
   std::size_t entry(std::span<const std::int64_t> words, const void* owner, std::int64_t tag) {
-    const std::int64_t head = std::bit_cast<std::int64_t>(owner);
+    const auto head = std::bit_cast<std::int64_t>(owner);
     std::uint64_t hash = (head + tag) * kMixer;
     for (const std::int64_t word : words) hash = (std::rotl(hash, 23) + word) * kMixer;
     const auto short_hash = static_cast<std::uint32_t>(hash >> 32);

@@ -84,7 +84,7 @@ class Random {
   }
 
  private:
-  std::mt19937_64 bits_{7};  // NOLINT(cert-msc*): tests repeat.
+  std::mt19937_64 bits_{7};  // NOLINT(bugprone-random-generator-seed): tests repeat.
 };
 
 /// Random maps that read what earlier ones wrote, each run in a batch and by the engine.
@@ -105,8 +105,9 @@ class RandomMaps {
     arrays_.clear();
     first_output_ = random_.below(std::ssize(batched_) - 1);
     values_ = {load(), load()};
-    for (std::int64_t left = 3 + random_.below(10); left > 0; --left)
+    for (std::int64_t left = 3 + random_.below(10); left > 0; --left) {
       values_.push_back(next_value());
+    }
     for (const std::size_t array : {first_output_, first_output_ + 1}) {
       const Value value = graph_.cast(values_.back(), batched_[array].dtype());
       graph_.store(value, add_stream(array, random_.strides(space_.extents(), false)));

@@ -48,6 +48,7 @@ std::vector<Array> deferred_program(const Array& x) {
 
 std::vector<Integers> downloaded(const std::vector<Array>& arrays) {
   std::vector<Integers> values;
+  values.reserve(arrays.size());
   for (const Array& x : arrays) values.push_back(download<std::int64_t>(x));
   return values;
 }

@@ -90,8 +90,9 @@ constinit nb::handle counterparts;
 nb::object answer_numpys_ufunc(const Dispatcher&, const Call& call) {
   const auto given = call.positional;
   if (given.size() < 3 || !PyUnicode_Check(given[2]) ||
-      PyUnicode_CompareWithASCIIString(given[2], "__call__") != 0)
+      PyUnicode_CompareWithASCIIString(given[2], "__call__") != 0) {
     return {};
+  }
   PyObject* const ours = PyDict_GetItem(counterparts.ptr(), given[1]);
   if (ours == nullptr || call.keywords != nullptr) return {};
   return call_ufunc(dispatcher_of(ours), {given.subspan(3), nullptr});

@@ -145,8 +145,9 @@ std::size_t InstructionSet::size() const {
 
 InstructionSet InstructionSet::arithmetic() {
   InstructionSet set;
-  for (std::size_t type = 0; type < kDTypes.size(); ++type)
+  for (std::size_t type = 0; type < kDTypes.size(); ++type) {
     add_arithmetic(set, static_cast<DType>(type));
+  }
   return set;
 }
 
@@ -179,8 +180,9 @@ Holes InstructionSet::holes(Source& source, const Variant& variant) const {
   const std::vector<Function> functions = functions_in(*this);
   std::vector<Holes> types;
   for (const DType type : types_of(functions)) {
-    if (type != DType::boolean && type != DType::int64)
+    if (type != DType::boolean && type != DType::int64) {
       types.push_back({{"type", source.type(type)}});
+    }
   }
   static_assert(opcode::of(Op::subtract, {}) == opcode::of(Op::add, {}) + 1 &&
                 opcode::of(Op::multiply, {}) == opcode::of(Op::add, {}) + 2);

@@ -47,6 +47,7 @@ void Interpreter::launch(const Queue& queue, const InstructionSet& build, const 
   };
   const auto fill = [&](Source& source) {
     std::vector<Holes> bases;
+    bases.reserve(machine_.bases);
     for (std::size_t i = 0; i < machine_.bases; ++i) bases.push_back({{"number", i + 1}});
     const std::size_t registers_end = machine_.list_words + machine_.register_words;
     Holes holes = build.holes(source, variant);

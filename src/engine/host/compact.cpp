@@ -13,6 +13,7 @@ void compact(const Queue& queue, const CompactPlan& plan) {
   const MaskLoops& loops = mask_loops();
   const std::int64_t size = size_of(plan.type);
   const std::int64_t tiles = ceil_div(plan.length, kTile);
+  if (tiles == 0) return;
   const auto end_of = [&](std::int64_t tile) { return std::min((tile + 1) * kTile, plan.length); };
   if (plan.output == nullptr) {
     return for_each_item(queue, tiles, kTile / 2, [&](std::int64_t tile) {

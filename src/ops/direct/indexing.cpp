@@ -31,8 +31,9 @@ class Offsets {
     std::fill_n(values, count, 0);
     for (std::size_t axis = 0; axis < x.ndim(); ++axis) {
       const Array& positions = *std::get<const Array*>(indices[axis]);
-      if (!add(claim(positions), positions.dtype(), x.shape()[axis], x.strides()[axis]))
+      if (!add(claim(positions), positions.dtype(), x.shape()[axis], x.strides()[axis])) {
         return false;
+      }
     }
     return true;
   }

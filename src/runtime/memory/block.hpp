@@ -120,6 +120,7 @@ struct Block final : Immovable, Reallocated<Block> {
 inline const Memory& behind_proxy(const Memory& memory) {
   return memory.handle().proxy != nullptr ? memory.handle().proxy->target() : memory;
 }
+const Memory& behind_proxy(const Memory&&) = delete;
 
 /// Runs `submit`, which puts work on `queue` that uses `blocks`, after their earlier uses.
 template <class Submit>

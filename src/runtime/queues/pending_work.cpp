@@ -12,11 +12,12 @@ namespace hetra::runtime {
 namespace {
 
 /// The host's queues go on working in a forked child. So their work is done once, beforehand, and
-/// no other thread may be half way through a change to it.
+/// no other thread may be half way through a change to it. This is a bare pointer, since a
+/// fork may come after the thread's destructors.
 constinit thread_local std::vector<Queue>* locked_for_fork = nullptr;
 
 void before_fork() noexcept {
-  locked_for_fork = new std::vector<Queue>;
+  auto locked = std::make_unique<std::vector<Queue>>();
   for (const Queue& queue : live_queues()) {
     PendingWork* const work = queue.impl().pending;
     if (work == nullptr || !queue.device().impl().capabilities.is_in_process) continue;
@@ -26,10 +27,11 @@ void before_fork() noexcept {
     }
     try {
       work->lock();
-      locked_for_fork->push_back(queue);
+      locked->push_back(queue);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): this thread has the lock.
     }
   }
+  locked_for_fork = locked.release();
 }
 
 void after_fork() noexcept {
