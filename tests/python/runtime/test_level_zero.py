@@ -269,7 +269,7 @@ kernel = program.create_program_from_spirv(queue, spirv).get_sycl_kernel("affine
 x = ht.asarray(np.ones(2, "f4"), sycl_queue=queue)
 queue.submit(kernel, [x, np.uint32(100)], [2])
 print(ht.asnumpy(x)[1])
-x + 1
+print(x + 1)
 """
     output = error_of(code, **without("libocloc.so", tmp_path))
     assert output.startswith("112.5")
