@@ -19,9 +19,6 @@ using expr::Node;
 using expr::Value;
 using Remedy = Obstacle::Remedy;
 
-/// A term that costs no more than this is computed wherever it is used, however often.
-constexpr double kTrivialCost = 3;
-
 /// Outside a fused call, a costly term is stored rather than computed more often than this.
 constexpr double kMostRepeats = 4;
 

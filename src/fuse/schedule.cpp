@@ -1,7 +1,6 @@
 #include "fuse/schedule.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 #include <utility>
 
 #include "fuse/lower.hpp"
@@ -22,6 +21,11 @@ bool contains(std::span<Term* const> terms, const Term* term) {
 
 /// Whether the term will be in memory when the next kernel runs.
 bool is_available(const Term* term) { return term->state != Term::State::pending; }
+
+bool is_small_reduction(const Term& term) { return term.keeps_loop && !term.may_specialise(); }
+
+/// Whether it is a long reduction above more of them than a softmax has, as in a loop.
+bool is_in_chain(const Term& term) { return term.length > kShortAxis && term.reduction_depth >= 2; }
 
 bool needs_reducing_kernel(const Term& term) {
   if (term.length == 1) return false;
@@ -65,10 +69,12 @@ class Scheduler {
     if (term.length > kShortAxis || term.keeps_loop) wanted_.push_back(&term);
   }
 
+  std::span<Term* const> wanted() const { return wanted_; }
+
   /// Lowering would find each of these in its way, and have to start again.
   void add_small_reductions() {
     for (Term* const term : wanted_) {
-      if (term->keeps_loop && !term->may_specialise()) add(term);
+      if (is_small_reduction(*term)) add(term);
     }
   }
 
@@ -171,25 +177,79 @@ class Scheduler {
   std::vector<Kernel>& kernels_;
 };
 
-/// The costly terms that two kernels would each compute, and that are small enough to store.
-Terms shared_by_kernels(std::span<Term* const> roots, double storing_cost) {
-  Terms shared;
-  std::unordered_map<const Term*, const Term*> first_root;
-  const auto visit = [&](const auto& self, Term& term, const Term& root) -> void {
-    if (term.cost <= 2 * storing_cost) return;
-    const Term*& earlier = first_root[&term];
-    if (earlier != nullptr && can_share_kernel(*earlier, root)) return;
-    if (earlier != nullptr && (term.size <= root.largest_input || !term.is_traced)) {
-      return shared.push_back(&term);
+/// Finds the costly terms that two kernels would each compute, and that are small enough to store.
+/// Otherwise each turn of a loop that has a reduction would compute all the earlier turns again.
+class SharedTerms {
+ public:
+  explicit SharedTerms(const engine::Limits& limits) : limits_(limits) {}
+
+  /// Whether the term is a reduction that no other kernel is likely to take in.
+  bool has_own_kernel(const Term& term) const {
+    return term.keeps_loop || is_in_chain(term) ||
+           (term.length > kShortAxis && (!term.row_axis || term.length > limits_.row_length));
+  }
+
+  /// Returns each such term after those that it reads.
+  Terms beneath(Terms roots) && {
+    sort_by_depth(roots);
+    for (Term* const root : roots) visit(*root, *root);
+    sort_by_depth(shared_);
+    return std::move(shared_);
+  }
+
+ private:
+  /// Stable, and with no allocation.
+  static void sort_by_depth(Terms& terms) {
+    for (auto* at = terms.begin(); at != terms.end(); ++at) {
+      std::rotate(std::ranges::upper_bound(terms.begin(), at, (*at)->depth, {}, &Term::depth), at,
+                  at + 1);
     }
-    earlier = &root;
+  }
+
+  bool is_stored(const Term& term) const {
+    return has_own_kernel(term) || contains(shared_, &term);
+  }
+
+  void visit(Term& term, const Term& root) {
+    if (term.cost <= kTrivialCost || (&term != &root && is_stored(term))) return;
+    if (std::exchange(term.last_walk, walk_) == walk_) {
+      if (can_share_kernel(*term.first_root, root)) return;
+      if (term.size <= root.largest_input || !term.is_traced) {
+        const double most = most_recomputed(term, root);
+        if (cost_of(term, most) > most) shared_.push_back(&term);
+        return;
+      }
+    }
+    term.first_root = &root;
     for (std::size_t slot = 0; slot < term.sources.size(); ++slot) {
-      if (Term* const input = term.pending_input(slot)) self(self, *input, root);
+      if (Term* const input = term.pending_input(slot)) visit(*input, root);
     }
-  };
-  for (Term* const root : roots) visit(visit, *root, *root);
-  return shared;
-}
+  }
+
+  /// The highest cost at which the kernel of `root` had better compute the term again.
+  double most_recomputed(const Term& term, const Term& root) const {
+    const bool is_stored_anyway = term.first_root == &term && has_own_kernel(root);
+    // A small reduction of stored values needs no kernel compiled for it.
+    const bool is_small = is_small_reduction(*term.first_root) || is_small_reduction(root);
+    const bool must_be_trivial = is_stored_anyway || is_small || is_in_chain(root);
+    return must_be_trivial ? kTrivialCost : 2 * limits_.storing_cost;
+  }
+
+  /// What computing an element from stored terms costs. The count stops once it is above `most`.
+  double cost_of(const Term& term, double most) const {
+    if (term.reduces) return term.cost;
+    double cost = std::max(static_cast<double>(term.graph.cost()), 1.0);
+    for (std::size_t slot = 0; slot < term.sources.size() && cost <= most; ++slot) {
+      const Term* const input = term.pending_input(slot);
+      if (input != nullptr && !is_stored(*input)) cost += cost_of(*input, most - cost);
+    }
+    return cost;
+  }
+
+  const engine::Limits& limits_;
+  const std::uint64_t walk_ = new_walk();
+  Terms shared_;
+};
 
 }  // namespace
 
@@ -200,8 +260,12 @@ void schedule(std::span<Term* const> definitions, Term* write, const engine::Lim
   Scheduler scheduler(definitions, limits, kernels);
   const std::uint64_t walk = new_walk();
   for (Term* const term : roots) scheduler.want_long_reductions(*term, walk);
+  SharedTerms shared(limits);
+  for (Term* const term : scheduler.wanted()) {
+    if (shared.has_own_kernel(*term) && !contains(roots, term)) roots.push_back(term);
+  }
   if (roots.size() > 1) {
-    for (Term* const term : shared_by_kernels(roots, limits.storing_cost)) {
+    for (Term* const term : std::move(shared).beneath(std::move(roots))) {
       if (term != write) scheduler.add(term);
     }
   }

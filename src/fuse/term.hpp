@@ -13,6 +13,9 @@
 
 namespace hetra::fuse {
 
+/// A term that costs no more than this is computed wherever it is used, however often.
+inline constexpr double kTrivialCost = 3;
+
 struct Term;
 
 /// An array's memory, which may be a placeholder.
@@ -145,6 +148,8 @@ struct Term {
   Term* relative = nullptr;
   /// The last walk that visited it, as a number from `new_walk`.
   std::uint64_t last_walk = 0;
+  /// In the walk for shared terms, the root of the first kernel that would compute it.
+  const Term* first_root = nullptr;
   /// The last kernel that inlined it, likewise, and how often that did so.
   std::uint64_t last_kernel = 0;
   double times_inlined = 0;

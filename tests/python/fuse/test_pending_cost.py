@@ -61,8 +61,15 @@ def a_sum_after_each_write(xp, u, turns):
     return xp.stack(history)
 
 
+def sums_fed_back(xp, x, turns):
+    for _ in range(turns):
+        a, b = x * x + 1, (x - 7) * 5
+        x = x + a * xp.sum(b, dtype="i4") - b * xp.sum(a, dtype="i4") + 1
+    return x
+
+
 FLAT_LOOPS = [rebinding, diffusion, stencil, shrinking]
-LOOPS = [*FLAT_LOOPS, each_step_kept, a_sum_after_each_write]
+LOOPS = [*FLAT_LOOPS, each_step_kept, a_sum_after_each_write, sums_fed_back]
 
 
 def arithmetic_in(program):
