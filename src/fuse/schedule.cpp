@@ -189,7 +189,7 @@ class SharedTerms {
            (term.length > kShortAxis && (!term.row_axis || term.length > limits_.row_length));
   }
 
-  /// Returns each such term after those that it reads.
+  /// The shared terms, each after those that it reads.
   Terms beneath(Terms roots) && {
     sort_by_depth(roots);
     for (Term* const root : roots) visit(*root, *root);
