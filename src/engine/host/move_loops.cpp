@@ -1,6 +1,7 @@
 // The loops that convert, choose and rearrange elements without computing on them.
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include "base/half.hpp"
@@ -96,6 +97,22 @@ void gather_loop(void* output, const void* a, const void* b, const void*, std::s
   }
 }
 
+struct Pair {
+  std::uint64_t low;
+  std::uint64_t high;
+};
+
+/// Threads may give one element the same value at once, where an index repeats.
+template <class T>
+HWY_INLINE void store_shared(T& element, T value) {
+  if constexpr (std::is_same_v<T, Pair>) {
+    store_shared(element.low, value.low);
+    store_shared(element.high, value.high);
+  } else {
+    std::atomic_ref(element).store(value, std::memory_order_relaxed);
+  }
+}
+
 template <class T>
 void scatter_loop(void* output, const void* a, const void* b, const void*, std::size_t count) {
   constexpr std::size_t kAhead = 48;
@@ -106,7 +123,8 @@ void scatter_loop(void* output, const void* a, const void* b, const void*, std::
     if (i + kAhead < count && offsets[i + kAhead] != kNowhere) {
       hwy::Prefetch(target + offsets[i + kAhead]);
     }
-    *(offsets[i] != kNowhere ? target + offsets[i] : &discarded) = static_cast<const T*>(b)[i];
+    T* const element = offsets[i] != kNowhere ? target + offsets[i] : &discarded;
+    store_shared(*element, static_cast<const T*>(b)[i]);
   }
 }
 
@@ -243,11 +261,6 @@ void stream(void* target, const void* source, std::size_t bytes) {
 }
 
 void fence() { hwy::FlushStream(); }
-
-struct Pair {
-  std::uint64_t low;
-  std::uint64_t high;
-};
 
 constexpr MoveLoops kLoops = [] {
   MoveLoops loops{
