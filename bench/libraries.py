@@ -50,6 +50,9 @@ class Library:
         return run and functools.partial(run, *map(self.upload, data))
 
 
+NUMPY = Library("NumPy", np, np.array, np.array)
+
+
 def _methods(array: type) -> dict[str, Callable[..., Any]]:
     return {name: getattr(array, name) for name in ("sum", "max", "argmax", "std")}
 
@@ -80,7 +83,7 @@ def hetra_numpy_on(device: hetra.SyclDevice) -> list[Library]:
 
 def _numpy(module: Any, on_cpu: bool) -> list[Library]:
     spellings = _methods(np.ndarray) | {"argsort": functools.partial(np.argsort, stable=True)}
-    return [Library("NumPy", np, np.array, np.array, spellings=spellings)] * on_cpu
+    return [replace(NUMPY, spellings=spellings)] * on_cpu
 
 
 def _numexpr(module: Any, on_cpu: bool) -> list[Library]:
@@ -118,7 +121,7 @@ def _torch(torch: Any, on_cpu: bool) -> list[Library]:
     parts = (
         torch,
         functools.partial(torch.tensor, device="cpu" if on_cpu else "cuda"),
-        lambda x: x.to("cpu", copy=True).numpy(),
+        lambda x: x.to("cpu", copy=True).resolve_conj().numpy(),
         lambda result: synchronize(),
         spellings,
     )
@@ -177,3 +180,30 @@ def numpy_peer_of(device: hetra.SyclDevice) -> list[Library]:
     """Return the library that would otherwise run a NumPy program: CuPy if it can, else NumPy."""
     cupy = device.backend == hetra.backend_type.cuda and _installed("cupy")
     return _cupy(cupy, False) if cupy else _numpy(np, True)
+
+
+def _with_factories_on(device: str, module: Any) -> Any:
+    """Return PyTorch's module making its new arrays on `device`, and in float64 as NumPy does.
+
+    Its own setting of a default device would slow every call.
+    """
+    factories = "arange eye fftfreq full linspace logspace ones rand randint randn randperm zeros"
+    names = {*factories.split(), "rfftfreq", "tril_indices", "triu_indices"} & vars(module).keys()
+    placed = {name: functools.partial(getattr(module, name), device=device) for name in names}
+    return SimpleNamespace(**(vars(module) | placed))
+
+
+def census_libraries(device: hetra.SyclDevice, alone: bool) -> list[Library]:
+    """Return `hetra.numpy`, NumPy or CuPy, and PyTorch if it runs on the same hardware."""
+    libraries = hetra_numpy_on(device)[:1]
+    if alone:
+        return libraries
+    libraries += numpy_peer_of(device)
+    torch = (device.is_cpu or device.backend == hetra.backend_type.cuda) and _installed("torch")
+    for eager in _torch(torch, device.is_cpu)[:1] if torch else []:
+        torch.set_default_dtype(torch.float64)
+        place = "cpu" if device.is_cpu else "cuda"
+        module = _with_factories_on(place, torch)
+        module.fft = _with_factories_on(place, torch.fft)
+        libraries.append(replace(eager, module=module))
+    return libraries

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 import hetra
+from census.report import take_census
 from chart import draw
 from libraries import Library, hetra_numpy_on, hetra_on, numpy_peer_of, peers_of
 from program_race import SHIPPED, Program, race_program
@@ -120,6 +121,8 @@ def sweep_rows() -> list[Row]:
 
 def race_on(device: hetra.SyclDevice, arguments: argparse.Namespace) -> dict[str, Any]:
     """Run what was asked for on one device, and return the figures."""
+    if arguments.census:
+        return take_census(device, arguments)
     if arguments.programs is None:
         n = arguments.n or (2**24 if device.is_cpu else 2**28)
         libraries = [hetra_on(device), *([] if arguments.alone else peers_of(device))]
@@ -195,11 +198,16 @@ def main() -> None:
         help="race whole NumPy programs instead; default: those in bench/programs",
     )
     parser.add_argument(
+        "--census", action="store_true", help="race every numeric function of hetra.numpy instead"
+    )
+    parser.add_argument(
         "-n",
         type=int,
-        help="elements; default: 2**24 on a CPU, 2**28 on a GPU, and 1/16 of that for programs",
+        help="elements; default: 2**24 on a CPU and 2**28 on a GPU, less for programs and the census",
     )
-    parser.add_argument("--only", default="", help="a pattern for the rows' groups or names")
+    parser.add_argument(
+        "--only", default="", help="a pattern for the rows' groups or names, or the cells'"
+    )
     parser.add_argument("--alone", action="store_true", help="leave the peers out")
     parser.add_argument("--sweep", action="store_true", help="add a + b from 10 to 10**8 elements")
     parser.add_argument(

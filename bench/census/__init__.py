@@ -1,0 +1,1 @@
+"""The census: every numeric function of `hetra.numpy`, timed beside its peers."""
