@@ -10,6 +10,7 @@
 
 #include "base/hash.hpp"
 #include "engine/codegen/interpreter.hpp"
+#include "engine/host_engine.hpp"
 #include "engine/observed.hpp"
 #include "runtime/profiling/span.hpp"
 
@@ -188,7 +189,7 @@ Batch::Batch() = default;
 Batch::~Batch() = default;
 
 Batch::OnDevice* Batch::on_device(const Queue& queue) {
-  if (on_device_ == nullptr && !queue.device().impl().capabilities.is_in_process) {
+  if (on_device_ == nullptr && !uses_host_engine(queue.device())) {
     on_device_ = std::make_unique<OnDevice>(queue.device());
   }
   return on_device_.get();

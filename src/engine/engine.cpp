@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "base/settings.hpp"
 #include "driver/driver.hpp"
 #include "engine/codegen/primitives.hpp"
 #include "engine/host/primitives.hpp"
+#include "engine/host_engine.hpp"
 #include "engine/observed.hpp"
 #include "engine/vendor/cuda_libraries.hpp"
 #include "engine/vendor/openblas.hpp"
@@ -29,9 +31,24 @@ constexpr Implementation kHost{
     host::limits,
     vendor::lapack_limits};
 
+/// Runs a primitive of the host as a command of another driver's queue. Earlier commands end first,
+/// and later ones are given only after it has returned.
+template <auto Engine::* kPrimitive, class... Plan>
+void in_turn(const Queue& queue, Plan... plan) {
+  queue.impl().wait();
+  (kHost.engine.*kPrimitive)(runtime::host_queue(), plan...);
+}
+
+constexpr Implementation kHostInTurn{
+    {in_turn<&Engine::map>, in_turn<&Engine::reduce>, in_turn<&Engine::scatter_reduce>,
+     in_turn<&Engine::scan>, in_turn<&Engine::sort>, in_turn<&Engine::compact>,
+     in_turn<&Engine::matmul>, in_turn<&Engine::transform>, in_turn<&Engine::solve>},
+    [](const Queue&) { return kHost.limits(runtime::host_queue()); },
+    kHost.solver_limits};
+
 constexpr Implementation kGenerated{
     {codegen::map, codegen::reduce, codegen::scatter_reduce, codegen::scan, codegen::sort,
-     codegen::compact, codegen::matmul},
+     codegen::compact, codegen::matmul, codegen::transform},
     codegen::limits};
 
 constexpr Implementation kWithNvidiaLibraries = [] {
@@ -48,10 +65,22 @@ constexpr Implementation kWithNvidiaLibraries = [] {
 const Implementation& implementation_for(const Queue& queue) {
   const driver::Capabilities& capabilities = queue.device().impl().capabilities;
   if (capabilities.is_in_process) return kHost;
+  if (uses_host_engine(queue.device())) return kHostInTurn;
   return capabilities.libraries == driver::Libraries::nvidia ? kWithNvidiaLibraries : kGenerated;
 }
 
 }  // namespace
+
+bool uses_host_engine(Device device) {
+  const driver::Device& impl = device.impl();
+  if (impl.capabilities.is_in_process) return true;
+  // Only its driver knows the cores of a sub-device. A CPU with no shared memory may be elsewhere.
+  if (!impl.info.has_aspect_cpu || impl.parent != nullptr || !impl.info.offers(UsmKind::shared)) {
+    return false;
+  }
+  static const bool kWantsKernels = number_setting("HETRA_CPU_KERNELS", 0).value_or(0) != 0;
+  return !kWantsKernels;
+}
 
 const Engine& unobserved_engine(const Queue& queue) { return implementation_for(queue).engine; }
 

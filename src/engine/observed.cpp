@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "driver/driver.hpp"
+#include "engine/host_engine.hpp"
 #include "expr/ops.hpp"
 #include "runtime/profiling/span.hpp"
 
@@ -59,7 +59,7 @@ std::string name_of(const expr::Node& node) {
 
 /// What the host does for each tile. A device's kernel adds its own source when it is launched.
 std::string listing(const Queue& queue, const expr::Graph& graph) {
-  if (!queue.device().impl().capabilities.is_in_process) return {};
+  if (!uses_host_engine(queue.device())) return {};
   std::string text;
   for (std::size_t i = 0; i < graph.nodes().size(); ++i) {
     const expr::Node& node = graph.nodes()[i];

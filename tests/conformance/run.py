@@ -119,6 +119,7 @@ def run(suite: Suite, device: str, examples: int, pytest_arguments: list[str]) -
         saved = Path(scratch, "outcomes.json")
         environment = os.environ | {
             "ARRAY_API_TESTS_MODULE": "hetra.tensor",
+            "HETRA_CPU_KERNELS": os.environ.get("HETRA_CPU_KERNELS", "1"),
             "HETRA_DEVICE": device,
             "HETRA_FALLBACK": "error",
             "PYTHONHASHSEED": "0",

@@ -22,6 +22,8 @@ from support import ALL_DEVICES, DEVICES, compiles_slowly, effort
 os.environ["SCIPY_ARRAY_API"] = "1"
 # A store that is left out then cannot pass because the memory happened to hold the right values.
 os.environ.setdefault("HETRA_POISON_MEMORY", "1")
+# Without a GPU, nothing else runs the generated kernels.
+os.environ.setdefault("HETRA_CPU_KERNELS", "1")
 
 hypothesis.settings.register_profile(
     "hetra",

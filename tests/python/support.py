@@ -240,6 +240,12 @@ def run_python(code, *arguments, **environment):
     return result.stdout.strip()
 
 
+def run_pytest(chosen, tests, **settings):
+    """Run the chosen ones of some tests in a new process, with other settings."""
+    code = "import sys, pytest; sys.exit(pytest.main(sys.argv[1:]))"
+    assert "passed" in run_python(code, "-qx", "--level=full", "-k", chosen, *tests, **settings)
+
+
 def supported(dtype, queue):
     """Return the type, or skip the test if the device lacks it."""
     if np.dtype(dtype).char in "dD" and not queue.sycl_device.has_aspect_fp64:

@@ -33,6 +33,7 @@ enum class KernelKind : std::uint8_t {
   radix_sort,
   compact,
   matmul,
+  fft,
   interpreter
 };
 

@@ -2,18 +2,13 @@
 
 import pytest
 
-from support import ROOT, compiles_slowly, run_python
+from support import ROOT, compiles_slowly, run_pytest, run_python
 
 FOLDER = ROOT / "tests/python/array"
 
 
 def files(chapters):
     return [f"{FOLDER}/test_{name}.py" for name in chapters.split()]
-
-
-def run_pytest(chosen, tests, **settings):
-    code = "import sys, pytest; sys.exit(pytest.main(sys.argv[1:]))"
-    assert "passed" in run_python(code, "-qx", "--level=full", "-k", chosen, *tests, **settings)
 
 
 @pytest.mark.unsanitized

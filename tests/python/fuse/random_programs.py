@@ -86,6 +86,7 @@ def main():
     parser.add_argument("--jobs", type=int, help="the number of processes; one a core by default")
     options = parser.parse_args()
     os.environ.setdefault("HETRA_POISON_MEMORY", "1")
+    os.environ.setdefault("HETRA_CPU_KERNELS", "1")
     # Each core has a process already, and OpenBLAS's idle threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     seeds = range(options.first, options.first + options.count)
