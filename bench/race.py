@@ -203,7 +203,7 @@ def main() -> None:
     parser.add_argument(
         "-n",
         type=int,
-        help="elements; default: 2**24 on a CPU and 2**28 on a GPU, less for programs and the census",
+        help="elements; default: 2**24 on a CPU, 2**28 on a GPU, less for programs and the census",
     )
     parser.add_argument(
         "--only", default="", help="a pattern for the rows' groups or names, or the cells'"

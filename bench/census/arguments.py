@@ -74,7 +74,7 @@ class Source:
 
 
 ARRAYS: dict[str, Callable[[Source], np.ndarray]] = {
-    **dict.fromkeys(("a", "b", "c", "out"), Source.values),
+    **dict.fromkeys(("a", "b", "c", "out", "twin"), Source.values),
     "above_one": lambda s: s.values() + 1,
     "near_one": lambda s: 1 + (s.values() - 0.5) / 1000,
     "nans": lambda s: np.where(s.below(10) == 0, np.nan, s.values()),
@@ -109,5 +109,6 @@ NUMBERS: dict[str, Callable[[Shape], Any]] = {
 
 def make_array(name: str, shape: Shape, dtype: str) -> np.ndarray:
     """Return the array that `name` stands for, the same each time."""
-    rng = np.random.default_rng(zlib.crc32(name.encode()))
+    seed = "a" if name == "twin" else name  # A twin is equal to `a`, in other memory.
+    rng = np.random.default_rng(zlib.crc32(seed.encode()))
     return ARRAYS[name](Source(rng, shape, np.dtype(dtype)))

@@ -56,8 +56,10 @@ class Inputs:
     def arguments(self, cell: Cell, library: Library) -> dict[str, Any]:
         """Return what the names in a cell's call stand for."""
         arguments = numbers_for(self.shape)
-        for place, name in enumerate(arrays_in(cell.call)):
-            layout = cell.layout if place == 0 else "contiguous"
+        names = arrays_in(cell.call)
+        whole = [name for name in names if self.on_host(name).shape == self.shape]
+        for name in names:
+            layout = cell.layout if name in whole[:1] else "contiguous"
             key = library.name, name, layout
             if key not in self._uploaded or name == "out":
                 stored = library.upload(LAYOUTS[layout].store(self.on_host(name)))
@@ -76,7 +78,7 @@ class Inputs:
         return call, sample(NUMPY, check())
 
 
-def _check(outcome: Outcome, inputs: Inputs, libraries: list[Library]) -> dict[str, Call]:
+def check(outcome: Outcome, inputs: Inputs, libraries: list[Library]) -> dict[str, Call]:
     """Return the calls to time. NumPy is the judge, unless CuPy agrees with hetra."""
     cell, (hetra, *peers) = outcome.cell, libraries
     try:
@@ -113,25 +115,26 @@ def _time(call: Call, wait: Wait) -> float:
     return statistics.median(times[1:] or times) * 1e6
 
 
-def _measure_together(cells: list[Cell], libraries: list[Library]) -> list[Outcome]:
-    """Measure cells that share their inputs. The libraries take turns over all of them."""
-    inputs = Inputs(cells[0].shape, cells[0].dtype)
-    outcomes = [Outcome(cell) for cell in cells]
-    entrants = [_check(outcome, inputs, libraries) for outcome in outcomes]
+def time_together(
+    outcomes: list[Outcome], entrants: list[dict[str, Call]], libraries: list[Library]
+) -> None:
+    """Time the cells' calls. The libraries take turns over all of them, to share any drift."""
     for _, library in itertools.product(range(TURNS), libraries):
         time.sleep(PAUSE)
         for outcome, calls in zip(outcomes, entrants, strict=True):
-            before = outcome.times.get(library.name, np.inf)
+            before = outcome.times.get(library.name)
             # One turn is enough for a peer that is far behind.
-            is_settled = np.inf > before > 3 * min(outcome.times.values(), default=0) + 1e4
-            if library.name in calls and (library is libraries[0] or not is_settled):
-                outcome.times[library.name] = min(before, _time(calls[library.name], library.wait))
-    return outcomes
+            is_settled = before and before > 3 * outcome.times["hetra"] + 1e4
+            if library.name in calls and not is_settled:
+                now = _time(calls[library.name], library.wait)
+                outcome.times[library.name] = min(before or now, now)
 
 
 def measure(cells: Iterable[Cell], libraries: list[Library]) -> Iterator[Outcome]:
     """Yield each cell's outcome. The first library is hetra."""
     data_of = operator.attrgetter("shape", "dtype")
     with warnings.catch_warnings(action="ignore"):
-        for _, group in itertools.groupby(sorted(cells, key=data_of), data_of):
-            yield from _measure_together(list(group), libraries)
+        for data, group in itertools.groupby(sorted(cells, key=data_of), data_of):
+            inputs, outcomes = Inputs(*data), [Outcome(cell) for cell in group]
+            time_together(outcomes, [check(one, inputs, libraries) for one in outcomes], libraries)
+            yield from outcomes

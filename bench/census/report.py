@@ -15,7 +15,7 @@ from libraries import census_libraries
 
 # Elements in a cached and in a large cell.
 CPU_SIZES = 2**16, 2**22
-GPU_SIZES = 2**20, 2**25
+GPU_SIZES = 2**20, 2**24
 
 
 def _print_cells(outcomes: list[Outcome], names: list[str]) -> None:
@@ -32,10 +32,9 @@ def _print_summary(outcomes: list[Outcome], group_of: Callable[[Cell], str]) -> 
         if outcome.ratio:
             groups[group_of(outcome.cell)].append(outcome.ratio)
     for name, ratios in sorted(groups.items()):
-        print(
-            f"{name:<16}{len(ratios):>6}{statistics.geometric_mean(ratios):>7.2f}"
-            f"{statistics.median(ratios):>8.2f}{min(ratios):>7.2f}{sum(r < 0.8 for r in ratios):>11}"
-        )
+        figures = statistics.geometric_mean(ratios), statistics.median(ratios), min(ratios)
+        short = sum(ratio < 0.8 for ratio in ratios)
+        print(f"{name:<16}{len(ratios):>6}", *(f"{x:>7.2f}" for x in figures), f"{short:>10}")
 
 
 def take_census(device: hetra.SyclDevice, arguments: argparse.Namespace) -> dict[str, Any]:
@@ -57,7 +56,7 @@ def take_census(device: hetra.SyclDevice, arguments: argparse.Namespace) -> dict
             print(f"{len(outcomes):,} of {len(cells):,} cells", end="\r", file=sys.stderr)
 
     _print_cells(outcomes, list(versions))
-    print(f"\n{'x best peer':<16}{'cells':>6}{'mean':>7}{'median':>8}{'worst':>7}{'under 0.8':>11}")
+    print(f"\n{'x best peer':<16}{'cells':>6}{'mean':>8}{'median':>8}{'worst':>8}{'under 0.8':>11}")
     for group_of in (lambda cell: cell.chapter, lambda cell: cell.size, lambda cell: "all"):
         _print_summary(outcomes, group_of)
     faults = {one.cell.name: one.fault for one in outcomes if one.fault}
