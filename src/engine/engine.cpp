@@ -8,6 +8,7 @@
 #include "engine/host/primitives.hpp"
 #include "engine/host_engine.hpp"
 #include "engine/observed.hpp"
+#include "engine/vendor/clblast.hpp"
 #include "engine/vendor/cuda_libraries.hpp"
 #include "engine/vendor/openblas.hpp"
 #include "engine/vendor/primitives.hpp"
@@ -62,11 +63,19 @@ constexpr Implementation kWithNvidiaLibraries = [] {
   return with;
 }();
 
+constexpr Implementation kWithClblast = [] {
+  Implementation with = kGenerated;
+  with.engine.matmul = [](const Queue& queue, const ProductPlan& plan) {
+    if (!vendor::try_clblast_matmul(queue, plan)) codegen::matmul(queue, plan);
+  };
+  return with;
+}();
+
 const Implementation& implementation_for(const Queue& queue) {
   const driver::Capabilities& capabilities = queue.device().impl().capabilities;
   if (capabilities.is_in_process) return kHost;
   if (uses_host_engine(queue.device())) return kHostInTurn;
-  return capabilities.libraries == driver::Libraries::nvidia ? kWithNvidiaLibraries : kGenerated;
+  return capabilities.libraries == driver::Libraries::nvidia ? kWithNvidiaLibraries : kWithClblast;
 }
 
 }  // namespace
@@ -108,6 +117,7 @@ std::vector<Finding> diagnose() {
   const BlockingScope blocking;
   std::vector<Finding> findings = runtime::diagnose_drivers();
   std::ranges::copy(engine::vendor::diagnose_cuda_libraries(), std::back_inserter(findings));
+  std::ranges::copy(engine::vendor::diagnose_clblast(), std::back_inserter(findings));
   findings.push_back(
       driver::try_opening("OpenBLAS", [] { return engine::vendor::OpenBlas::lapack().path(); }));
   return findings;

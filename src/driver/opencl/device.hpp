@@ -15,6 +15,7 @@ class OpenClDevice final : public Device {
 
   std::vector<std::unique_ptr<Device>> partition(const Partition& request) override;
   NativeHandle native() const override { return id_; }
+  bool allocates_svm() const { return usm_.is_svm(); }
 
  private:
   cl_device_id id_;
