@@ -28,7 +28,7 @@ struct Implementation {
 
 constexpr Implementation kHost{
     {host::map, host::reduce, host::scatter_reduce, host::scan, host::sort, host::compact,
-     host::matmul, host::transform, vendor::lapack_solve},
+     host::matmul, host::solve_small, host::transform, vendor::lapack_solve},
     host::limits,
     vendor::lapack_limits};
 
@@ -43,13 +43,14 @@ void in_turn(const Queue& queue, Plan... plan) {
 constexpr Implementation kHostInTurn{
     {in_turn<&Engine::map>, in_turn<&Engine::reduce>, in_turn<&Engine::scatter_reduce>,
      in_turn<&Engine::scan>, in_turn<&Engine::sort>, in_turn<&Engine::compact>,
-     in_turn<&Engine::matmul>, in_turn<&Engine::transform>, in_turn<&Engine::solve>},
+     in_turn<&Engine::matmul>, in_turn<&Engine::solve_small>, in_turn<&Engine::transform>,
+     in_turn<&Engine::solve>},
     [](const Queue&) { return kHost.limits(runtime::host_queue()); },
     kHost.solver_limits};
 
 constexpr Implementation kGenerated{
     {codegen::map, codegen::reduce, codegen::scatter_reduce, codegen::scan, codegen::sort,
-     codegen::compact, codegen::matmul, codegen::transform},
+     codegen::compact, codegen::matmul, codegen::solve_small, codegen::transform},
     codegen::limits};
 
 constexpr Implementation kWithNvidiaLibraries = [] {
@@ -96,6 +97,10 @@ const Engine& unobserved_engine(const Queue& queue) { return implementation_for(
 const Engine& engine_for(const Queue& queue) {
   const bool is_observed = Transcription::active != nullptr || runtime::is_profiling();
   return is_observed ? kObservedEngine : unobserved_engine(queue);
+}
+
+bool multiplies_halves(const Queue& queue) {
+  return &implementation_for(queue) == &kWithNvidiaLibraries;
 }
 
 bool can_transform(const Queue& queue) { return unobserved_engine(queue).transform != nullptr; }

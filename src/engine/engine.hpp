@@ -16,6 +16,8 @@
 
 namespace hetra::engine {
 
+struct SmallSolvePlan;
+
 /// What to do with the values of a node.
 struct Reduction {
   expr::Value value;
@@ -55,6 +57,7 @@ using Scan = void(const Queue& queue, const ScanPlan& plan);
 using Sort = void(const Queue& queue, const SortPlan& plan);
 using Compact = void(const Queue& queue, const CompactPlan& plan);
 using Product = void(const Queue& queue, const ProductPlan& plan);
+using SolveSmall = void(const Queue& queue, const SmallSolvePlan& plan);
 using Transform = void(const Queue& queue, const TransformPlan& plan);
 using Solve = void(const Queue& queue, const SolvePlan& plan);
 
@@ -68,6 +71,7 @@ struct Engine {
   Sort* sort;
   Compact* compact;
   Product* matmul;
+  SolveSmall* solve_small;
   /// Only where `can_transform`.
   Transform* transform = nullptr;
   /// Only where `can_solve`.
@@ -77,8 +81,10 @@ struct Engine {
 /// The queue's engine. While a profile or a transcript is kept, it first reports each plan to them.
 const Engine& engine_for(const Queue& queue);
 
-// What a queue's engine can do. The host's can do everything.
+// What a queue's engine can do. The host's can transform and solve everything.
 
+/// Whether `matmul` takes float16 as it is. It then sums in float32.
+bool multiplies_halves(const Queue& queue);
 bool can_transform(const Queue& queue);
 bool can_solve(const Queue& queue, Routine routine);
 /// For a queue that can solve.

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "engine/host_engine.hpp"
+#include "engine/small_solve.hpp"
 #include "expr/ops.hpp"
 #include "runtime/profiling/span.hpp"
 
@@ -117,6 +118,7 @@ constexpr const char* title(const ScanPlan&) { return "scan"; }
 constexpr const char* title(const SortPlan&) { return "sort"; }
 constexpr const char* title(const CompactPlan&) { return "compact"; }
 constexpr const char* title(const ProductPlan&) { return "matmul"; }
+constexpr const char* title(const SmallSolvePlan&) { return "small matrices"; }
 constexpr const char* title(const TransformPlan&) { return "fft"; }
 constexpr const char* title(const SolvePlan&) { return "decomposition"; }
 
@@ -145,8 +147,9 @@ std::string profile_name(const expr::Graph& graph, const plan::ReducePlan& plan,
 }
 
 const Engine kObservedEngine{
-    observed<&Engine::map>,    observed<&Engine::reduce>,    observed<&Engine::scatter_reduce>,
-    observed<&Engine::scan>,   observed<&Engine::sort>,      observed<&Engine::compact>,
-    observed<&Engine::matmul>, observed<&Engine::transform>, observed<&Engine::solve>};
+    observed<&Engine::map>,    observed<&Engine::reduce>,      observed<&Engine::scatter_reduce>,
+    observed<&Engine::scan>,   observed<&Engine::sort>,        observed<&Engine::compact>,
+    observed<&Engine::matmul>, observed<&Engine::solve_small>, observed<&Engine::transform>,
+    observed<&Engine::solve>};
 
 }  // namespace hetra::engine

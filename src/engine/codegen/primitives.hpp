@@ -14,6 +14,7 @@ Sort sort;
 Compact compact;
 Product matmul;
 Transform transform;
+SolveSmall solve_small;
 
 Limits limits(const Queue& queue);
 

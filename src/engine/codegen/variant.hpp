@@ -34,6 +34,7 @@ enum class KernelKind : std::uint8_t {
   compact,
   matmul,
   fft,
+  small_solve,
   interpreter
 };
 

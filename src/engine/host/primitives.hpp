@@ -13,6 +13,7 @@ Scan scan;
 Sort sort;
 Compact compact;
 Product matmul;
+SolveSmall solve_small;
 Transform transform;
 
 Limits limits(const Queue& queue);

@@ -42,12 +42,6 @@ Array magnitudes_of(const Array& x) { return abs(is_inexact(x.dtype()) ? x : ast
 
 }  // namespace
 
-Array inv(const Array& x) {
-  check_square(x, "inv");
-  const std::int64_t side = sides_of(x)[0];
-  return solve(x, eye(side, side, 0, {x.dtype(), x.queue(), x.usm_kind()}));
-}
-
 Array pinv(const Array& x, const std::optional<Operand>& rtol) {
   const auto [u, s, vh] = svd(x, false);
   const Array inverses = where(are_significant(x, s, rtol), reciprocal(s), 0);

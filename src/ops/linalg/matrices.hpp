@@ -19,6 +19,13 @@ inline Dims batch_of(const Array& x) {
   return Dims(std::span(x.shape()).first(x.ndim() - sides_of(x).size()));
 }
 
+/// The shape of a stack of matrices with these sides.
+inline Dims stacked(Dims batch, std::int64_t rows, std::int64_t columns) {
+  batch.push_back(rows);
+  batch.push_back(columns);
+  return batch;
+}
+
 inline void check_square(const Array& x, const char* function) {
   if (sides_of(x)[0] != sides_of(x)[1]) {
     fail(Errc::linear_algebra, function, " needs square matrices, not shape ", x.shape());

@@ -15,6 +15,8 @@
 namespace hetra {
 namespace {
 
+constexpr std::int64_t kMostHalfBytes = std::numeric_limits<int>::max();
+
 /// A type that the engines multiply in, and that gives the same result.
 DType product_type(DType type) {
   if (is_inexact(type)) return expr::computed_as(type);
@@ -63,7 +65,11 @@ Array multiply_matrices(const Array& a, const Array& b, DType type, UsmKind kind
     return reshape(multiply_matrices(reshape(a, {-1, k}), b, type, kind), shape);
   }
 
-  const DType working = product_type(type);
+  const bool keeps_halves =
+      type == DType::float16 && engine::multiplies_halves(queue) &&
+      std::cmp_less_equal(std::max(a.memory().size(), b.memory().size()), kMostHalfBytes) &&
+      element_count(batch) <= kMostHalfBytes && std::max({m, n, k}) <= kMostHalfBytes;
+  const DType working = keeps_halves ? type : product_type(type);
   const Array left = as_stack(asarray(a, {.dtype = type}), working, batch);
   const Array right = as_stack(asarray(b, {.dtype = type}), working, batch);
   const Array result = empty(shape, {working, queue, kind});

@@ -7,6 +7,7 @@
 #include "hetra/linalg.hpp"
 #include "hetra/manipulation.hpp"
 #include "hetra/products.hpp"
+#include "ops/linalg/small_matrices.hpp"
 #include "ops/linalg/solver_batch.hpp"
 #include "ops/manipulation/views.hpp"
 
@@ -27,12 +28,20 @@ Array columns_of(const Array& x, std::int64_t begin, std::int64_t end) {
   return slice_of(x, x.ndim() - 1, begin, end);
 }
 
+std::optional<Qr> of_small(const Array& x, Factors factors) {
+  const std::int64_t inner =
+      factors == Factors::full ? sides_of(x)[0] : std::ranges::min(sides_of(x));
+  const auto small =
+      solve_if_small(x, {engine::SmallRoutine::qr, factors == Factors::none ? 0 : inner});
+  if (!small) return std::nullopt;
+  return Qr{small->results.back(), small->results.front()};
+}
+
 Qr by_reflections(const SolverBatch& batch, const Array& x, Factors factors) {
-  constexpr const char* kFailure = "the solver gave up";
   const std::int64_t inner = factors == Factors::full ? batch.rows : batch.columns;
   const Array a = batch.copy_of(x);
   const Array tau = batch.make({batch.columns});
-  batch.run({Routine::geqrf, batch.stack(a), batch.stack(tau)}, kFailure);
+  batch.start({Routine::geqrf, batch.stack(a), batch.stack(tau)});
   const Array r = triu(rows_of(a, 0, inner));
   if (factors == Factors::none) return {r, r};
   const Array q = inner == batch.columns ? a : batch.make({batch.rows, inner});
@@ -40,7 +49,7 @@ Qr by_reflections(const SolverBatch& batch, const Array& x, Factors factors) {
     assign(q, eye(batch.rows, inner, 0, {batch.type, q.queue()}));
     assign(columns_of(q, 0, batch.columns), a);
   }
-  batch.run({Routine::orgqr, batch.stack(q), batch.stack(tau)}, kFailure);
+  batch.start({Routine::orgqr, batch.stack(q), batch.stack(tau)});
   return {q, r};
 }
 
@@ -65,6 +74,7 @@ Qr of_tall(const SolverBatch& batch, const Array& x, Factors factors) {
 }  // namespace
 
 Qr factorize(const Array& x, Factors factors) {
+  if (auto small = of_small(x, factors)) return std::move(*small);
   const SolverBatch batch(x, "qr", Routine::geqrf);
   if (batch.rows < batch.columns) return of_wide(batch, x);
   const bool is_too_tall =
@@ -83,7 +93,9 @@ Qr factorize(const Array& x, Factors factors) {
 
 Qr qr(const Array& x, bool complete) {
   const SolverBatch batch(x, "qr", Routine::geqrf);
-  const auto [q, r] = factorize(batch.prepared(x), complete ? Factors::full : Factors::reduced);
+  const Factors factors = complete ? Factors::full : Factors::reduced;
+  const std::optional<Qr> small = of_small(x, factors);
+  const auto [q, r] = small ? *small : factorize(batch.prepared(x), factors);
   return {batch.result(q), batch.result(r)};
 }
 

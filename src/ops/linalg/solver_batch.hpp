@@ -73,25 +73,21 @@ class SolverBatch {
             element_count(each) * size_of(x.dtype())};
   }
 
-  /// Runs `plan` with this batch's type and size, and returns whether every matrix had a solution.
-  /// The arrays from `make` are fresh from this queue, and so need no claim.
-  [[nodiscard]] bool try_run(engine::SolvePlan plan) const {
+  /// Starts `plan` with this batch's type and size, and gives the matrices' statuses. The arrays
+  /// from `make` are fresh from this queue, and so need no claim.
+  Array start(engine::SolvePlan plan) const {
     plan.type = type;
     plan.batch = element_count(batch_);
-    if (plan.batch == 0 || rows == 0 || columns == 0) return true;
-    const Array statuses = make({}, DType::int32);
+    if (plan.batch == 0 || rows == 0 || columns == 0) return make({0}, DType::int32);
+    Array statuses = make({}, DType::int32);
     plan.statuses = reinterpret_cast<int*>(address_of(statuses));
     engine::engine_for(queue_).solve(queue_, plan);
-    if (any(statuses).item().real() == 0) return true;
-    if (const Scalar least = min(statuses).item(); least.real() < 0) {
-      fail(Errc::driver, limits().library, " refused ", function_, " of a ", rows, " by ", columns,
-           " matrix, with status ", least);
-    }
-    return false;
+    return statuses;
   }
-  /// Likewise, and throws `failure` unless all had.
-  void run(const engine::SolvePlan& plan, const char* failure) const {
-    if (!try_run(plan)) fail(Errc::linear_algebra, function_, " failed: ", failure);
+  /// Waits for them, and gives whether every matrix had a solution.
+  static bool are_solved(const Array& statuses) {
+    if (statuses.size() == 0) return true;
+    return (statuses.size() == 1 ? statuses : any(statuses)).item().real() == 0;
   }
 
   /// On the input's queue, and in its precision.
