@@ -13,7 +13,9 @@
 #include <system_error>
 #include <thread>
 #include <utility>
+#include <vector>
 
+#include "base/arithmetic.hpp"
 #include "base/blocking.hpp"
 #include "base/forks.hpp"
 #include "base/settings.hpp"
@@ -58,24 +60,33 @@ class Confinement : Immovable {
 }  // namespace
 
 /// Workers join a job only while it is open, so the caller never waits for one that wakes late.
+///
+/// Each thread starts on a share of the tasks that is the same in every job, and so meets the part
+/// of an array that its core's cache still holds from the last operation. Then it helps the others.
 class ThreadPool::Workers : Immovable {
  public:
+  explicit Workers(unsigned threads) : shares_(threads) {}
+
   const unsigned generation = fork_generation();
 
   /// Returns false, having done nothing, if another job is running.
-  bool try_run(std::int64_t count, Task task, unsigned threads) {
+  bool try_run(std::int64_t count, Task task) {
     const std::unique_lock lock(busy_, std::try_to_lock);
     if (!lock) return false;
-    start_workers(std::min<std::int64_t>(count, threads) - 1);
+    start_workers(std::min(count, std::ssize(shares_)) - 1);
 
     task_ = task;
-    count_ = count;
-    next_.store(0, std::memory_order_relaxed);
+    const std::int64_t threads = started_ + 1;
+    for (std::int64_t i = 0; i < threads; ++i) {
+      shares_[i].next.store(ceil_div(i * count, threads), std::memory_order_relaxed);
+      shares_[i].end = ceil_div((i + 1) * count, threads);
+    }
+    share_count_ = threads;
     members_.store(kOpen, std::memory_order_release);
     job_number_.fetch_add(1);
     job_number_.notify_all();
 
-    work();
+    work(0);
     members_.fetch_and(~kOpen);
     while (const std::uint32_t left = members_.load(std::memory_order_acquire)) {
       await_change(members_, left);
@@ -87,23 +98,30 @@ class ThreadPool::Workers : Immovable {
  private:
   static constexpr std::uint32_t kOpen = 1U << 31;
 
+  struct alignas(64) Share {
+    std::atomic<std::int64_t> next;
+    std::int64_t end;
+  };
+
   void start_workers(std::int64_t wanted) {
     for (; started_ < wanted; ++started_) {
       try {
-        std::thread([this, seen = job_number_.load()] { serve(seen); }).detach();
+        std::thread([this, own = started_ + 1, seen = job_number_.load()] {
+          serve(own, seen);
+        }).detach();
       } catch (const std::system_error&) {
         return;  // The process may have no more threads; those it has can do the work.
       }
     }
   }
 
-  [[noreturn]] void serve(std::uint32_t seen) {
+  [[noreturn]] void serve(std::int64_t own_share, std::uint32_t seen) {
     pthread_setname_np(pthread_self(), "hetra-worker");
     for (;;) {
       await_change(job_number_, seen);
       seen = job_number_.load();
       if (!join()) continue;
-      work();
+      work(own_share);
       if (members_.fetch_sub(1) == 1) members_.notify_one();
     }
   }
@@ -116,10 +134,15 @@ class ThreadPool::Workers : Immovable {
     return false;
   }
 
-  void work() noexcept {
+  void work(std::int64_t own_share) noexcept {
     try {
-      for (std::int64_t i = next_.fetch_add(1); i < count_; i = next_.fetch_add(1)) {
-        task_.run(task_.state, i);
+      for (std::int64_t turn = 0; turn < share_count_; ++turn) {
+        Share& share = shares_[(own_share + turn) % share_count_];
+        while (share.next.load(std::memory_order_relaxed) < share.end) {
+          if (const std::int64_t i = share.next.fetch_add(1); i < share.end) {
+            task_.run(task_.state, i);
+          }
+        }
       }
     } catch (...) {
       if (!failed_.exchange(true)) failure_ = std::current_exception();
@@ -129,10 +152,10 @@ class ThreadPool::Workers : Immovable {
   std::mutex busy_;
   std::int64_t started_ = 0;
   Task task_{};
-  std::int64_t count_ = 0;
+  std::vector<Share> shares_;
+  std::int64_t share_count_ = 0;
   std::exception_ptr failure_;
   std::atomic<bool> failed_ = false;
-  alignas(64) std::atomic<std::int64_t> next_ = 0;
   alignas(64) std::atomic<std::uint32_t> job_number_ = 0;
   alignas(64) std::atomic<std::uint32_t> members_ = 0;
 };
@@ -141,7 +164,7 @@ class ThreadPool::Workers : Immovable {
 ThreadPool::Workers& ThreadPool::workers() {
   Workers* current = workers_.load();
   if (current != nullptr && current->generation == fork_generation()) return *current;
-  auto fresh = std::make_unique<Workers>();
+  auto fresh = std::make_unique<Workers>(size());
   return workers_.compare_exchange_strong(current, fresh.get()) ? *fresh.release() : *current;
 }
 
@@ -154,7 +177,7 @@ unsigned ThreadPool::size() const {
 void ThreadPool::run(std::int64_t count, Task task) {
   const BlockingScope blocking;
   const Confinement confinement(cores_);
-  if (size() > 1 && workers().try_run(count, task, size())) return;
+  if (size() > 1 && workers().try_run(count, task)) return;
   for (std::int64_t i = 0; i < count; ++i) task.run(task.state, i);
 }
 
