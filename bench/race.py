@@ -229,6 +229,8 @@ def main() -> None:
     report = {device.filter_string: race_on(device, arguments) for device in devices}
     if arguments.json:
         arguments.json.write_text(json.dumps(report, indent=2) + "\n")
+    if any(race.get("faults") for race in report.values()):
+        raise SystemExit("hetra gave wrong answers; see the lines that start with WRONG")
     if arguments.chart:
         draw(list(report.values()), arguments.chart)
 

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import re
 import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,11 +11,13 @@ from types import ModuleType
 from typing import Any
 
 from census.arguments import ARRAYS, NUMBERS, SHAPES, Shape
+from hetra.numpy._base.dispatch import Route
 
 SMALL = 100
 
 _CHAPTERS = tomllib.loads(Path(__file__).with_name("calls.toml").read_text())
 TORCH_SPELLINGS: dict[str, str] = _CHAPTERS.pop("torch")
+_NOT_TIMED: dict[str, str] = _CHAPTERS.pop("not_timed")
 
 
 @dataclass(frozen=True)
@@ -86,3 +89,18 @@ def all_cells(cached: int, large: int) -> Iterator[Cell]:
                 shape = SHAPES[form](max(sizes.get(size, 0), SMALL))
                 for call in entry["calls"]:
                     yield Cell(chapter, call, size, dtype, form, layout, shape, entry.get("check"))
+
+
+def left_out(namespace: ModuleType) -> list[str]:
+    """Return the functions of `hetra.numpy` that have no cell, and no reason in the table."""
+    calls = " ".join({cell.call for cell in all_cells(SMALL, SMALL)})
+    named = {*re.findall(r"[\w.]+(?=\()", calls), *" ".join(_NOT_TIMED.values()).split()}
+    modules = {"": namespace, "linalg.": namespace.linalg, "fft.": namespace.fft}
+    functions = {
+        prefix + name: function
+        for prefix, module in modules.items()
+        for name in module.__all__
+        if getattr(function := getattr(module, name), "_route", None) is Route.DEVICE
+    }
+    counted = {id(function) for name, function in functions.items() if name in named}
+    return sorted(name for name, function in functions.items() if id(function) not in counted)

@@ -24,6 +24,8 @@ os.environ["SCIPY_ARRAY_API"] = "1"
 os.environ.setdefault("HETRA_POISON_MEMORY", "1")
 # Without a GPU, nothing else runs the generated kernels.
 os.environ.setdefault("HETRA_CPU_KERNELS", "1")
+# Otherwise NumPy would answer many small calls on the host, and be compared with itself.
+os.environ.setdefault("HETRA_FALLBACK", "error")
 
 hypothesis.settings.register_profile(
     "hetra",

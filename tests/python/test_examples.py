@@ -1,3 +1,4 @@
+import importlib
 import importlib.util
 import re
 
@@ -53,6 +54,21 @@ def test_the_program_in_the_manual_is_raced(tmp_path):
     output = run_python(RACE, "--programs", path, "--device=host", "-n4096")
     assert re.search(r"hetra +hetra, off +NumPy", output)
     assert re.search(r"geometric mean .* \(decay\)$", output)
+
+
+@pytest.mark.parametrize("policy", ["error", "warn"])
+@pytest.mark.unsanitized
+@pytest.mark.level("standard")
+def test_the_small_cells_of_the_census_are_right(policy, monkeypatch):
+    monkeypatch.setenv("HETRA_FALLBACK", policy)
+    output = run_python(RACE, "--census", "--device=host", "--only= small$")
+    assert re.search(r"^all +4\d\d ", output, re.MULTILINE)
+
+
+def test_the_census_has_every_numeric_function(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "bench")
+    cells = importlib.import_module("census.cells")
+    assert cells.left_out(importlib.import_module("hetra.numpy")) == []
 
 
 @pytest.mark.parametrize("statement", ["return x + is_numpy", "x[-1] = is_numpy"])

@@ -14,6 +14,12 @@
 
 namespace hetra::direct {
 
+/// Whether work on the queue may go round its engine.
+HETRA_API bool is_allowed(const Queue& queue);
+
+/// A new array in C order that has its memory already, on a queue for which `is_allowed` holds.
+HETRA_API Array allocate(const Queue& queue, UsmKind kind, DType type, const Dims& shape);
+
 /// Where the element is that lies `offset` elements from the first of `x`, or null. It may be read
 /// and written there until the next call on any array.
 HETRA_API std::byte* element(const Array& x, std::int64_t offset);

@@ -4,52 +4,57 @@
 
 #include "array/op_names.hpp"
 #include "hetra/elementwise.hpp"
+#include "numpy/delegation.hpp"
 
 namespace hetra::python::numpy {
 namespace {
 
 Dispatcher& dispatcher_of(PyObject* self) { return *reinterpret_cast<Dispatcher*>(self); }
 
+std::array<PyObject**, 3> references_of(PyObject* self) {
+  Dispatcher& dispatcher = dispatcher_of(self);
+  return {&dispatcher.general, &dispatcher.on_numbers, &dispatcher.delegation.function};
+}
+
 PyObject* call(PyObject* self, PyObject* const* arguments, std::size_t count,
                PyObject* keywords) noexcept {
   const Dispatcher& dispatcher = dispatcher_of(self);
-  if (dispatcher.shortcut != nullptr) {
-    const Call given{{arguments, static_cast<std::size_t>(PyVectorcall_NARGS(count))}, keywords};
-    PyObject* const result =
-        guarded([&] { return attempt([&] { return dispatcher.shortcut(dispatcher, given); }); });
-    if (result != nullptr || PyErr_Occurred() != nullptr) return result;
-  }
+  const Call given{{arguments, static_cast<std::size_t>(PyVectorcall_NARGS(count))}, keywords};
+  PyObject* const quick = guarded([&] {
+    nb::object result;
+    if (dispatcher.shortcut != nullptr) {
+      result = attempt([&] { return dispatcher.shortcut(dispatcher, given); });
+    }
+    const bool is_open = !result.is_valid() && dispatcher.delegation.function != Py_None;
+    return is_open ? delegate(dispatcher.delegation, given) : std::move(result);
+  });
+  if (quick != nullptr || PyErr_Occurred() != nullptr) return quick;
   return PyObject_Vectorcall(dispatcher.general, arguments, count, keywords);
 }
 
 PyObject* create(PyTypeObject* type, PyObject*, PyObject*) noexcept {
   PyObject* const self = type->tp_alloc(type, 0);
   if (self == nullptr) return nullptr;
-  Dispatcher& dispatcher = dispatcher_of(self);
-  dispatcher.vectorcall = call;
-  dispatcher.general = Py_NewRef(Py_None);
-  dispatcher.on_numbers = Py_NewRef(Py_None);
+  dispatcher_of(self).vectorcall = call;
+  for (PyObject** const one : references_of(self)) *one = Py_NewRef(Py_None);
   return self;
 }
 
 int traverse(PyObject* self, visitproc visit, void* arg) noexcept {
   Py_VISIT(Py_TYPE(self));
-  Py_VISIT(dispatcher_of(self).general);
-  Py_VISIT(dispatcher_of(self).on_numbers);
+  for (PyObject** const one : references_of(self)) Py_VISIT(*one);
   return 0;
 }
 
 int clear(PyObject* self) noexcept {
-  Py_SETREF(dispatcher_of(self).general, Py_NewRef(Py_None));
-  Py_SETREF(dispatcher_of(self).on_numbers, Py_NewRef(Py_None));
+  for (PyObject** const one : references_of(self)) Py_SETREF(*one, Py_NewRef(Py_None));
   return 0;
 }
 
 void deallocate(PyObject* self) noexcept {
   PyTypeObject* const type = Py_TYPE(self);
   PyObject_GC_UnTrack(self);
-  Py_DECREF(dispatcher_of(self).general);
-  Py_DECREF(dispatcher_of(self).on_numbers);
+  for (PyObject** const one : references_of(self)) Py_DECREF(*one);
   type->tp_free(self);
   Py_DECREF(type);
 }
@@ -109,6 +114,12 @@ void bind_dispatcher(nb::module_& module) {
   module.def("route", [=](Any self, Any general, Any shortcut) {
     Py_SETREF(checked(self).general, general.inc_ref().ptr());
     checked(self).shortcut = shortcut_named(text_from(shortcut, "shortcut"));
+  });
+  module.def("delegate", [=](Any self, Any function, std::int64_t most, bool writes) {
+    Delegation& delegation = checked(self).delegation;
+    Py_SETREF(delegation.function, function.inc_ref().ptr());
+    delegation.most = most;
+    delegation.writes = writes;
   });
   module.def("route_ufunc", [=](Any self, Any on_numbers, std::size_t inputs, Any names) {
     Dispatcher& ufunc = checked(self);

@@ -38,6 +38,23 @@ struct Call {
     }
     return found;
   }
+
+  bool has_keyword(const char* name) const {
+    for (Py_ssize_t i = 0; keywords != nullptr && i < PyTuple_GET_SIZE(keywords); ++i) {
+      if (PyUnicode_CompareWithASCIIString(PyTuple_GET_ITEM(keywords, i), name) == 0) return true;
+    }
+    return false;
+  }
+};
+
+/// Which calls NumPy may answer on the host. See delegation.hpp.
+struct Delegation {
+  /// NumPy's, or None.
+  PyObject* function;
+  /// The greatest sum of the arrays' sizes and the integers among the arguments.
+  std::int64_t most;
+  /// Whether the function changes its first argument.
+  bool writes;
 };
 
 struct Dispatcher;
@@ -49,6 +66,7 @@ struct Dispatcher {
   PyObject head;
   vectorcallfunc vectorcall;
   Shortcut shortcut;
+  Delegation delegation;
   /// Takes every call.
   PyObject* general;
 

@@ -1,40 +1,16 @@
-// The common calls of the functions that inner loops use, which so need no Python frame.
+// The shortcuts of the functions that compute or make an array.
+
+#include "numpy/shortcuts.hpp"
 
 #include "hetra/creation.hpp"
 #include "hetra/elementwise.hpp"
+#include "hetra/linalg.hpp"
 #include "hetra/manipulation.hpp"
 #include "hetra/products.hpp"
 #include "hetra/reductions.hpp"
-#include "numpy/dispatcher.hpp"
-#include "numpy/host_data.hpp"
 
 namespace hetra::python::numpy {
 namespace {
-
-bool is_int(nb::handle object) { return PyLong_CheckExact(object.ptr()) != 0; }
-
-bool is_shape(nb::handle object) {
-  if (!is_list_or_tuple(object)) return is_int(object);
-  PyObject* const raw = object.ptr();
-  return std::ranges::all_of(std::span(PySequence_Fast_ITEMS(raw), PySequence_Fast_GET_SIZE(raw)),
-                             is_int);
-}
-
-/// None, an integer, or a tuple of them.
-bool is_axes(nb::handle object) {
-  return object.is_none() || (!PyList_Check(object.ptr()) && is_shape(object));
-}
-
-/// The array in an `ndarray`, or else null.
-const Array* array_in(nb::handle object) {
-  return is_ndarray(object) ? &object_of(object).array : nullptr;
-}
-
-/// The array in the only argument, if that is an `ndarray`.
-const Array* only_array(const Call& call) {
-  return call.keywords == nullptr && call.positional.size() == 1 ? array_in(call.positional[0])
-                                                                 : nullptr;
-}
 
 /// The arrays in a list or a tuple that holds only `ndarray`s.
 std::optional<std::vector<Array>> arrays_in(nb::handle object) {
@@ -50,19 +26,24 @@ std::optional<std::vector<Array>> arrays_in(nb::handle object) {
 
 // Arithmetic
 
+std::optional<ReduceOptions> reduce_options(nb::handle a, nb::handle axis, nb::handle keepdims) {
+  // NumPy warns of some empty reductions.
+  if (!is_ndarray(a) || object_of(a).array.size() == 0 || !is_axes(axis) ||
+      !(keepdims.is_none() || PyBool_Check(keepdims.ptr()))) {
+    return std::nullopt;
+  }
+  ReduceOptions options{.keepdims = keepdims.ptr() == Py_True};
+  if (!axis.is_none()) options.axes = dims_from(axis, "axis");
+  return options;
+}
+
 template <auto kReduce, class... Extra>
 nb::object reduction(const Dispatcher&, const Call& call) {
   const auto given = call.match({"a", "axis", "keepdims"}, 2);
   if (!given) return {};
   const auto [a, axis, keepdims] = *given;
-  // NumPy warns of some empty reductions.
-  if (!is_ndarray(a) || object_of(a).array.size() == 0 || !is_axes(axis) ||
-      !(keepdims.is_none() || PyBool_Check(keepdims.ptr()))) {
-    return {};
-  }
-  ReduceOptions options{.keepdims = keepdims.ptr() == Py_True};
-  if (!axis.is_none()) options.axes = dims_from(axis, "axis");
-  return make_result(kReduce(object_of(a).array, options, Extra()...));
+  const auto options = reduce_options(a, axis, keepdims);
+  return options ? make_result(kReduce(object_of(a).array, *options, Extra()...)) : nb::object();
 }
 
 /// Takes one axis at most.
@@ -72,10 +53,42 @@ nb::object search(const Dispatcher& self, const Call& call) {
   return given && !PyTuple_Check((*given)[1].ptr()) ? reduction<kSearch>(self, call) : nb::object();
 }
 
-/// `var` or `stddev`, with no correction.
+/// `var` or `stddev`.
 template <auto kSpread>
-Array spread(const Array& x, const ReduceOptions& options) {
-  return kSpread(x, options, 0);
+nb::object spread(const Dispatcher&, const Call& call) {
+  const auto given = call.match({"a", "axis", "keepdims", "ddof"}, 2);
+  if (!given) return {};
+  const auto [a, axis, keepdims, ddof] = *given;
+  const auto options = reduce_options(a, axis, keepdims);
+  const auto correction = call.has_keyword("ddof") ? plain_integer(ddof) : 0;
+  if (!options || !correction) return {};
+  const Array& x = object_of(a).array;
+  Array result = kSpread(x, *options, static_cast<double>(*correction));
+  // NumPy warns if no freedom is left.
+  return x.size() / result.size() > *correction ? make_result(std::move(result)) : nb::object();
+}
+
+template <auto kScan>
+nb::object running(const Dispatcher&, const Call& call) {
+  const auto given = call.match({"a", "axis"});
+  if (!given) return {};
+  const auto [a, axis] = *given;
+  const Array* const x = array_in(a);
+  if (x == nullptr || x->ndim() == 0 || !(axis.is_none() || is_int(axis))) return {};
+  if (!axis.is_none()) return make_ndarray(kScan(*x, {.axis = clipped_integer(axis)}));
+  return make_ndarray(kScan(reshape(*x, {x->size()}), {}));
+}
+
+nb::object first_difference(const Dispatcher&, const Call& call) {
+  const auto given = call.match({"a", "axis"}, 1);
+  if (!given || !is_ndarray(given->front())) return {};
+  const auto axis = call.has_keyword("axis") ? plain_integer(given->back()) : -1;
+  return axis ? make_ndarray(diff(object_of(given->front()).array, *axis)) : nb::object();
+}
+
+nb::object sum_of_diagonal(const Dispatcher&, const Call& call) {
+  const Array* const x = only_array(call);
+  return x != nullptr && x->ndim() == 2 ? make_result(linalg::trace(*x)) : nb::object();
 }
 
 nb::object matrix_product(const Dispatcher&, const Call& call) {
@@ -104,21 +117,25 @@ nb::object vector_length(const Dispatcher&, const Call& call) {
   return make_result(sqrt(vecdot(*x, *x)));
 }
 
-/// Whether `clip` can take it as a bound and keep the type.
-bool is_bound_for(DType type, nb::handle bound) {
-  if (kind_of(type) == Kind::real) return PyFloat_CheckExact(bound.ptr()) || plain_integer(bound);
-  const auto number = plain_integer(bound);
+/// Whether it is a Python number that an array of this type can take and keep its type.
+bool is_number_for(DType type, nb::handle given) {
+  if (kind_of(type) == Kind::real) return PyFloat_CheckExact(given.ptr()) || plain_integer(given);
+  const auto number = plain_integer(given);
   return is_integer(type) && number && Scalar(*number).fits(type);
 }
 
-nb::object clip_to_numbers(const Dispatcher&, const Call& call) {
+nb::object clip_between(const Dispatcher&, const Call& call) {
   if (call.keywords != nullptr || call.positional.size() != 3) return {};
   const Array* const x = array_in(call.positional[0]);
   if (x == nullptr) return {};
   std::array<std::optional<Operand>, 2> bounds;
   for (std::size_t i = 0; i < bounds.size(); ++i) {
     const nb::handle bound = call.positional[i + 1];
-    if (!bound.is_none() && !is_bound_for(x->dtype(), bound)) return {};
+    const Array* const array = array_in(bound);
+    const bool keeps_type = array != nullptr
+                                ? array->dtype() == x->dtype() && !is_complex(x->dtype())
+                                : bound.is_none() || is_number_for(x->dtype(), bound);
+    if (!keeps_type) return {};
     bounds[i] = plain_operand(bound);
   }
   return bounds[0] || bounds[1] ? make_result(clip(*x, bounds[0], bounds[1])) : nb::object();
@@ -150,6 +167,38 @@ nb::object create_like(const Dispatcher&, const Call& call) {
   const auto given = call.match({"", "dtype"});
   if (!given || !is_ndarray(given->front())) return {};
   return make_ndarray(kMake(object_of(given->front()).array, {optional_dtype_from(given->back())}));
+}
+
+/// Only with a float, whose conversion to any real type is plain.
+nb::object fill(const Dispatcher&, const Call& call) {
+  const auto given = call.match({"shape", "fill_value"});
+  if (!given || !is_shape(given->front()) || !PyFloat_CheckExact(given->back().ptr())) return {};
+  const ArrayOptions place = current_place();
+  // The package warns where float64 is narrowed.
+  if (!place.queue || !place.queue->device().info().has_aspect_fp64) return {};
+  return make_ndarray(
+      full(dims_from(given->front(), "shape"), PyFloat_AS_DOUBLE(given->back().ptr()), place));
+}
+
+nb::object fill_like(const Dispatcher&, const Call& call) {
+  const auto given = call.match({"a", "fill_value"});
+  const Array* const x = given ? array_in(given->front()) : nullptr;
+  if (x == nullptr || !is_number_for(x->dtype(), given->back())) return {};
+  return make_ndarray(full_like(*x, plain_operand(given->back()).value()));
+}
+
+nb::object integer_range(const Dispatcher&, const Call& call) {
+  const std::size_t count = call.positional.size();
+  if (call.keywords != nullptr || count == 0 || count > 3) return {};
+  std::array<std::int64_t, 3> bounds{0, 0, 1};
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto number = plain_integer(call.positional[i]);
+    if (!number) return {};
+    bounds[count == 1 ? 1 : i] = *number;
+  }
+  ArrayOptions options = current_place();
+  options.dtype = DType::int64;
+  return make_ndarray(arange(bounds[0], bounds[1], bounds[2], options));
 }
 
 template <auto kJoin>
@@ -216,6 +265,15 @@ nb::object convert(const Dispatcher&, const Call& call) {
   return vector ? make_ndarray(std::move(*vector)) : nb::object();
 }
 
+template <Order kOrder>
+nb::object make_contiguous(const Dispatcher&, const Call& call) {
+  const Array* const x = only_array(call);
+  if (x == nullptr || x->ndim() == 0) return {};
+  const bool is_ready = kOrder == Order::c ? x->is_c_contiguous() : x->is_f_contiguous();
+  return is_ready ? nb::borrow(call.positional[0])
+                  : make_ndarray(asarray(*x, {.order = kOrder}, Copy::always));
+}
+
 nb::object astype(const Dispatcher&, const Call& call) {
   const auto given = call.match({"", "dtype"});
   if (!given || !is_ndarray(given->front()) || given->back().is_none()) return {};
@@ -229,70 +287,31 @@ nb::object astype(const Dispatcher&, const Call& call) {
   return make_ndarray(asarray(x, {.dtype = type}, Copy::always));
 }
 
-// Shapes
-
-/// Only elements that lie without gaps are ever viewed.
-template <Copy kCopy>
-nb::object flatten(const Dispatcher&, const Call& call) {
-  const Array* const x = only_array(call);
-  if (x == nullptr) return {};
-  const Copy copy = x->is_c_contiguous() ? kCopy : Copy::always;
-  return derived_from(call.positional[0], reshape(*x, {x->size()}, Order::c, copy));
-}
-
-/// For `a.f(numbers)` or `a.f(*numbers)`, a view or a copy that `kRearrange` makes.
-template <Array (*kRearrange)(const Array&, const Dims&)>
-nb::object rearrange(const Dispatcher&, const Call& call) {
-  if (call.keywords != nullptr || call.positional.size() < 2) return {};
-  const nb::handle a = call.positional[0];
-  const auto rest = call.positional.subspan(1);
-  if (!is_ndarray(a) || !std::ranges::all_of(rest, rest.size() == 1 ? is_shape : is_int)) return {};
-  Dims numbers;
-  for (PyObject* const some : rest) numbers.append(dims_from(some, "shape"));
-  return derived_from(a, kRearrange(object_of(a).array, numbers));
-}
-
-Array reshaped(const Array& x, const Dims& shape) { return reshape(x, shape); }
-
-nb::object reshape_function(const Dispatcher& self, const Call& call) {
-  return call.positional.size() == 2 ? rearrange<reshaped>(self, call) : nb::object();
-}
-
-nb::object reverse(const Dispatcher&, const Call& call) {
-  const auto given = call.match({"m", "axis"});
-  if (!given) return {};
-  const auto [m, axis] = *given;
-  const Array* const x = array_in(m);
-  if (x == nullptr || x->ndim() == 0 || !is_axes(axis)) return {};
-  return derived_from(m, axis.is_none() ? flip(*x) : flip(*x, dims_from(axis, "axis")));
-}
-
-nb::object transpose_method(const Dispatcher& self, const Call& call) {
-  if (only_array(call) != nullptr) return nb::getattr(call.positional[0], "T");
-  return rearrange<permute_dims>(self, call);
-}
-
-nb::object transpose(const Dispatcher& self, const Call& call) {
-  return call.positional.size() <= 2 ? transpose_method(self, call) : nb::object();
-}
-
 using MaybeType = std::optional<DType>;
 
 constexpr auto kShortcuts = std::to_array<Named<Shortcut>>({
     {"all", reduction<all>},
     {"any", reduction<any>},
+    {"arange", integer_range},
     {"argmax", search<argmax>},
     {"argmin", search<argmin>},
     {"array", convert<Copy::always>},
     {"asanyarray", convert<Copy::if_needed>},
     {"asarray", convert<Copy::if_needed>},
-    {"clip", clip_to_numbers},
+    {"ascontiguousarray", make_contiguous<Order::c>},
+    {"asfortranarray", make_contiguous<Order::f>},
+    {"clip", clip_between},
     {"concatenate", join<concat>},
     {"copy", convert<Copy::always>},
+    {"count_nonzero", reduction<count_nonzero>},
+    {"cumprod", running<cumulative_prod>},
+    {"cumsum", running<cumulative_sum>},
+    {"diff", first_difference},
     {"dot", dot},
     {"empty", create<empty>},
     {"empty_like", create_like<empty_like>},
-    {"flip", reverse},
+    {"full", fill},
+    {"full_like", fill_like},
     {"hstack", stack_along<1>},
     {"linalg.norm", vector_length},
     {"matmul", matrix_product},
@@ -301,26 +320,21 @@ constexpr auto kShortcuts = std::to_array<Named<Shortcut>>({
     {"min", reduction<min>},
     {"ndarray.__array_ufunc__", answer_numpys_ufunc},
     {"ndarray.astype", astype},
-    {"ndarray.clip", clip_to_numbers},
+    {"ndarray.clip", clip_between},
     {"ndarray.copy", convert<Copy::always, Order::c>},
-    {"ndarray.flatten", flatten<Copy::always>},
-    {"ndarray.reshape", rearrange<reshaped>},
-    {"ndarray.transpose", transpose_method},
     {"ones", create<ones>},
     {"ones_like", create_like<ones_like>},
     {"outer", outer},
     {"prod", reduction<prod, MaybeType>},
-    {"ravel", flatten<Copy::if_needed>},
     {"repeat", repeat_evenly},
-    {"reshape", reshape_function},
     {"roll", roll_once},
     {"stack", join<stack>},
-    {"std", reduction<spread<stddev>>},
+    {"std", spread<stddev>},
     {"sum", reduction<sum, MaybeType>},
-    {"transpose", transpose},
+    {"trace", sum_of_diagonal},
     {"tril", triangle<tril>},
     {"triu", triangle<triu>},
-    {"var", reduction<spread<var>>},
+    {"var", spread<var>},
     {"vstack", stack_along<0>},
     {"where", choose_by},
     {"zeros", create<zeros>},
@@ -330,9 +344,11 @@ constexpr auto kShortcuts = std::to_array<Named<Shortcut>>({
 }  // namespace
 
 Shortcut shortcut_named(std::string_view name) {
-  const auto* const found = std::ranges::find_if(
-      kShortcuts, [&](const Named<Shortcut>& one) { return name == one.name; });
-  return found != kShortcuts.end() ? found->value : nullptr;
+  for (const auto table : {std::span<const Named<Shortcut>>(kShortcuts), view_shortcuts()}) {
+    const auto found = std::ranges::find(table, name, &Named<Shortcut>::name);
+    if (found != table.end()) return found->value;
+  }
+  return nullptr;
 }
 
 }  // namespace hetra::python::numpy

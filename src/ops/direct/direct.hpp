@@ -5,6 +5,7 @@
 #include <span>
 
 #include "array/access.hpp"
+#include "hetra/detail/direct.hpp"
 #include "hetra/indexing.hpp"
 
 namespace hetra::direct {
@@ -12,18 +13,12 @@ namespace hetra::direct {
 /// From here on, a planned pass gains more from fusion and threads than its planning costs.
 inline constexpr std::int64_t kMostElements = 4096;
 
-/// Whether work on the queue may go round its engine.
-bool is_allowed(const Queue& queue);
-
 /// The address of the first element, once all earlier work on the memory has been done.
 inline std::byte* claim(const Array& x) {
   runtime::Block& block = x.memory().impl();
   block.claim(x.queue().impl());
   return block.data + x.layout().offset * size_of(x.dtype());
 }
-
-/// A new array in C order that has its memory already.
-Array allocate(const Queue& queue, UsmKind kind, DType type, const Dims& shape);
 
 // `x[indices]`, and `x[indices] = value` for a writable `x`. They decline as those of
 // hetra/detail/direct.hpp do.

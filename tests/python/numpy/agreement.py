@@ -1,6 +1,8 @@
 """Runs one call in NumPy and in hetra.numpy, and compares everything that comes back."""
 
 import inspect
+import os
+from unittest import mock
 
 import numpy
 import pytest
@@ -37,11 +39,15 @@ def _arguments(call, data, convert):
 def check_call(call, data, queue, **tolerance):
     """`call` is like `lambda np, x: np.sort(x)`, where `x` names an array of `data`.
 
-    Each library gets copies of its own, which must agree afterwards too.
+    Each library gets copies of its own, which must agree afterwards too. The host makes the call
+    with hetra's code alone, and again with NumPy free to answer its small steps.
     """
     theirs = _arguments(call, data, numpy.array)
-    ours = _arguments(call, data, lambda x: hnp.array(x, device=queue))
-    assert_agrees([call(hnp, *ours), ours], [call(numpy, *theirs), theirs], queue, **tolerance)
+    expected = [call(numpy, *theirs), theirs]
+    for policy in ("error", "warn") if queue.sycl_device.has_aspect_host else ("error",):
+        with mock.patch.dict(os.environ, HETRA_FALLBACK=policy):
+            ours = _arguments(call, data, lambda x: hnp.array(x, device=queue))
+            assert_agrees([call(hnp, *ours), ours], expected, queue, **tolerance)
 
 
 def check_refusal(call, data, queue):

@@ -60,6 +60,40 @@ CALLS = [
     lambda np, x, v, b, one: [np.vstack(y) for y in ((x, x), [v, b], (x[0], v), (one, one))],
     lambda np, x, v: (np.triu(x), np.tril(x, -1), np.triu(x[0].T, k=1), np.tril(v), np.triu(x, 99)),
     lambda np, x, one: (np.repeat(x, 2), x.repeat(3, axis=-2), x.repeat(0, 1), one.repeat(2, 0)),
+    lambda np, x, b: (np.var(x[:, :2, :3] // 9, 2, ddof=1), b[::3].std(ddof=-2, keepdims=True)),
+    lambda np, x, b, one: (
+        np.cumsum(x.T),
+        x.cumsum(-2),
+        b.cumprod(),
+        (b > 0).cumsum(),
+        one.cumsum(),
+    ),
+    lambda np, x, b: (np.diff(x), np.diff(x, axis=0), np.diff(b), np.diff(b > 0), np.diff(x[:0])),
+    lambda np, x, b: (np.count_nonzero(x), np.count_nonzero(x, 1), np.count_nonzero(b[:0])),
+    lambda np, x, b: (np.trace(x[0]), x[1].T.trace(), np.trace(b.reshape(2, 2)), x[0, :0].trace()),
+    lambda np, x, v, b: (np.clip(x, x[0], x[::-1]), v.clip(v[::-1], 4), v.clip(b, None)),
+    lambda np, v, b: (np.full_like(v, 2), np.full_like(b, -3), np.full_like(b, 2.5)),
+    lambda np, x: [
+        layout(convert(y), x)
+        for convert in (np.ascontiguousarray, np.asfortranarray)
+        for y in (x, x.T, x[::-1], x[0, 0, 0, ...])
+    ],
+    lambda np, x: [layout(view(x), x) for view in (np.flipud, np.fliplr, np.matrix_transpose)],
+    lambda np, x: [layout(move(x, 0, -1), x) for move in (np.moveaxis, np.swapaxes)],
+    lambda np, x, one: [layout(y, x) for y in (x[:1].squeeze(), np.squeeze(x[:1, :1], axis=1))],
+    lambda np, x, one: (one.squeeze(), np.expand_dims(one, 0), np.expand_dims(x, (0, -1))),
+    lambda np, x, v, one: [
+        widen(y) for widen in (np.atleast_1d, np.atleast_2d, np.atleast_3d) for y in (x[0], v, one)
+    ],
+    lambda np, v: [layout(part(y), y) for part in (np.real, np.imag) for y in [v * 1j]],
+    lambda np, v: (np.real(v) is v, np.imag(v)),
+    lambda np, x: [layout(np.broadcast_to(x, y), x) for y in (x.shape, (2, *x.shape))],
+    lambda np, x: (layout(np.diagonal(x[0]), x), x[1].T.diagonal(), x[0, :0].diagonal()),
+    lambda np, x: [
+        [layout(y, x) for y in parts]
+        for parts in (np.vsplit(x, 2), np.hsplit(x, 3), np.dsplit(x, 2), np.split(x.T, 1, axis=1))
+    ],
+    lambda np, x, v: (np.array_split(x, 2, 1), np.split(x, 2, -1), np.hsplit(v, 2)),
 ]
 
 REFUSALS = [
@@ -82,6 +116,17 @@ REFUSALS = [
     lambda np, x: np.reshape(x, 4, 6),
     lambda np, x, v: np.hstack((x, v)),
     lambda np, x: np.repeat(x, -1),
+    lambda np, x: x.cumsum(3),
+    lambda np, one: np.diff(one),
+    lambda np, b: np.full_like(b, 300),
+    lambda np, v: np.fliplr(v),
+    lambda np, v: np.vsplit(v, 2),
+    lambda np, x: np.split(x, 0),
+    lambda np, x: np.hsplit(x, 2),
+    lambda np, x: x.squeeze(0),
+    lambda np, x: np.moveaxis(x, 3, 0),
+    lambda np, x: np.broadcast_to(x, (3, 4)),
+    lambda np: np.arange(0, 5, 0),
 ]
 
 
@@ -101,6 +146,12 @@ def test_refusals_agree_with_numpy(call, queue):
 def test_a_list_gets_numpys_type(items):
     ours, theirs = hnp.array(items), numpy.array(items)
     assert (ours.dtype.kind, ours.tolist()) == (theirs.dtype.kind, theirs.tolist())
+
+
+@pytest.mark.parametrize("bounds", [(4,), (-2,), (3, 7), (9, -4, -5), (2**63 - 3, 2**63 - 1)])
+def test_a_range_of_integers_is_numpys(bounds):
+    ours, theirs = hnp.arange(*bounds), numpy.arange(*bounds)
+    assert (ours.dtype, ours.tolist()) == (theirs.dtype, theirs.tolist())
 
 
 def test_dropping_imaginary_parts_warns(queue):

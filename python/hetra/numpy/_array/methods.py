@@ -9,17 +9,15 @@ from hetra.numpy._array.common import ArrayLikeMethods
 from hetra.numpy._array.ndarray import ndarray
 from hetra.numpy._array.scalar import DeviceScalar
 from hetra.numpy._base import native, protocols
-from hetra.numpy._base.dispatch import METHODS
+from hetra.numpy._base.delegation import delegate_functions
+from hetra.numpy._base.dispatch import METHODS, Method
 
 # The class's own methods whose plainest calls have a shortcut.
 _SHORTENED = ("astype", "clip", "flatten", "transpose")
 
 
 def _with_shortcut(name: str, general: Callable[..., Any], owner: str = "ndarray.") -> Any:
-    method = type("method", (native.Dispatcher,), {})()
-    native.route(method, general, owner + name)
-    functools.update_wrapper(method, general).__name__ = name
-    return method
+    return Method(name, general, owner + name)
 
 
 def _method_for(function: Any) -> Any:
@@ -44,3 +42,4 @@ def connect() -> None:
     ArrayLikeMethods.__array_function__ = protocols.array_function  # type: ignore[attr-defined]
     native.set_classes(ndarray, DeviceScalar)
     native.set_operators(hnp)
+    delegate_functions(hnp)

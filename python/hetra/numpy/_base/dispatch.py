@@ -102,6 +102,14 @@ def following(run: Callable[..., Any], *given: Any) -> Callable[..., Any]:
     return lambda *args, **kwargs: native.call_following(bound, args, kwargs)
 
 
+class Method(native.Dispatcher):
+    """A method of the arrays or of a ufunc, which tries the shortcut of this name first."""
+
+    def __init__(self, name: str, general: Callable[..., Any], shortcut: str) -> None:
+        native.route(self, general, shortcut)
+        functools.update_wrapper(self, general).__name__ = name
+
+
 class Counterpart(native.Dispatcher):
     """What stands for a function of NumPy's. The two are equal, so either finds a table's entry."""
 

@@ -77,6 +77,9 @@ def route_ufunc(
 ) -> None:
     """Give it an operation of ops.def as its shortcut, for each kind of type in "buifc"."""
 
+def delegate(self: Dispatcher, theirs: Callable[..., Any], most: int, writes: bool, /) -> None:
+    """Have NumPy's function answer the calls on the host that are no larger than `most`."""
+
 def as_method(function: Callable[..., Any], /) -> Any:
     """Return `function` in a form that binds to the instances of a class."""
 

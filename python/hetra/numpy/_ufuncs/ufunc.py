@@ -20,7 +20,8 @@ from hetra.numpy._base.arguments import (
     is_on_device,
     order_letter,
 )
-from hetra.numpy._base.dispatch import Counterpart, Route, answer, following
+from hetra.numpy._base.delegation import delegate_method
+from hetra.numpy._base.dispatch import Counterpart, Method, Route, answer, following
 from hetra.numpy._base.types import StaysInNumPy, element_type
 from hetra.numpy._base.typing import DType, DTypeLike, Result
 
@@ -127,7 +128,11 @@ class ufunc(Counterpart, metaclass=_AnyUfunc):
         bound = functools.partial(body, self)
         method = following(answer, bound, theirs, "__array_ufunc__", name == "at")
         method.__name__, method.__doc__ = name, theirs.__doc__
-        return method
+        if name == "__call__":
+            return method
+        dispatcher = Method(name, method, f"{self.__name__}.{name}")
+        delegate_method(dispatcher, self._theirs, name)
+        return dispatcher
 
     @functools.cached_property
     def reduce(self) -> Callable[..., Any]:
