@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "hetra/array.hpp"
 
@@ -11,6 +12,13 @@ namespace hetra {
 
 HETRA_API Array sort(const Array& x, std::int64_t axis = -1, bool descending = false);
 HETRA_API Array argsort(const Array& x, std::int64_t axis = -1, bool descending = false);
+
+/// As if sorted, but only at `places` along the axis: nothing before one of those is greater, and
+/// nothing after it is less. The order in between may differ from one device to another.
+HETRA_API Array partition(const Array& x, std::span<const std::int64_t> places,
+                          std::int64_t axis = -1);
+HETRA_API Array argpartition(const Array& x, std::span<const std::int64_t> places,
+                             std::int64_t axis = -1);
 
 struct TopK {
   Array values;

@@ -96,7 +96,9 @@ Array asarray(const Array& x, const ArrayOptions& options, Copy copy) {
 }
 
 Array apart_from(const Array& x, const Array& target) {
-  return x.memory().impl().may_overlap(target.memory().impl()) ? asarray(x, {}, Copy::always) : x;
+  return runtime::readable(x.memory()).may_overlap(target.memory().impl())
+             ? asarray(x, {}, Copy::always)
+             : x;
 }
 
 Array delivered(Array result, const Array* out) {

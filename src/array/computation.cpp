@@ -47,13 +47,14 @@ void Computation::write(const Array& target, expr::Value value) {
   if (is_recorded(value, nullptr, target)) return;
   const std::size_t output = add_stream(target);
   graph_.store(value, output);
+  runtime::behind_proxy(target.memory()).handle().note_write();
   settle();
 
   std::vector<Array> snapshots;
   for (std::size_t slot = 0; slot < output; ++slot) {
     const auto [input, is_origin] = slots_[slot];
     if (input == nullptr || is_origin ||
-        !input->memory().impl().may_overlap(target.memory().impl()) ||
+        !runtime::readable(input->memory()).may_overlap(target.memory().impl()) ||
         !plan::may_clobber(space_, output, slot)) {
       continue;
     }
@@ -98,7 +99,7 @@ void Computation::settle() {
   runtime::Block** block = blocks_.data();
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
     if (slots_[slot].array == nullptr) continue;
-    *block = &slots_[slot].array->memory().impl();
+    *block = &runtime::readable(slots_[slot].array->memory());
     space_.rebase(slot, (*block++)->data);
   }
 }
@@ -110,11 +111,22 @@ expr::Value Computation::gather(const Array& x, expr::Value offset) {
   return graph_.gather(x.dtype(), add_origin(x), held);
 }
 
+expr::Value Computation::gather_within(const Array& x, expr::Value offset) {
+  // A generated kernel also computes some elements beyond the shape.
+  return is_in_process(queue_) ? graph_.gather(x.dtype(), add_origin(x), offset)
+                               : gather(x, offset);
+}
+
+expr::Value Computation::search(const Array& sorted, Op op, expr::Value value) {
+  return graph_.search(op, graph_.cast(value, sorted.dtype()), add_origin(sorted), sorted.size());
+}
+
 void Computation::scatter(const Array& target, expr::Value offset, expr::Value value,
                           bool in_order) {
   if (element_count(space_.extents()) == 0) return;
   const std::size_t output = add_origin(target);
   graph_.scatter(graph_.cast(value, target.dtype()), output, offset);
+  runtime::behind_proxy(target.memory()).handle().note_write();
   settle();
   run_map(in_order ? plan::plan_in_order(space_) : plan::plan_map(space_, output));
 }

@@ -32,6 +32,11 @@ class Computation : Immovable {
   /// The elements of `x` at `offset` elements from its first. An offset is held within `x`, which
   /// has elements and does not overlap what `write` will be given.
   expr::Value gather(const Array& x, expr::Value offset);
+  /// Likewise, for offsets that are within `x` already.
+  expr::Value gather_within(const Array& x, expr::Value offset);
+  /// How many elements of `sorted`, a vector without gaps, compare with `value` as in
+  /// `Graph::search`.
+  expr::Value search(const Array& sorted, Op op, expr::Value value);
 
   /// The axes, from the slowest, in the order that best suits the arrays read so far.
   Dims memory_order() const { return space_.memory_order(); }

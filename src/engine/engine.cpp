@@ -28,7 +28,7 @@ struct Implementation {
 
 constexpr Implementation kHost{
     {host::map, host::reduce, host::scatter_reduce, host::scan, host::sort, host::compact,
-     host::matmul, host::solve_small, host::transform, vendor::lapack_solve},
+     host::matmul, host::solve_small, host::transform, vendor::lapack_solve, host::take},
     host::limits,
     vendor::lapack_limits};
 

@@ -56,6 +56,7 @@ using ScatterReduce = void(const Queue& queue, const expr::Graph& graph, const p
 using Scan = void(const Queue& queue, const ScanPlan& plan);
 using Sort = void(const Queue& queue, const SortPlan& plan);
 using Compact = void(const Queue& queue, const CompactPlan& plan);
+using Take = void(const Queue& queue, const TakePlan& plan);
 using Product = void(const Queue& queue, const ProductPlan& plan);
 using SolveSmall = void(const Queue& queue, const SmallSolvePlan& plan);
 using Transform = void(const Queue& queue, const TransformPlan& plan);
@@ -76,6 +77,8 @@ struct Engine {
   Transform* transform = nullptr;
   /// Only where `can_solve`.
   Solve* solve = nullptr;
+  /// Only where `Limits::takes_runs`.
+  Take* take = nullptr;
 };
 
 /// The queue's engine. While a profile or a transcript is kept, it first reports each plan to them.
@@ -102,6 +105,8 @@ struct Limits {
   double storing_cost = 24;
   /// Whether it runs a plan that is `in_order`.
   bool keeps_order = false;
+  /// Whether it has `take`, being quicker at that than at a graph that finds each element.
+  bool takes_runs = false;
 };
 Limits limits_of(const Queue& queue);
 

@@ -23,7 +23,8 @@ class Name {
       if (node.action == Action::select) add("where");
       if (node.action == Action::gather) add("gather");
       if (node.action == Action::scatter) add("scatter");
-      if (node.has_stream() && node.action != Action::position &&
+      if (node.action == Action::search) add("search");
+      if (node.has_stream() && node.action != Action::position && node.action != Action::search &&
           size_of(node.type) >= size_of(type_)) {
         type_ = node.type;
       }
@@ -117,6 +118,7 @@ std::string description(const Queue& queue, const expr::Graph& graph, const plan
 constexpr const char* title(const ScanPlan&) { return "scan"; }
 constexpr const char* title(const SortPlan&) { return "sort"; }
 constexpr const char* title(const CompactPlan&) { return "compact"; }
+constexpr const char* title(const TakePlan& plan) { return plan.puts ? "scatter" : "gather"; }
 constexpr const char* title(const ProductPlan&) { return "matmul"; }
 constexpr const char* title(const SmallSolvePlan&) { return "small matrices"; }
 constexpr const char* title(const TransformPlan&) { return "fft"; }
@@ -150,6 +152,6 @@ const Engine kObservedEngine{
     observed<&Engine::map>,    observed<&Engine::reduce>,      observed<&Engine::scatter_reduce>,
     observed<&Engine::scan>,   observed<&Engine::sort>,        observed<&Engine::compact>,
     observed<&Engine::matmul>, observed<&Engine::solve_small>, observed<&Engine::transform>,
-    observed<&Engine::solve>};
+    observed<&Engine::solve>,  observed<&Engine::take>};
 
 }  // namespace hetra::engine

@@ -5,9 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
+#include <span>
 
 #include "expr/reducers.hpp"
 #include "hetra/detail/fft_kind.hpp"
+#include "hetra/detail/op.hpp"
 #include "hetra/dtype.hpp"
 
 namespace hetra::engine {
@@ -39,6 +42,27 @@ struct SortPlan {
   std::byte* output;
   std::int64_t rows;
   std::int64_t length;
+  /// If there are any, ascending, it is enough that these places get what sorting would put there,
+  /// with nothing greater before them and nothing less after.
+  std::span<const std::int64_t> ranks = {};
+};
+
+/// Copies `count` runs of neighbouring elements from each layer of an array, or with `puts` to it.
+/// Of several runs for one place, the last wins.
+struct TakePlan {
+  DType type;
+  std::byte* array;
+  std::int64_t layers;
+  std::int64_t layer_stride;
+  /// Where each run starts in a layer. Like the stride, they count elements.
+  const std::int64_t* offsets;
+  std::int64_t count;
+  std::int64_t run;
+  /// The runs of all layers, without gaps.
+  std::byte* dense;
+  bool puts;
+  /// If given, every run that is put is merged into its place by this operation, in order.
+  std::optional<Op> merge;
 };
 
 /// Picks elements of a vector by a mask of bytes, in two runs. The first has no output, and sets

@@ -111,6 +111,15 @@ void Graph::scatter(Value value, std::size_t slot, Value offset) {
        .slot = static_cast<Value>(slot)});
 }
 
+Value Graph::search(Op op, Value value, std::size_t slot, std::int64_t length) {
+  return add({.action = Action::search,
+              .type = DType::int64,
+              .op = op,
+              .arity = 2,
+              .inputs = {value, constant(length, DType::int64)},
+              .slot = static_cast<Value>(slot)});
+}
+
 Value Graph::fold(Reducer reducer, Value value, const Element& divisor) {
   const DType type = type_of(value);
   return add({.action = Action::fold,
@@ -124,6 +133,7 @@ std::int64_t Graph::cost() const {
   std::int64_t cost = 0;
   for (const Node& node : nodes_) {
     if (node.action == Action::gather || node.action == Action::scatter) cost += 4;
+    if (node.action == Action::search) cost += 32;
     if (node.action == Action::select || node.action == Action::fold) cost += 1;
     if (node.action != Action::apply) continue;
     const bool needs_floats = (info(node.op).types & ~kInexact) == 0;

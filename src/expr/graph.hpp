@@ -27,12 +27,14 @@ enum class Action : std::uint8_t {
   store,     ///< Writes its input to the memory operand `slot`.
   gather,    ///< The element of operand `slot`, whose strides are zero, at the int64 offset given.
   scatter,   ///< Writes its second input to such an element, unless the offset is `kNowhere`.
+  search,    ///< How many of the first elements of such an operand, which is sorted, compare by
+             ///< `op` with the first input. The second is the operand's length.
   fold,  ///< `reducer` over its first input along the whole last axis. The second is the divisor.
 };
 
 inline constexpr std::array kActionNames{"load",   "position", "constant", "cast",
                                          "apply",  "select",   "compose",  "store",
-                                         "gather", "scatter",  "fold"};
+                                         "gather", "scatter",  "search",   "fold"};
 static_assert(kActionNames.size() == static_cast<std::size_t>(Action::fold) + 1);
 
 inline constexpr std::int64_t kNowhere = std::numeric_limits<std::int64_t>::min();
@@ -53,7 +55,7 @@ struct Node {
 
   bool has_stream() const {
     return action == Action::load || action == Action::position ||
-           (action >= Action::store && action <= Action::scatter);
+           (action >= Action::store && action <= Action::search);
   }
   /// Equal for two nodes exactly when they generate the same code.
   std::uint64_t key() const;
@@ -87,6 +89,9 @@ class Graph {
   /// Also runs for some elements beyond the space, so no inputs may give an offset out of bounds.
   Value gather(DType type, std::size_t slot, Value offset);
   void scatter(Value value, std::size_t slot, Value offset);
+  /// `op` is `less` or `less_equal`, in the order of sorting. The operand has the type of `value`,
+  /// of 4 bytes or more.
+  Value search(Op op, Value value, std::size_t slot, std::int64_t length);
   Value fold(Reducer reducer, Value value, const Element& divisor);
   /// Adds a node that is already primitive, such as one of another graph.
   [[gnu::always_inline]] Value add(const Node& node) {

@@ -231,7 +231,7 @@ std::optional<std::vector<Kernel::Snapshot>> KernelBuilder::snapshots_for(const 
   bool has_shifts = false;
   for (const Node& node : graph_.nodes()) {
     if (!node.has_stream() || bindings_[node.slot].buffer != write.target) continue;
-    if (node.action == Action::gather || loops_.unrolled.any()) return std::nullopt;
+    if (node.action != Action::load || loops_.unrolled.any()) return std::nullopt;
     has_shifts |= node.shift != 0;
     plan::Stream read = space_.streams()[node.slot];
     read.offset += node.shift;
@@ -435,8 +435,8 @@ Value KernelBuilder::read_stream(const Term& reader, const Node& node, const Ind
     });
   }
   Node read = node;
-  if (node.action == Action::gather) {
-    read.slot = stream(buffer, node.type, address);
+  if (node.action != Action::load) {
+    read.slot = stream(buffer, reader.space.streams()[node.slot].type, address);
     return graph_.add(read);
   }
   return memo_.get(address, buffer, with_type(kLoad, node.type), [&] {

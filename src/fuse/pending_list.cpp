@@ -110,6 +110,7 @@ PendingList& PendingList::of(const Queue& queue) {
 
 bool PendingList::record(const Queue& own_queue, const Pass& pass) {
   std::string line = runtime::is_profiling() ? runtime::current_line() : std::string();
+  pass.output.memory.handle().note_write();
   while (can_defer(pass)) {
     runtime::Block* elsewhere = nullptr;
     {

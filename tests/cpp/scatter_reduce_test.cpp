@@ -11,7 +11,7 @@ namespace {
 HETRA_ON_EACH_DEVICE(ScatterReduce);
 
 constexpr std::int64_t kCount = 70'001;
-/// Sizes for each way that the engines have: private bins, and a sort or one loop.
+/// Sizes for each way that the engines have: private bins, and atomics, a sort or one loop.
 constexpr std::array<std::int64_t, 3> kBinCounts{1, 10, 50'000};
 
 /// Half of them name the last bin.
@@ -50,6 +50,7 @@ TEST_P(ScatterReduce, CountsEveryRepeat) {
   expect_as_a_loop<float>(queue, Op::add, small, std::plus());
   expect_as_a_loop<std::uint8_t>(queue, Op::bitwise_xor, scrambled, std::bit_xor());
   expect_as_a_loop<std::int64_t>(queue, Op::minimum, scrambled, std::ranges::min);
+  expect_as_a_loop<std::int32_t>(queue, Op::maximum, scrambled, std::ranges::max);
 }
 
 TEST_P(ScatterReduce, RoundsTheSameEachTime) {

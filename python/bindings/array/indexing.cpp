@@ -2,6 +2,7 @@
 
 #include "array/functions.hpp"
 #include "array/op_names.hpp"
+#include "hetra/detail/bounds.hpp"
 #include "hetra/fuse.hpp"
 #include "hetra/indexing.hpp"
 #include "runtime/objects.hpp"
@@ -110,6 +111,8 @@ void bind_indexing(nb::module_& module, ArrayClass& array) {
   def_function(module, "take_along_axis", take_along_axis, {"x", "indices", "axis", "mode"});
   def_function(module, "put_along_axis", put_along_axis,
                {"x", "indices", "values", "axis", "mode"});
+  def_function(module, "farthest_from", farthest_from, {"indices", "start"});
+  def_function(module, "are_within", are_within, {"indices", "start", "stop"});
   array.def("__getitem__", get_item, kInterruptible)
       .def("__setitem__", set_item, kInterruptible)
       .def("__len__", length)

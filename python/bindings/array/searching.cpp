@@ -15,6 +15,8 @@ void bind_searching(nb::module_& module) {
 
   def_function(module, "sort", sort, {"x", "axis", "descending"});
   def_function(module, "argsort", argsort, {"x", "axis", "descending"});
+  def_function(module, "partition", partition, {"x", "kth", "axis"});
+  def_function(module, "argpartition", argpartition, {"x", "kth", "axis"});
   def_function(module, "top_k",
                +[](In x, std::int64_t k, std::optional<std::int64_t> axis, bool largest) {
                  const TopK top = top_k(x, k, axis, largest);

@@ -2,6 +2,7 @@
 
 #include "hetra/statistics.hpp"
 #include "array/functions.hpp"
+#include "hetra/detail/sampled.hpp"
 #include "hetra/products.hpp"
 #include "hetra/windows.hpp"
 
@@ -32,6 +33,8 @@ void bind_statistics(nb::module_& module) {
   def_quantile<quantile>(module, "quantile");
   def_quantile<nanquantile>(module, "nanquantile");
   def_function(module, "gradient", gradient, {"f", "axis", "the spacing", "edge_order"});
+  def_function(module, "interpolate_linearly", interpolate_linearly, {"x", "xp", "fp"});
+  def_function(module, "sliding_products", sliding_products, {"a", "v", "before", "after"});
   def_function(module, "pad", pad_with, {"x", "pad_width", "constant_values", "mode"});
   def_function(module, "sliding_window_view", sliding_window_view, {"x", "window_shape", "axis"});
   def_function(module, "einsum",

@@ -137,7 +137,7 @@ std::int64_t Step::lay_out(const Machine& machine) {
     } else if (registers_[i] == kUnused) {
       continue;
     }
-    if (node.action == Action::fold || ~ever_taken == 0) return 0;
+    if (node.action == Action::fold || node.action == Action::search || ~ever_taken == 0) return 0;
     const bool is_wide = node.type == DType::complex128;
     if (is_wide) value_words_ = 2;
     if (node.action == Action::load) {
@@ -247,6 +247,7 @@ void Bytecode::add(const Step& step, std::int64_t clusters) {
       case Action::scatter:
         emit(opcode::kScatter + size_of(node.type), record(), input(0), input(1));
         break;
+      case Action::search:
       case Action::fold:
         break;
     }

@@ -119,6 +119,17 @@ std::string Emitter::conversion(const Node& node, const std::string& name) const
              node.type == DType::boolean ? cat(value, " != 0") : cat("(", type, ")", value), ";\n");
 }
 
+std::string Emitter::search(const Node& node, const std::string& name) const {
+  const std::string before = source_.body("op_sorts_before", graph_.type_of(node.inputs[0]));
+  const std::string probe = cat(start_name(node.slot), "[", name, " + step - 1]");
+  const std::string passes = node.op == Op::less
+                                 ? cat(before, "(", probe, ", ", input(node, 0), ")")
+                                 : cat("!", before, "(", input(node, 0), ", ", probe, ")");
+  return cat("i64 ", name, " = 0;\nfor (i64 left = ", input(node, 1),
+             "; left > 0; left >>= 1) {\n  const i64 step = (left + 1) >> 1;\n  if (", passes, ") ",
+             name, " += step;\n}\n");
+}
+
 std::string Emitter::computation(const Node& node, const std::string& name) const {
   const auto define = [&](const std::string& value) {
     return cat("const ", source_.type(node.type), " ", name, " = ", value, ";\n");
@@ -149,6 +160,8 @@ std::string Emitter::computation(const Node& node, const std::string& name) cons
     case Action::scatter:
       return cat("if (${column} + ${v} < ${columns} && ", input(node, 0), " > -", kMaxReach + 1,
                  ") ", start_name(node.slot), "[", input(node, 0), "] = ", input(node, 1), ";\n");
+    case Action::search:
+      return search(node, name);
     case Action::fold:
       break;
   }

@@ -61,6 +61,7 @@ class Emitter {
   static std::string element(const expr::Node& node, const std::string& offset);
   std::string computation(const expr::Node& node, const std::string& name) const;
   std::string conversion(const expr::Node& node, const std::string& name) const;
+  std::string search(const expr::Node& node, const std::string& name) const;
   std::string pack(const expr::Node& node) const { return source_.pack(node.type, variant_.width); }
   /// The stream's offset at `column`, an expression.
   std::string offset(std::size_t slot, std::string_view column) const;

@@ -25,6 +25,8 @@ enum class KernelKind : std::uint8_t {
   reduce_elements,
   reduce_states,
   scatter_atomic,
+  scatter_rounding,
+  scatter_exchange,
   scatter_private,
   scatter_segments,
   scan,

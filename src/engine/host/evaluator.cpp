@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "engine/host/scratch.hpp"
+#include "engine/host/search_loops.hpp"
 
 namespace hetra::engine::host {
 namespace {
@@ -81,6 +82,9 @@ void Evaluator::run(std::int64_t tile_number) {
       count_off(node, target);
     } else if (node.action == Action::gather) {
       moves_.gather[size_class(node.type)](target, input(0), address(node), nullptr, tile_.count);
+    } else if (node.action == Action::search) {
+      search_loop(node.op, nodes_[node.inputs[0]].type)(target, input(0), input(1), address(node),
+                                                        tile_.count);
     } else if (node.action == Action::scatter) {
       moves_.scatter[size_class(node.type)](address(node), input(0), input(1), nullptr,
                                             tile_.count);
@@ -176,22 +180,30 @@ void Evaluator::count_off(const Node& node, std::byte* target) const {
 }
 
 void Evaluator::exchange(const Node& node, std::byte* buffer, bool into_buffer) const {
+  constexpr std::int64_t kShortRow = 16;
   const std::size_t rank = tile_.extents.size();
   const auto strides = space_.strides(node.slot).last(rank);
   const std::int64_t size = size_of(node.type);
   const std::int64_t columns = tile_.extents.back();
-  const std::int64_t rows = rank > 1 ? tile_.extents[rank - 2] : 1;
   const Copy copy = moves_.copy[size_class(node.type)];
   const std::int64_t moved = !into_buffer && strides.back() == 0 ? 1 : columns;
+  // A stack of tiny matrices goes as one patch for each of their rows, and not one for each matrix.
+  const bool is_stack =
+      rank > 2 && columns < kShortRow && tile_.extents[rank - 3] > tile_.extents[rank - 2];
+  const std::size_t outer = rank - std::min<std::size_t>(rank, is_stack ? 3 : 2);
+  const std::int64_t rows = rank > 1 ? tile_.extents[outer] : 1;
+  const std::int64_t patches = is_stack ? tile_.extents[rank - 2] : 1;
   std::byte* memory = address(node);
-  for_each_offset(std::span(tile_.extents).first(rank > 1 ? rank - 2 : 0), strides.data(), 0,
-                  [&](std::int64_t offset) {
-                    const Patch dense{buffer, columns, 1};
-                    const Patch strided{memory + offset * size, rank > 1 ? strides[rank - 2] : 0,
-                                        strides.back()};
-                    copy(into_buffer ? dense : strided, into_buffer ? strided : dense, rows, moved);
-                    buffer += rows * columns * size;
-                  });
+  for_each_offset(
+      std::span(tile_.extents).first(outer), strides.data(), 0, [&](std::int64_t offset) {
+        for (std::int64_t i = 0; i < patches; ++i) {
+          const Patch dense{buffer + i * columns * size, patches * columns, 1};
+          const Patch strided{memory + (offset + (is_stack ? i * strides[rank - 2] : 0)) * size,
+                              rank > 1 ? strides[outer] : 0, strides.back()};
+          copy(into_buffer ? dense : strided, into_buffer ? strided : dense, rows, moved);
+        }
+        buffer += rows * patches * columns * size;
+      });
 }
 
 }  // namespace hetra::engine::host

@@ -13,7 +13,8 @@ Limits limits(const Queue& queue) {
           .stores = 64,
           .reductions = 64,
           .row_length = 1 << 15,
-          .keeps_order = true};
+          .keeps_order = true,
+          .takes_runs = true};
 }
 
 }  // namespace hetra::engine::host

@@ -12,6 +12,7 @@ ScatterReduce scatter_reduce;
 Scan scan;
 Sort sort;
 Compact compact;
+Take take;
 Product matmul;
 SolveSmall solve_small;
 Transform transform;

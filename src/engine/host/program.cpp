@@ -82,7 +82,9 @@ Program::Program(const expr::Graph& graph, const Tiling& tiling, std::span<const
     const Step& step = steps[i];
     if (step.is_absorbed || step.is_fixed) continue;
     active.push_back(static_cast<Value>(i));
-    const std::size_t runs = nodes[i].action == Action::fold ? 1 : step.arity;
+    const bool ends_in_number =
+        nodes[i].action == Action::fold || nodes[i].action == Action::search;
+    const std::size_t runs = ends_in_number ? 1 : step.arity;
     for (std::size_t k = 0; k < runs && step.chain == nullptr && !step.is_scalar(); ++k) {
       steps[step.inputs[k]].is_line = false;
     }

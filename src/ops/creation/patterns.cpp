@@ -90,8 +90,10 @@ Array arange(const Scalar& start, const Scalar& stop, const Scalar& step,
   const long double stride = length > 1 ? std::trunc(start.real() + step.real()) - first : 0;
   Scalar::integer(first).to(result.dtype());
   Scalar::integer(first + stride * static_cast<long double>(length - 1)).to(result.dtype());
-  computation.write(result,
-                    progression(computation, DType::uint64, wrapped(first), wrapped(stride)));
+  const bool is_count = stride == 1 && std::fabs(first) < 0x1p31L;
+  computation.write(
+      result, is_count ? computation.count(static_cast<std::int64_t>(first), {1})
+                       : progression(computation, DType::uint64, wrapped(first), wrapped(stride)));
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "hetra/detail/bounds.hpp"
 #include "hetra/indexing.hpp"
 #include "hetra/manipulation.hpp"
 #include "hetra/reductions.hpp"
@@ -34,25 +35,10 @@ const Array* whole_mask(const Array& x, std::span<const Index> indices) {
   return is_mask(mask) && mask->shape() == x.shape() ? mask : nullptr;
 }
 
-/// Whether each index plus `shift` is from 0 up to `end`. Without its sign, a negative number is
-/// too high, so one pass tells.
-bool are_within(const Array& indices, std::int64_t shift, long double end) {
-  Computation computation(indices.queue(), indices.shape());
-  const expr::Value index = computation.read(indices, DType::uint64);
-  if (shift != 0) computation.graph().apply(Op::add, index, shift);
-  const AxisSet axes = normalize_axes(natural_axes(indices.ndim()), indices.ndim());
-  return computation.reduce(expr::Reducer::max, axes, UsmKind::device, 1).item().real() < end;
-}
-
 /// Returns the cheapest mode that reads the indices rightly.
 IndexMode check_bounds(const Array& indices, std::int64_t extent, std::size_t axis) {
-  if (indices.size() == 0 || !is_integer(indices.dtype()) || are_within(indices, 0, extent)) {
-    return IndexMode::clip;
-  }
-  if (kind_of(indices.dtype()) == Kind::signed_integer &&
-      are_within(indices, extent, 2.0L * extent)) {
-    return IndexMode::wrap;
-  }
+  if (!is_integer(indices.dtype()) || are_within(indices, 0, extent)) return IndexMode::clip;
+  if (are_within(indices, -extent, extent)) return IndexMode::wrap;
   const Scalar highest = max(indices).item();
   fail(Errc::index, "index ", highest.real() >= extent ? highest : min(indices).item(),
        " is out of bounds for axis ", axis, " with size ", extent);
@@ -90,8 +76,12 @@ class Subscript {
     }
   }
 
-  /// A mask picks each element once.
-  bool may_repeat() const { return index_arrays_ != 1 || !has_mask_; }
+  /// For indices that `selection` has checked. A mask picks each element once.
+  bool may_repeat() const {
+    if (index_arrays_ != 1 || has_mask_) return index_arrays_ != 1;
+    const auto [indices, axis] = unchecked_[0];
+    return !are_known_distinct(*indices, x_.shape()[axis]);
+  }
 
   Selection selection() const {
     const Array base = index(x_, basic_);
@@ -224,7 +214,9 @@ void scatter_at(const Array& x, std::span<const Index> indices, const Operand& v
       return;
     }
     const Subscript subscript(x, indices);
-    return subscript.selection().write(value, subscript.may_repeat());
+    const Selection selection = subscript.selection();
+    const bool has_values = value.array() != nullptr && value.array()->size() > 1;
+    return selection.write(value, has_values && subscript.may_repeat());
   }
   const Queue& queue = place({x, *mask, value}).queue;
   Computation computation(queue, x.shape());

@@ -47,11 +47,63 @@ expr::Value Selection::offsets(Computation& computation, std::span<const Picker>
   return sum.value_or(0);
 }
 
+std::optional<Selection::Runs> Selection::as_runs() const {
+  constexpr std::int64_t kLeastElements = 1024;
+  if (element_count(shape_) < kLeastElements || Tracing::active != nullptr ||
+      !engine::limits_of(x_.queue()).takes_runs) {
+    return std::nullopt;
+  }
+  Runs runs{1, 0, 1, Dims(shape_.size(), 1)};
+  for (const Picker& picker : pickers_) broadcast_with(runs.index_shape, picker.indices.shape());
+  if (runs.index_shape.size() != shape_.size()) return std::nullopt;
+  std::size_t end = shape_.size();
+  // Takes the last axes that are left, while no index changes along them and they have one stride.
+  const auto join_axes = [&](std::int64_t& length, std::int64_t stride) {
+    for (; end > 0 && runs.index_shape[end - 1] == 1; length *= shape_[--end]) {
+      if (shape_[end - 1] != 1 && steps_[end - 1] != length * stride) break;
+    }
+  };
+  join_axes(runs.length, 1);
+  for (; end > 0 && runs.index_shape[end - 1] == shape_[end - 1]; --end) {
+    if (shape_[end - 1] != 1 && steps_[end - 1] != 0) return std::nullopt;
+  }
+  if (end > 0) runs.layer_stride = steps_[end - 1];
+  join_axes(runs.layers, runs.layer_stride);
+  // Single elements are found as quickly by a graph, which joins other pending work.
+  const bool pays = runs.length > 1 || (runs.layers > 1 && element_count(runs.index_shape) > 1);
+  const bool has_distinct_layers = runs.layers == 1 || runs.layer_stride != 0;
+  return end == 0 && pays && has_distinct_layers ? std::optional(std::move(runs)) : std::nullopt;
+}
+
+void Selection::copy_runs(const Runs& runs, const Array& dense, bool puts,
+                          std::optional<Op> merge) const {
+  const Queue& queue = x_.queue();
+  Computation finding(queue, runs.index_shape);
+  const Array starts = finding.collect(
+      offsets(finding, pickers_, Dims(shape_.size(), 0), x_.strides()), UsmKind::device);
+  const engine::TakePlan plan{x_.dtype(),
+                              address_of(x_),
+                              runs.layers,
+                              runs.layer_stride,
+                              reinterpret_cast<const std::int64_t*>(address_of(starts)),
+                              starts.size(),
+                              runs.length,
+                              address_of(dense),
+                              puts,
+                              merge};
+  use_arrays(queue, {&x_, &starts, &dense}, [&] { engine::engine_for(queue).take(queue, plan); });
+}
+
 Array Selection::read() const {
   if (element_count(shape_) == 0) return empty(shape_, {x_.dtype(), x_.queue(), kind_});
+  if (const std::optional<Runs> runs = as_runs()) {
+    Array result = empty(shape_, {x_.dtype(), x_.queue(), kind_});
+    copy_runs(*runs, result, false);
+    return result;
+  }
   Computation computation(x_.queue(), shape_);
   return computation.collect(
-      computation.gather(x_, offsets(computation, pickers_, steps_, x_.strides())), kind_);
+      computation.gather_within(x_, offsets(computation, pickers_, steps_, x_.strides())), kind_);
 }
 
 bool Selection::can_clash(const Array& values) const {
@@ -71,22 +123,50 @@ Dims Selection::index_shape() const {
   return shape;
 }
 
-Array Selection::superseded() const {
-  // The elements that can be picked are numbered without gaps, which makes the keys short.
+Selection::Numbering Selection::numbering() const {
+  Numbering numbers{Dims(shape_.size(), 0), Dims(x_.ndim(), 0), 1};
+  const auto next = [&](std::int64_t extent) {
+    return std::exchange(numbers.count, numbers.count * extent);
+  };
   const Dims shape = index_shape();
-  Dims steps(shape.size(), 0);
-  Dims strides(x_.ndim(), 0);
-  std::int64_t places = 1;
-  for (const Picker& picker : pickers_) {
-    strides[picker.axis] = std::exchange(places, places * x_.shape()[picker.axis]);
-  }
+  for (const Picker& picker : pickers_)
+    numbers.strides[picker.axis] = next(x_.shape()[picker.axis]);
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    if (steps_[axis] != 0) steps[axis] = std::exchange(places, places * shape[axis]);
+    if (steps_[axis] != 0 && shape[axis] > 1) numbers.steps[axis] = next(shape[axis]);
   }
-  const DType type = Scalar(places).fits(DType::int32) ? DType::int32 : DType::int64;
-  Computation numbering(x_.queue(), shape);
-  const Array keys = flattened(numbering.collect(
-      numbering.graph().cast(offsets(numbering, pickers_, steps, strides), type), UsmKind::device));
+  return numbers;
+}
+
+expr::Value Selection::is_superseded(Computation& computation, std::span<const Picker> pickers,
+                                     std::optional<Array>& table) const {
+  // Unless the elements are far more than the indices, each can note the last index that picks it.
+  constexpr std::int64_t kMostPerIndex = 64;
+  constexpr std::int64_t kFewElements = 1 << 22;
+  const Dims shape = index_shape();
+  const std::int64_t count = element_count(shape);
+  const Numbering numbers = numbering();
+  if (!std::in_range<std::int32_t>(std::max(count, numbers.count)) ||
+      numbers.count > std::max(kMostPerIndex * count, kFewElements)) {
+    return computation.read(table.emplace(superseded(numbers)));
+  }
+  const Dims turns = broadcast_strides(shape, c_strides(shape), shape_);
+  const Array& last = table.emplace(zeros({numbers.count}, {DType::int32, x_.queue()}));
+  Computation noting(x_.queue(), shape);
+  const expr::Value number = offsets(noting, pickers, numbers.steps, numbers.strides);
+  noting.scatter_reduce(Op::maximum, last, number, noting.count(0, turns));
+  const std::array compared{
+      computation.gather(last, offsets(computation, pickers, numbers.steps, numbers.strides)),
+      computation.count(0, turns)};
+  return computation.graph().apply(Op::not_equal, DType::int32, compared);
+}
+
+Array Selection::superseded(const Numbering& numbers) const {
+  const Dims shape = index_shape();
+  const DType type = Scalar(numbers.count).fits(DType::int32) ? DType::int32 : DType::int64;
+  Computation finding(x_.queue(), shape);
+  const expr::Value number = offsets(finding, pickers_, numbers.steps, numbers.strides);
+  const Array keys =
+      flattened(finding.collect(finding.graph().cast(number, type), UsmKind::device));
 
   // A stable sort puts each index just before the next that picks the same element.
   const Array order = argsort(keys);
@@ -120,6 +200,14 @@ void Selection::merge(Op op, const Operand& value) const {
   Computation computation(x_.queue(), shape_);
   const expr::Value values = computation.read(source ? Operand(*source) : value, x_.dtype());
   if (element_count(shape_) == 0) return;
+  if (const std::optional<Runs> runs =
+          source && source->shape() == shape_ ? as_runs() : std::nullopt) {
+    // With few bins, threads do better to share the elements, each with bins of its own.
+    constexpr std::int64_t kLongRun = 8;
+    if (runs->length >= kLongRun || (runs->length > 1 && kLongRun * x_.size() > source->size())) {
+      return copy_runs(*runs, asarray(*source, {.dtype = x_.dtype(), .order = Order::c}), true, op);
+    }
+  }
   const std::vector<Picker> pickers = pickers_apart();
   computation.scatter_reduce(op, x_, offsets(computation, pickers, steps_, x_.strides()), values);
 }
@@ -131,22 +219,28 @@ void Selection::write(const Operand& value, bool may_repeat) const {
   Computation computation(x_.queue(), shape_);
   const expr::Value values = computation.read(source ? Operand(*source) : value, x_.dtype());
   if (element_count(shape_) == 0) return;
+  if (source && source->shape() == shape_) {
+    if (const std::optional<Runs> runs = as_runs()) {
+      return copy_runs(*runs, asarray(*source, {.dtype = x_.dtype(), .order = Order::c}), true);
+    }
+  }
   const std::vector<Picker> pickers = pickers_apart();
   const expr::Value offset = offsets(computation, pickers, steps_, x_.strides());
   if (!may_repeat || !source || !can_clash(*source)) return computation.scatter(x_, offset, values);
 
-  // Sorting the indices pays only where each stands for a long row, which threads can then share.
+  // Finding the last indices pays only where each stands for a long row, which threads can then
+  // share.
   constexpr std::int64_t kLongRow = 256;
   const std::int64_t size = element_count(shape_);
   if (engine::limits_of(x_.queue()).keeps_order &&
       (size < kLongRow * kLongRow || size < kLongRow * element_count(index_shape()))) {
     return computation.scatter(x_, offset, values, true);
   }
-  const Array skipped = superseded();
+  std::optional<Array> table;
+  const expr::Value is_skipped = is_superseded(computation, pickers, table);
   expr::Graph& graph = computation.graph();
   const expr::Value nowhere = graph.constant(expr::kNowhere, DType::int64);
-  computation.scatter(x_, graph.select(computation.read(skipped), DType::int64, nowhere, offset),
-                      values);
+  computation.scatter(x_, graph.select(is_skipped, DType::int64, nowhere, offset), values);
 }
 
 Selection along_vector(const Array& given, const Array& indices, std::optional<std::int64_t> axis,

@@ -38,6 +38,18 @@ class Selection {
   /// axes of `x` times `strides`.
   expr::Value offsets(Computation& computation, std::span<const Picker> pickers, const Dims& steps,
                       const Dims& strides) const;
+  /// The shape as layers of runs, if the engine would rather copy those than find each element.
+  struct Runs {
+    std::int64_t layers;
+    std::int64_t layer_stride;
+    std::int64_t length;
+    /// The shape, with 1 for the axes of the layers and of a run.
+    Dims index_shape;
+  };
+  std::optional<Runs> as_runs() const;
+  /// Copies the runs to `dense`, which has the shape in C order, or with `puts` from it.
+  void copy_runs(const Runs& runs, const Array& dense, bool puts,
+                 std::optional<Op> merge = {}) const;
   /// The array in `value`, if there is one, in memory that writing to `x` leaves alone.
   std::optional<Array> source_of(const Operand& value) const;
   /// Likewise the pickers.
@@ -46,8 +58,19 @@ class Selection {
   bool can_clash(const Array& values) const;
   /// The shape, with 1 for each axis along which the same indices only serve another part of `x`.
   Dims index_shape() const;
-  /// A mask of that shape: where a later index picks the same element.
-  Array superseded() const;
+  /// Numbers without gaps for the elements that can be picked, as `offsets` takes them.
+  struct Numbering {
+    Dims steps;
+    Dims strides;
+    std::int64_t count;
+  };
+  Numbering numbering() const;
+  /// For each element of the pass, whether a later index picks the same element. The pass reads
+  /// `table`, which is made here.
+  expr::Value is_superseded(Computation& computation, std::span<const Picker> pickers,
+                            std::optional<Array>& table) const;
+  /// The same as a mask of the index shape, found by sorting.
+  Array superseded(const Numbering& numbers) const;
 
   Array x_;
   Dims shape_;

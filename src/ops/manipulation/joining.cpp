@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "hetra/creation.hpp"
 #include "hetra/data_types.hpp"
+#include "hetra/detail/bounds.hpp"
 #include "hetra/detail/direct.hpp"
 #include "hetra/elementwise.hpp"
 #include "hetra/indexing.hpp"
@@ -161,11 +162,14 @@ Array repeat(const Array& x, const Operand& counts, std::optional<std::int64_t> 
     return asarray(repeated(x, along, count, false), {.usm_kind = kind});
   }
   if (vector->size() == 0) return empty_like(x, {.usm_kind = kind});
-  check(min(*vector).item());
-  product(check(max(*vector).item()), vector->size());
-  const Array ends = cumulative_sum(*vector, {.dtype = DType::int64});
+  const Array numbers =
+      is_integer(vector->dtype()) ? *vector : asarray(*vector, {.dtype = DType::uint8});
+  const Scalar most = farthest_from(numbers, 0);
+  if (!most.fits(DType::int64)) check(min(numbers).item());
+  product(check(most), numbers.size());
+  const Array ends = cumulative_sum(numbers, {.dtype = DType::int64});
   const Array positions = arange(0, index(ends, {-1}).item(), 1, {DType::int64, x.queue(), kind});
-  return take(x, searchsorted(ends, positions, Side::right), axis);
+  return take(x, searchsorted(ends, positions, Side::right), axis, IndexMode::clip);
 }
 
 }  // namespace hetra

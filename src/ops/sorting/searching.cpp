@@ -1,8 +1,7 @@
 #include "hetra/searching.hpp"
 
-#include <bit>
-
 #include "array/computation.hpp"
+#include "base/arithmetic.hpp"
 #include "base/text.hpp"
 #include "hetra/creation.hpp"
 #include "hetra/elementwise.hpp"
@@ -11,14 +10,12 @@
 #include "hetra/reductions.hpp"
 #include "ops/indexing/compaction.hpp"
 #include "ops/manipulation/views.hpp"
+#include "ops/sorting/sorted_as.hpp"
 
 namespace hetra {
 namespace {
 
 using expr::Value;
-
-/// A binary search takes this many halvings in each pass over the values.
-constexpr int kStepsPerPass = 8;
 
 void check_same_shape(const Array& condition, const Array& x) {
   if (condition.shape() != x.shape()) {
@@ -59,6 +56,14 @@ void place(const Array& x, const Array& condition, const Array& values) {
     if (any(mask).item().real() != 0) fail(Errc::value, "there are elements to set, but no values");
     return;
   }
+  // Counting costs the host no wait.
+  if (is_in_process(x.queue()) && x.is_c_contiguous() && Tracing::active == nullptr) {
+    const Compaction compaction(mask);
+    const Array enough = slice_of(values, 0, 0, std::min(values.size(), compaction.count()));
+    if (enough.size() == 0) return;
+    const Array repeated = tile(enough, {ceil_div(compaction.count(), enough.size())});
+    return compaction.expand(x, slice_of(repeated, 0, 0, compaction.count()));
+  }
   const Array counts = reshape(cumulative_sum(flattened(mask)), mask.shape());
   const Array source = apart_from(values, x);
   Computation computation(x.queue(), x.shape());
@@ -82,30 +87,14 @@ Array searchsorted(const Array& given, const Operand& values, Side side, const A
          " of ", sorter->shape());
   }
   const DType type = common_type(queue, {given, values});
-  const Array sorted =
-      asarray(sorter != nullptr ? take(given, *sorter) : given, {.dtype = type, .order = Order::c});
   const Dims shape = values.array() != nullptr ? values.array()->shape() : Dims();
-  const std::int64_t length = sorted.size();
-
-  // Each step moves on by a power of two, if all the elements that it passes go before the value.
-  Array found = zeros(shape, {DType::int64, queue, kind});
-  for (auto step = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(length)); step != 0;) {
-    Computation computation(queue, shape);
-    expr::Graph& graph = computation.graph();
-    const Value value = computation.read(values, type);
-    Value position = computation.read(found);
-    for (int i = 0; i < kStepsPerPass; ++i, step /= 2) {
-      const Value further = graph.apply(Op::minimum, graph.apply(Op::add, position, step), length);
-      const Value passed = computation.gather(sorted, graph.apply(Op::subtract, further, 1));
-      position = side == Side::left
-                     ? graph.select(graph.apply(Op::sorts_before, type, {passed, value}),
-                                    DType::int64, further, position)
-                     : graph.select(graph.apply(Op::sorts_before, type, {value, passed}),
-                                    DType::int64, position, further);
-    }
-    computation.write(found, position);
-  }
-  return found;
+  if (given.size() == 0) return zeros(shape, {DType::int64, queue, kind});
+  const Array sorted = asarray(sorter != nullptr ? take(given, *sorter) : given,
+                               {.dtype = sorted_as(type), .order = Order::c});
+  Computation computation(queue, shape);
+  const Op passes = side == Side::left ? Op::less : Op::less_equal;
+  return computation.collect(computation.search(sorted, passes, computation.read(values, type)),
+                             kind);
 }
 
 }  // namespace hetra

@@ -9,8 +9,10 @@
 #include "hetra/reductions.hpp"
 #include "hetra/searching.hpp"
 #include "hetra/sorting.hpp"
+#include "ops/indexing/compaction.hpp"
 #include "ops/indexing/selection.hpp"
 #include "ops/manipulation/views.hpp"
+#include "ops/sorting/sorted_as.hpp"
 
 namespace hetra {
 namespace {
@@ -18,50 +20,92 @@ namespace {
 /// Below this, finding the range costs more than sorting.
 constexpr std::int64_t kLeastForTable = 1 << 12;
 
-/// The distinct integers, if their range is small enough to tick them off in a table.
-std::optional<Array> unique_by_table(const Array& x) {
-  if (!is_integer(x.dtype()) || x.size() < kLeastForTable) return std::nullopt;
-  const std::array ends = call_fused([&] { return std::array{min(x), max(x)}; });
-  const Scalar least = ends[0].item();
-  const long double range = ends[1].item().real() - least.real() + 1;
-  if (range > static_cast<long double>(x.size())) return std::nullopt;
+/// Ticks off or counts the integers of `x` in a table, which spans their range.
+class Table {
+ public:
+  Table(const Array& x, const Scalar& least, std::int64_t size)
+      : x_(x), least_(least), size_(size) {}
 
-  const Array table =
-      zeros({static_cast<std::int64_t>(range)}, {DType::boolean, x.queue(), x.usm_kind()});
-  Computation computation(x.queue(), x.shape());
-  expr::Graph& graph = computation.graph();
-  const expr::Value entry = graph.apply(Op::subtract, DType::int64,
-                                        {computation.read(x), computation.read(least, x.dtype())});
-  // Looking first spares the caches all but a few writes. A stale answer only costs one more.
-  const std::array parts{computation.gather(table, entry),
-                         computation.read(expr::kNowhere, DType::int64)};
-  const expr::Value offset = graph.select(parts[0], DType::int64, parts[1], entry);
-  computation.scatter(table, offset, computation.read(true, DType::boolean));
-  return asarray(nonzero(table)[0], {.dtype = x.dtype()}) + least;
-}
+  Unique unique(const UniqueOptions& options) const {
+    const Array found = options.counts ? merged(Op::add, 0) : ticked();
+    const Array entries = nonzero(found)[0];
+    Unique result{asarray(entries, {.dtype = x_.dtype()}) + least_};
+    if (options.counts) result.counts = take(found, entries);
+    if (options.indices) result.indices = take(merged(Op::minimum, x_.size()), entries);
+    if (options.inverse) {
+      const Array ranks = cumulative_sum(found != 0) - 1;
+      Computation computation(x_.queue(), x_.shape());
+      result.inverse =
+          computation.collect(computation.gather_within(ranks, entry(computation)), x_.usm_kind());
+    }
+    return result;
+  }
+
+ private:
+  /// Held within the table, since memory that others can write may have changed.
+  expr::Value entry(Computation& computation) const {
+    expr::Graph& graph = computation.graph();
+    const expr::Value above = graph.apply(
+        Op::subtract, DType::uint64, {computation.read(x_), computation.read(least_, x_.dtype())});
+    return graph.cast(graph.apply(Op::minimum, above, size_ - 1), DType::int64);
+  }
+
+  Array ticked() const {
+    Array table = zeros({size_}, {DType::boolean, x_.queue(), x_.usm_kind()});
+    Computation computation(x_.queue(), x_.shape());
+    const expr::Value own = entry(computation);
+    // Looking first spares the caches all but a few writes. A stale answer only costs one more.
+    const std::array parts{computation.gather_within(table, own),
+                           computation.read(expr::kNowhere, DType::int64)};
+    const expr::Value offset = computation.graph().select(parts[0], DType::int64, parts[1], own);
+    computation.scatter(table, offset, computation.read(true, DType::boolean));
+    return table;
+  }
+
+  /// The sum of a one for each element, or the minimum of their positions.
+  Array merged(Op op, std::int64_t start) const {
+    const Array table = full({size_}, start, {DType::int64, x_.queue(), UsmKind::device});
+    Computation computation(x_.queue(), x_.shape());
+    const expr::Value own = entry(computation);
+    computation.scatter_reduce(op, table, own,
+                               op == Op::add ? computation.read(1, DType::int64)
+                                             : computation.count(0, c_strides(x_.shape())));
+    return asarray(table, {.usm_kind = x_.usm_kind()});
+  }
+
+  const Array& x_;
+  Scalar least_;
+  std::int64_t size_;
+};
 
 }  // namespace
 
 Unique unique(const Array& x, const UniqueOptions& options) {
-  if (!options.indices && !options.inverse && !options.counts) {
-    if (auto values = unique_by_table(x)) return {std::move(*values)};
+  if (is_integer(x.dtype()) && x.size() >= kLeastForTable) {
+    const std::array ends = call_fused([&] { return std::array{min(x), max(x)}; });
+    const Scalar least = ends[0].item();
+    const long double range = ends[1].item().real() - least.real() + 1;
+    if (range <= static_cast<long double>(x.size())) {
+      return Table(x, least, static_cast<std::int64_t>(range)).unique(options);
+    }
   }
   const Array all = flattened(x);
   const std::int64_t size = all.size();
   const std::optional<Array> order =
       options.indices || options.inverse ? std::optional(argsort(all)) : std::nullopt;
-  const Array sorted = order ? take(all, *order) : sort(all);
+  const Array sorted = order ? take(all, *order, 0, IndexMode::clip) : sort(all);
 
   const Array is_first = ones_like(sorted, {.dtype = DType::boolean});
   if (size > 1) {
     const Array later = slice_of(is_first, 0, 1, size);
     not_equal(slice_of(sorted, 0, 1, size), slice_of(sorted, 0, 0, size - 1), {.out = &later});
   }
-  const Array starts = nonzero(is_first)[0];
+  const Compaction firsts(is_first);
 
-  Unique result{take(sorted, starts)};
-  if (options.counts) result.counts = diff(starts, 0, 1, std::nullopt, size);
-  if (order && options.indices) result.indices = take(*order, starts);
+  const UsmKind kind = x.usm_kind();
+  Unique result{firsts.pick(sorted, kind)};
+  if (options.counts) result.counts = diff(firsts.positions(kind), 0, 1, std::nullopt, size);
+  if (order && options.indices) result.indices = firsts.pick(*order, kind);
   if (order && options.inverse) {
     const Array inverse = empty_like(*order);
     Selection places(inverse, inverse.shape(), {0});
@@ -93,11 +137,12 @@ Array isin(const Operand& x, const Operand& tests, bool invert) {
   const DType type = is_inexact(common) && is_integer(x.dtype()) && is_integer(tests.dtype())
                          ? DType::int64
                          : common;
-  const Array sorted = sort(asarray(flattened(*tests.array()), {.dtype = type}));
-  const Array places = searchsorted(sorted, asarray(*x.array(), {.dtype = type}));
-  const Array candidates =
-      asarray(reshape(take(sorted, flattened(places)), places.shape()), {.dtype = tests.dtype()});
-  return compare(candidates);
+  const Array sorted = sort(asarray(flattened(*tests.array()), {.dtype = sorted_as(type)}));
+  const Array all_but_last = slice_of(sorted, 0, 0, sorted.size() - 1);
+  Computation computation(queue, x.array()->shape());
+  const expr::Value place = computation.search(all_but_last, Op::less, computation.read(x, type));
+  const expr::Value candidate = computation.gather_within(sorted, place);
+  return compare(computation.collect(computation.graph().cast(candidate, tests.dtype()), kind));
 }
 
 }  // namespace hetra

@@ -57,6 +57,8 @@ struct Block final : Immovable, Reallocated<Block> {
     return block != nullptr ? *block : allocate_backing();
   }
   Block& allocate_backing();
+  /// Call this on an array's handle before anything that may write to its memory.
+  void note_write() { version.store(0, std::memory_order_relaxed); }
   /// Whether `data` is the memory's address, and no pending work uses it.
   bool is_ready() const {
     return !is_placeholder && proxy == nullptr &&
@@ -99,6 +101,10 @@ struct Block final : Immovable, Reallocated<Block> {
   /// Whether that work must be told when its reference is the last.
   std::atomic<bool> is_watched = false;
 
+  /// Zero, or a number that no other contents have had. Whoever wants to remember something about
+  /// the contents gives them one, and `note_write` takes it away.
+  std::atomic<std::uint64_t> version = 0;
+
   std::atomic<std::uint32_t> references = 0;
   /// Set once the address has left hetra, which then no longer knows who uses it.
   std::atomic<bool> escaped = false;
@@ -121,6 +127,9 @@ inline const Memory& behind_proxy(const Memory& memory) {
   return memory.handle().proxy != nullptr ? memory.handle().proxy->target() : memory;
 }
 const Memory& behind_proxy(const Memory&&) = delete;
+
+/// `memory.impl()`, for a caller who will not write to it.
+Block& readable(const Memory& memory);
 
 /// Runs `submit`, which puts work on `queue` that uses `blocks`, after their earlier uses.
 template <class Submit>

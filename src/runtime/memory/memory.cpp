@@ -169,8 +169,14 @@ Export::Export(const Memory& memory)
 
 Export::~Export() { --memory_.handle().real()->exposures; }
 
+runtime::Block& runtime::readable(const Memory& memory) {
+  Block& block = memory.handle();
+  return block.is_ready() && !block.is_exposed() ? block : make_ready(memory);
+}
+
 runtime::Block& Memory::impl() const {
-  return block_->is_ready() && !block_->is_exposed() ? *block_ : make_ready(*this);
+  runtime::behind_proxy(*this).handle().note_write();
+  return runtime::readable(*this);
 }
 
 std::size_t Memory::size() const { return block_->size; }

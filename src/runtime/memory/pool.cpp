@@ -89,6 +89,7 @@ Block* Pool::allocate(QueueImpl& queue, UsmKind kind, std::size_t bytes) {
     }
   }
   if (block == nullptr) block = allocate_fresh(queue, kind, bytes);
+  block->note_write();
   block->size = bytes;
   block->holder.store(&queue, std::memory_order_relaxed);
   block->owner = queue.shared_from_this();

@@ -107,7 +107,7 @@ def whole_numbers(size, dtype):
 @pytest.mark.parametrize("dtype", [float, complex, int])
 @pytest.mark.parametrize(
     "sizes",
-    [(1, 1), (6, 4), (7, 3), (40, 20), (11000, 16), (8001, 17), (3000, 130), (1500, 1400)],
+    [(1, 1), (6, 4), (7, 3), (40, 20), (70_000, 16), (8001, 33), (3000, 130), (1500, 1400)],
     ids=str,
 )
 def test_convolution_is_exact_at_every_size(sizes, dtype, queue):

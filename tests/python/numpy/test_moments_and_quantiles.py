@@ -119,6 +119,18 @@ def test_a_statistic_agrees_with_numpy(call, queue):
     check_call(call, DATA, queue, rtol=1e-12)
 
 
+@pytest.mark.parametrize("shape", [(100_001,), (5, 3000)])
+def test_quantiles_of_long_rows_agree_with_numpy(shape, queue):
+    def call(np, x, gaps):
+        return [
+            [np.median(x, -1), np.percentile(x, [1, 50, 99.5], -1), np.median(gaps, -1)],
+            [np.nanmedian(gaps, -1), np.nanquantile(gaps, 0.9, -1), np.quantile(gaps, 0.1, -1)],
+        ]
+
+    x = np.random.default_rng(0).normal(size=shape)
+    check_call(call, {"x": x, "gaps": np.where(x > 3, np.nan, x)}, queue, rtol=1e-14)
+
+
 def test_single_precision_is_kept(queue):
     def call(np, single):
         plain = [single.std(), np.median(single), np.percentile(single, 30)]

@@ -69,6 +69,25 @@ def test_sums_of_floats_are_close_and_repeat(bins, on):
     assert_matches(first, numpy.bincount(indices, values, bins).astype("f4"), ulps=100)
 
 
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_each_bin_is_summed_at_its_own_scale(dtype, queue, on):
+    if numpy.dtype(dtype) not in dtypes_on(queue.sycl_device):
+        pytest.skip(f"the device has no {dtype}")
+    rng, limits = numpy.random.default_rng(0), numpy.finfo(dtype)
+    scales = 2.0 ** rng.integers(limits.minexp + 40, limits.maxexp - 40, 3000)
+    indices = rng.integers(0, 3000, 40_000)
+    values = (rng.integers(-(2**17), 2**17, 40_000) * scales[indices]).astype(dtype)
+    values[:60] = [numpy.inf, -numpy.inf, numpy.nan] * 20
+    indices[:6], values[indices == 9] = [1, 1, 2, 3, 4, 4], -0.0
+    expected = numpy.full(3000, -0.0, dtype)
+    x = on(expected.copy())
+    _core.reduce_at("add", x, on(indices), on(values))
+    with numpy.errstate(invalid="ignore"):
+        numpy.add.at(expected, indices, values)
+    assert_matches(x, expected)
+    assert numpy.signbit(float(x[9]))
+
+
 def test_sums_do_not_depend_on_the_number_of_threads():
     code = """if True:
         import numpy, hetra.numpy as np

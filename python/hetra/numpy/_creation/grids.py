@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import hetra.numpy as hnp
+from hetra import _core
 from hetra.numpy._array.ndarray import ndarray
 from hetra.numpy._base import native
 from hetra.numpy._base.arguments import (
@@ -127,11 +128,6 @@ def _extents_and_strides(shape: Shape, order: str) -> tuple[list[int], list[int]
     return extents, [math.prod(axes) for axes in faster]
 
 
-def _is_outside(positions: ndarray, extent: int) -> ndarray:
-    # Without its sign, a negative number is too large.
-    return positions.view(np.uintp) >= extent  # type: ignore[no-any-return]
-
-
 @implements(np.unravel_index)
 def unravel_index(indices: ArrayLike, shape: Shape, order: str = "C") -> tuple[Result, ...]:
     if is_host_number(indices) and not native.holds_arrays(shape):
@@ -139,8 +135,9 @@ def unravel_index(indices: ArrayLike, shape: Shape, order: str = "C") -> tuple[R
     flat = _as_indices(indices)
     extents, strides = _extents_and_strides(shape, order)
     size = math.prod(extents)
-    if (outside := as_array(_is_outside(flat, size))).any():
-        raise ValueError(f"index {flat[outside][0]} is out of bounds for array with size {size}")
+    if not _core.are_within(flat, 0, size):
+        outside = flat[(flat < 0) | (flat >= size)][0]
+        raise ValueError(f"index {outside} is out of bounds for array with size {size}")
     if flat.ndim and not extents:
         raise ValueError("multiple indices are not supported for 0d arrays")
     coordinates = []
@@ -171,13 +168,10 @@ def ravel_multi_index(
         raise ValueError(f"cannot unravel if shape has zero entries (is empty), as {dims} has")
 
     flat: Any = 0
-    outside: Any = np.False_
     for x, extent, stride, rule in zip(coordinates, extents, strides, modes, strict=True):
-        if rule == "raise":
-            outside = outside | _is_outside(x, extent)
-        else:
+        if rule != "raise":
             x = x % extent if rule == "wrap" else hnp.clip(x, 0, extent - 1)
+        elif 0 not in shape and not _core.are_within(x, 0, extent):
+            raise ValueError(f"invalid entry in coordinates array: one is outside the shape {dims}")
         flat = flat + (x if stride == 1 else x * stride)
-    if outside.any():
-        raise ValueError(f"invalid entry in coordinates array: one is outside the shape {dims}")
     return deliver(as_array(flat))

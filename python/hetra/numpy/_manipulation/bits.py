@@ -3,7 +3,6 @@
 Eight bools in a row are handled as one little-endian 64-bit word.
 """
 
-import functools
 import operator
 from typing import Any
 
@@ -14,14 +13,14 @@ import hetra.numpy as hnp
 from hetra.numpy._array.ndarray import ndarray
 from hetra.numpy._base.arguments import as_array
 from hetra.numpy._base.dispatch import implements
-from hetra.numpy._base.primitives import primitives
-from hetra.numpy._base.typing import ArrayLike, NumPyArray, Result
+from hetra.numpy._base.typing import ArrayLike, Result
 from hetra.numpy._manipulation.reshaping import with_rank
 
 __all__ = ["packbits", "unpackbits"]
 
 # Multiplying a word by this moves the lowest bit of each byte into the top byte, without carries.
 _GATHERING = {"big": 0x8040201008040201, "little": 0x0102040810204080}
+_EACH_BYTE = 0x0101010101010101
 
 
 def _rows(x: ndarray, axis: int | None) -> tuple[ndarray, int]:
@@ -53,16 +52,12 @@ def packbits(a: ArrayLike, /, axis: int | None = None, bitorder: Any = "big") ->
     return _restored(packed.reshape(*rows.shape[:-1], bits.shape[-1] // 8), along, x)
 
 
-@functools.cache
-def _word_for_each_byte(bitorder: Any) -> NumPyArray:
-    return np.unpackbits(np.arange(256, dtype=np.uint8), bitorder=bitorder).view(np.uint64)
-
-
 @implements(np.unpackbits)
 def unpackbits(
     a: ArrayLike, /, axis: int | None = None, count: int | None = None, bitorder: Any = "big"
 ) -> Result:
-    x, words = as_array(a), as_array(_word_for_each_byte(bitorder))
+    x = as_array(a)
+    is_little = np.unpackbits(np.ones(1, np.uint8), bitorder=bitorder)[0]
     if x.dtype != np.uint8:
         raise TypeError(f"Expected an input array of unsigned byte data type, not {x.dtype}")
     rows, along = _rows(x, axis)
@@ -70,7 +65,10 @@ def unpackbits(
     wanted = available if count is None else operator.index(count)
     if wanted < -available:
         raise ValueError(f"-count larger than number of elements: there are {available} bits")
-    bits = primitives.take(words, rows.reshape(-1)).view(np.uint8)
+    # Each byte of a word gets a copy, keeps its own bit of that, and carries the bit to its top.
+    own_bits = _GATHERING["big" if is_little else "little"]
+    kept = rows.reshape(-1).astype(np.uint64) * _EACH_BYTE & own_bits
+    bits = (kept + 0x7F * _EACH_BYTE >> 7 & _EACH_BYTE).view(np.uint8)
     bits = bits.reshape(*rows.shape[:-1], available)
     if wanted > available:
         bits = hnp.pad(bits, {-1: (0, wanted - available)})

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
 import hetra.numpy as hnp
+from hetra import _core
 from hetra.numpy._array.ndarray import ndarray
 from hetra.numpy._base.arguments import as_any_array, as_array, is_on_device
 from hetra.numpy._base.dispatch import implements
@@ -43,28 +44,14 @@ def _counts(repeats: ArrayLike) -> int | ndarray:
     return as_array(repeats, np.intp)
 
 
-def _sources(counts: ndarray) -> Result:
-    """Return each position of a vector as often as it says, in time linear in the result."""
-    ends = hnp.cumsum(counts)
-    least, most, total = hnp.stack([counts.min(), counts.max(), ends[-1]]).tolist()
-    if least < 0:
-        raise ValueError(f"repeats may not contain negative values, such as {least}")
-    if most * counts.size > np.iinfo(np.intp).max:
-        raise ValueError(f"array is too big with an element repeated {most} times")
-    # A result's source is the number of runs that have ended by then.
-    ended = hnp.zeros(total + 1, np.intp)
-    hnp.add.at(ended, ends, 1)
-    return hnp.cumsum(ended[:total])
-
-
 @implements(np.repeat)
 def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> Result:
     x, counts = with_rank(as_any_array(a), 1), _counts(repeats)
     if axis is None:
         x, axis = x.reshape(-1), 0
-    length = x.shape[normalize_axis_index(axis, x.ndim)]
-    if length > 1 and not isinstance(counts, int) and counts.shape == (length,):
-        return primitives.take(x, _sources(counts), axis=axis)
+    axis = normalize_axis_index(axis, x.ndim)
+    if not isinstance(counts, int) and not _core.are_within(counts, 0, np.iinfo(np.intp).max):
+        raise ValueError(f"repeats may not contain negative values, such as {counts.min()}")
     return primitives.repeat(x, counts, axis=axis)
 
 

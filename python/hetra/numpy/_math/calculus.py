@@ -8,13 +8,14 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 import hetra.numpy as hnp
+from hetra import _core
 from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base import native
 from hetra.numpy._base.arguments import as_any_array, as_array, deliver
 from hetra.numpy._base.dispatch import implements
 from hetra.numpy._base.primitives import primitives
 from hetra.numpy._base.typing import NO_VALUE, ArrayLike, Axes, Result
 from hetra.numpy._base.warnings import warn
-from hetra.numpy._creation.filled import new_array
 
 __all__ = ["diff", "ediff1d", "gradient", "interp", "trapezoid", "unwrap"]
 
@@ -199,18 +200,8 @@ def _periodic(xp: ndarray, fp: ndarray, period: float) -> tuple[ndarray, ndarray
     )
 
 
-def _on_segments(x: ndarray, xp: ndarray, fp: ndarray, following: ndarray) -> ndarray:
-    """Interpolate real values. `following` is the position of the first sample beyond each `x`."""
-    preceding = following - 1
-    x0, f0 = (primitives.take(table, preceding, mode="clip") for table in (xp, fp))
-    x1, f1 = (primitives.take(table, following, mode="clip") for table in (xp, fp))
-    slope = (f1 - f0) / (x1 - x0)
-    # Where one end is infinite, only the line drawn from the other has a value.
-    from_start, from_end = slope * (x - x0) + f0, slope * (x - x1) + f1
-    from_end = hnp.where(hnp.isnan(from_end) & (f0 == f1), f0, from_end)
-    between = hnp.where(hnp.isnan(from_start), from_end, from_start)
-    values: ndarray = hnp.where(x == x0, f0, between)
-    return hnp.where(hnp.isnan(x) | hnp.isnan(x0), math.nan, values) if len(xp) > 1 else values
+def _on_segments(x: ndarray, xp: ndarray, fp: ndarray) -> ndarray:
+    return as_array(native.adopted(_core.interpolate_linearly(x, xp, fp), None))
 
 
 @implements(np.interp)
@@ -237,20 +228,16 @@ def interp(
     if xp.size == 0:
         raise ValueError("array of sample points is empty")
 
-    flat = queries.reshape(-1)
     if period is not None:
-        flat, (xp, fp) = flat % abs(period), _periodic(xp, fp, abs(period))
+        queries, (xp, fp) = as_array(queries % abs(period)), _periodic(xp, fp, abs(period))
         left = right = None
-    following = primitives.searchsorted(xp, flat, side="right")
     if fp.dtype.kind == "c":
-        values = hnp.empty(flat.shape, fp.dtype)
-        values.real, values.imag = (
-            _on_segments(flat, xp, part, following) for part in (fp.real, fp.imag)
-        )
+        values = hnp.empty(queries.shape, fp.dtype)
+        values.real, values.imag = (_on_segments(queries, xp, part) for part in (fp.real, fp.imag))
     else:
-        values = _on_segments(flat, xp, fp, following)
+        values = _on_segments(queries, xp, fp)
     for given, is_beyond, end in ((left, operator.lt, 0), (right, operator.gt, -1)):
         if given is not None:
             outside = as_array(given).reshape(()).astype(fp.dtype, casting="same_kind")
-            values = hnp.where(is_beyond(flat, xp[end]), outside, values)
-    return deliver(new_array(values.reshape(queries.shape)))
+            values = hnp.where(is_beyond(queries, xp[end]), outside, values)
+    return deliver(as_array(hnp.asarray(values, order="C")))

@@ -15,7 +15,6 @@ from hetra.numpy._array.ndarray import ndarray
 from hetra.numpy._base import native
 from hetra.numpy._base.arguments import as_array
 from hetra.numpy._base.dispatch import implements
-from hetra.numpy._base.primitives import primitives
 from hetra.numpy._base.typing import ArrayLike
 from hetra.numpy._creation.filled import new_array
 
@@ -25,13 +24,12 @@ __all__ = ["convolve", "correlate"]
 Margins = tuple[int, int]
 
 _MODES = ("valid", "same", "full")
-_LONGEST_SHORT_KERNEL = 16
+_LONGEST_SHORT_KERNEL = 32
 # Matrix products pay from so many multiplications, in so many blocks of a size within these limits.
 _LEAST_WORK = 2**17
+_LEAST_WORK_ELSEWHERE = 2**26
 _FEWEST_BLOCKS = 8
 _SMALLEST_BLOCK, _LARGEST_BLOCK = 16, 128
-# The most elements in a masked copy of the kernel.
-_MASK_SIZE = 2**20
 
 
 def _margins(mode: Any, taps: int) -> Margins:
@@ -54,38 +52,8 @@ def _windows(x: ndarray, length: int) -> ndarray:
     return native.adopted(_core.sliding_window_view(x, length, 0), x)  # type: ignore[no-any-return]
 
 
-def _dot_rows(rows: ndarray, kernel: ndarray) -> ndarray:
-    """Return the sums of products along the last axis, without storing the products."""
-    factors = hnp.conjugate(kernel) if kernel.dtype.kind == "c" else kernel
-    if rows.shape[-1] > _LONGEST_SHORT_KERNEL:
-        return primitives.vecdot(factors, rows)  # type: ignore[no-any-return]
-    # Short rows are added up as columns, so that the inner loop is long.
-    columns = (x.reshape(-1, x.shape[-1]).T for x in (factors, rows))
-    return primitives.vecdot(*columns, axis=-2)  # type: ignore[no-any-return]
-
-
 def _is_finite(x: ndarray) -> bool:
     return bool(hnp.isfinite(x).all())
-
-
-def _redo_overhang(result: ndarray, windows: ndarray, kernel: ndarray, margin: int) -> None:
-    """Compute the first results again without the margin, since zero times infinity is NaN."""
-    height = max(_MASK_SIZE // len(kernel), 1)
-    for start in range(0, margin, height):
-        rows = slice(start, min(start + height, margin))
-        is_inside = hnp.arange(len(kernel)) >= margin - hnp.arange(rows.start, rows.stop)[:, None]
-        result[rows] = _dot_rows(windows[rows], hnp.where(is_inside, kernel, 0))
-
-
-def _by_windows(signal: ndarray, kernel: ndarray, margins: Margins) -> ndarray:
-    windows = _windows(_padded(signal, margins), len(kernel))
-    result = _dot_rows(windows, kernel)
-    # Off the host, looking at the kernel would cost more than the repair that it may save.
-    is_host = signal.sycl_device.has_aspect_host
-    if kernel.dtype.kind in "fc" and any(margins) and not (is_host and _is_finite(kernel)):
-        _redo_overhang(result, windows, kernel, margins[0])
-        _redo_overhang(result[::-1], windows[::-1, ::-1], kernel[::-1], margins[1])
-    return result
 
 
 def _by_blocks(
@@ -112,17 +80,18 @@ def _slide(signal: ndarray, kernel: ndarray, margins: Margins) -> ndarray:
     dtype = np.promote_types(signal.dtype, kernel.dtype)
     is_inexact = dtype.kind in "fc"
     working = np.promote_types(dtype, np.float32) if is_inexact else dtype
-    signal, kernel = as_array(signal, working), hnp.ascontiguousarray(kernel, working)
+    signal, kernel = as_array(signal, working), as_array(kernel, working)
     taps = len(kernel)
     count = len(signal) + sum(margins) - taps + 1
     block = min(max(1 << (taps - 2).bit_length(), _SMALLEST_BLOCK), _LARGEST_BLOCK)
     is_large = count * taps >= _LEAST_WORK and count >= _FEWEST_BLOCKS * block
+    is_large &= signal.sycl_device.has_aspect_host or count * taps >= _LEAST_WORK_ELSEWHERE
     if is_inexact and is_large and taps > _LONGEST_SHORT_KERNEL:
         result = _by_blocks(signal, kernel, margins, count, block)
         # The zeros around the band would spread an infinity or a NaN to its whole block.
         if _is_finite(result):
             return as_array(result, dtype)
-    return as_array(_by_windows(signal, kernel, margins), dtype)
+    return as_array(native.adopted(_core.sliding_products(signal, kernel, *margins), None), dtype)
 
 
 def _as_vector(obj: ArrayLike, name: str) -> ndarray:

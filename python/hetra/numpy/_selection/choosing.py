@@ -16,6 +16,9 @@ from hetra.numpy._selection.taking import index_outside, mode_name
 
 __all__ = ["choose", "select", "where"]
 
+# Reading so many choices in one pass costs less than stacking them first.
+_FEW_CHOICES = 8
+
 
 def as_operand(obj: ArrayLike) -> Any:
     """Return an array, unless `obj` is a Python number, which adapts to the others' type."""
@@ -65,34 +68,43 @@ def select(
     return result
 
 
-def _table_of(choices: Any) -> ndarray:
-    """Return the choices along the first axis of one array."""
+def _as_choices(choices: Any) -> ndarray | Sequence[ndarray]:
+    """Return arrays of one shape and type, or one array with those along its first axis."""
     if len(choices) == 0:
         raise ValueError("0-length sequence: there is nothing to choose from")
     if is_on_device(choices) or isinstance(choices, np.ndarray):
         return as_array(choices)
-    arrays = _promoted(choices, wraps=True)
-    table: ndarray = primitives.stack(primitives.broadcast_arrays(*arrays))
-    return table
+    arrays = primitives.broadcast_arrays(*_promoted(choices, wraps=True))
+    return arrays if 1 < len(arrays) <= _FEW_CHOICES else as_array(primitives.stack(arrays))
+
+
+def _chosen(picks: ndarray, table: ndarray | Sequence[ndarray]) -> Result:
+    """Return the choice that each index names, once it is clipped."""
+    if not isinstance(table, ndarray):
+        chosen = table[0]
+        for i in range(1, len(table)):
+            chosen = primitives.where(as_array(picks >= i), table[i], chosen)
+        return hnp.asarray(chosen, order="C")
+    rank = len(np.broadcast_shapes(picks.shape, table.shape[1:]))
+    picks = picks[(None,) * (1 + rank - picks.ndim)]
+    table = table[(slice(None), *(None,) * (1 + rank - table.ndim))]
+    return new_array(primitives.take_along_axis(table, picks, axis=0, mode="clip")[0, ...])
 
 
 @implements(np.choose)
 def choose(a: ArrayLike, choices: Any, out: Any = None, mode: str = "raise") -> Result:
-    picks, table, mode = as_array(a), _table_of(choices), mode_name(mode)
+    picks, table, mode = as_array(a), _as_choices(choices), mode_name(mode)
     if not np.can_cast(picks.dtype, np.intp):
         raise TypeError(
             f"Cannot cast array data from {picks.dtype!r} to {np.dtype(np.intp)!r} according to "
             "the rule 'safe'; convert the indices with astype"
         )
-    rank = len(np.broadcast_shapes(picks.shape, table.shape[1:]))
-    picks = as_array(picks, np.intp)[(None,) * (1 + rank - picks.ndim)]
+    picks = as_array(picks, np.intp)
     if mode == "wrap":
-        picks = picks % len(table)
+        picks = as_array(picks % len(table))
     elif mode == "raise" and (outside := index_outside(picks, 0, len(table))) is not None:
         raise ValueError(
             f"invalid entry in choice array: {outside} is not from 0 to {len(table) - 1}; "
             "pass mode='clip' or mode='wrap' to allow it"
         )
-    table = table[(slice(None), *(None,) * (1 + rank - table.ndim))]
-    chosen = primitives.take_along_axis(table, picks, axis=0, mode="clip")
-    return deliver(new_array(chosen[0, ...]), out, "unsafe")
+    return deliver(_chosen(picks, table), out, "unsafe")

@@ -39,8 +39,9 @@ _InverseResult = type(np.unique_inverse(0))
 _WORD_BITS = 64
 # For `isin`: up to this many values are compared one by one, which beats a binary search.
 _FEW_VALUES = 16
-# From this many elements on, it pays to wait for the range of the values and try a table.
-_LEAST_FOR_TABLE = 4096
+# Fewer elements than this are searched for, on the host and elsewhere: that takes the fewest calls,
+# and no wait for the range of the values.
+_MANY_ON_HOST, _MANY_ELSEWHERE = 1 << 12, 1 << 21
 # A table has a byte for each integer of the range, and at most this many for each element.
 _TABLE_BYTES = 8
 
@@ -56,9 +57,9 @@ def _distinct(x: ndarray, *wanted: bool) -> list[Any]:
 
 
 def _merge_nans(values: ndarray, indices: Any, inverse: Any, counts: Any) -> list[Any]:
-    nans = int(primitives.count_nonzero(primitives.isnan(values)))
-    if nans < 2:
+    if values.size < 2 or not np.isnan(values.item(-2)):
         return [values, indices, inverse, counts]
+    nans = int(primitives.count_nonzero(primitives.isnan(values)))
     first = values.size - nans
     if inverse is not None:
         inverse = hnp.minimum(inverse, first)
@@ -192,11 +193,12 @@ def isin(
     if kind is not None:
         np.isin(np.zeros(1, x.dtype), np.zeros(1, tests.dtype), kind=kind)
     invert = bool(invert)
-    if x.ndim and 0 < tests.size <= _FEW_VALUES:
+    is_large = x.size >= (_MANY_ON_HOST if x.sycl_device.has_aspect_host else _MANY_ELSEWHERE)
+    if x.ndim and 0 < tests.size <= (_FEW_VALUES if is_large else 2):
         found = functools.reduce(operator.or_, (x == tests[i, ...] for i in range(tests.size)))
         return ~found if invert else found
     are_integers = np.promote_types(x.dtype, tests.dtype).kind in "iu"
-    may_use_table = are_integers and tests.size and x.size >= _LEAST_FOR_TABLE
+    may_use_table = are_integers and tests.size and is_large
     if may_use_table and (found := _isin_by_table(x, tests, invert)) is not None:
         return found
     return primitives.isin(x, tests, invert=invert)

@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
+from hetra import _core
 from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base import native
 from hetra.numpy._base.arguments import as_any_array, as_array, convert, deliver
 from hetra.numpy._base.dispatch import implements
 from hetra.numpy._base.host import to_host
@@ -46,6 +48,10 @@ def _is_descending(kind: Any, order: Any, stable: Any, descending: Any) -> bool:
     return bool(newer and descending)
 
 
+def _laid_out_like(x: ndarray, result: ndarray) -> ndarray:
+    return result if x.ndim == 1 else convert(result, order="F" if x.flags.fnc else "C", subok=True)
+
+
 @implements(np.sort)
 def sort(
     a: ArrayLike,
@@ -62,7 +68,7 @@ def sort(
         result = -primitives.sort(-x, axis=axis)
     else:
         result = primitives.sort(x, axis=axis, descending=descending)
-    return result if x.ndim == 1 else convert(result, order="F" if x.flags.fnc else "C", subok=True)
+    return _laid_out_like(x, result)
 
 
 @implements(np.argsort)
@@ -107,15 +113,11 @@ def sort_complex(a: ArrayLike) -> ndarray:
     return as_array(sort(x), np.sort_complex(np.empty(0, x.dtype)).dtype)
 
 
-def _check_partition(x: ndarray, kth: ArrayLike, axis: int, kind: Any, order: Any) -> None:
+def _places(kth: ArrayLike, kind: Any, order: Any) -> list[int]:
     places = np.asarray(to_host(kth))
     _NOTHING.partition(places, kind=kind, order=order)
-    extent = x.shape[axis]
-    if x.size and (outside := places[(places < -extent) | (places >= extent)]).size:
-        raise ValueError(f"kth(={outside[0]}) out of bounds ({extent})")
-
-
-# What is sorted is partitioned at every place.
+    listed: list[int] = places.astype(np.intp).ravel().tolist()
+    return listed
 
 
 @implements(np.partition)
@@ -127,8 +129,7 @@ def partition(
     order: Any = None,
 ) -> ndarray:
     x, axis = _along(as_any_array(a), axis)
-    _check_partition(x, kth, axis, kind, order)
-    return sort(x, axis)
+    return _laid_out_like(x, native.adopted(_core.partition(x, _places(kth, kind, order), axis), x))
 
 
 @implements(np.argpartition)
@@ -140,8 +141,8 @@ def argpartition(
     order: Any = None,
 ) -> ndarray:
     x, axis = _along(_with_an_axis(as_any_array(a)), axis)
-    _check_partition(x, kth, axis, kind, order)
-    return argsort(x, axis)
+    result: ndarray = native.adopted(_core.argpartition(x, _places(kth, kind, order), axis), x)
+    return result if x.ndim == 1 else convert(result, order="C", subok=True)
 
 
 def _as_sorter(sorter: ArrayLike, size: int) -> ndarray:

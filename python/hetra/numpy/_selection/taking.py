@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
 import hetra.numpy as hnp
+from hetra import _core
 from hetra._core import usm_ndarray
 from hetra.numpy._array.ndarray import ndarray
 from hetra.numpy._base.arguments import as_any_array, as_array, deliver
@@ -45,8 +46,8 @@ def extremes(x: ndarray) -> tuple[int, int]:
 
 
 def index_outside(indices: ndarray, start: int, stop: int) -> int | None:
-    """Return an index that is not in `range(start, stop)`, if there is one. Waits for the queue."""
-    ends = extremes(indices) if indices.size else ()
+    """Return an index that is not in `range(start, stop)`, if there is one. May wait."""
+    ends = () if _core.are_within(indices, start, stop) else extremes(indices)
     return next((end for end in ends if not start <= end < stop), None)
 
 

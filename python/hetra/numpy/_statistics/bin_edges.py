@@ -14,6 +14,7 @@ import hetra.numpy as hnp
 from hetra.numpy._array.ndarray import ndarray
 from hetra.numpy._base.arguments import as_array
 from hetra.numpy._base.host import to_host
+from hetra.numpy._base.primitives import primitives
 from hetra.numpy._base.types import StaysInNumPy, is_numeric
 from hetra.numpy._base.typing import NumPyArray
 from hetra.numpy._base.warnings import warn
@@ -25,8 +26,8 @@ Limits = tuple[Number, Number]
 
 
 def _extremes(x: ndarray) -> Limits:
-    least, greatest = x.min(), x.max()
-    return to_host(least), to_host(greatest)
+    least, greatest = primitives.min(x), primitives.max(x)  # Both are pending, and share a pass.
+    return x.dtype.type(least.item()), x.dtype.type(greatest.item())
 
 
 def _distance(low: Number, high: Number) -> Number:

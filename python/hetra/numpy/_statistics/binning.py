@@ -23,6 +23,11 @@ _LEAST_FOR_ARITHMETIC = 4096
 _SUM_TYPES = {"b": np.int64, "i": np.int64, "u": np.uint64, "f": np.float64, "c": np.complex128}
 
 
+def _index_type(count: int) -> type:
+    """Narrow indices are quicker to convert to, and to store."""
+    return np.int32 if count < 2**30 else np.intp
+
+
 def _fitted_line(edges: NumPyArray) -> tuple[np.floating, np.floating] | None:
     """Return `origin` and `scale`, if `floor((x - origin) * scale)` gives each edge its number.
 
@@ -50,7 +55,7 @@ def _computed_slots(x: ndarray, edges: NumPyArray) -> ndarray | None:
         thresholds[-1] = np.nextafter(edges[-1], math.inf) if kind == "f" else edges[-1] + 1
     # NaN goes to the first edge, and does not reach it.
     position = hnp.fmax((as_array(x, scale.dtype) - origin) * scale, 0)
-    nearest = as_array(hnp.minimum(position, len(edges) - 1), np.intp)
+    nearest = as_array(hnp.minimum(position, len(edges) - 1), _index_type(len(edges)))
     return as_array(nearest + (x >= primitives.take(as_array(thresholds), nearest, mode="clip")))
 
 
@@ -80,8 +85,9 @@ def count_in_bins(
         shape = [max(len(one) - 1, 0) for one in edges]
         return as_array(sum_at(hnp.zeros(0, np.intp), nothing, 0).reshape(shape))
     shape = [len(one) + 1 for one in edges]
-    cells = _slots(coordinates[0], edges[0])
+    dtype = _index_type(math.prod(shape))
+    cells = as_array(_slots(coordinates[0], edges[0]), dtype)
     for x, along, extent in zip(coordinates[1:], edges[1:], shape[1:], strict=True):
-        cells = cells * extent + _slots(x, along)
+        cells = cells * extent + as_array(_slots(x, along), dtype)
     counts = sum_at(cells, weights, math.prod(shape)).reshape(shape)
     return as_array(counts[(slice(1, -1),) * len(shape)].copy())

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 import hetra.numpy as hnp
+from hetra import _core
 from hetra.numpy._array.ndarray import ndarray
 from hetra.numpy._base.arguments import as_array, deliver, is_on_device
 from hetra.numpy._base.dispatch import implements
@@ -62,9 +63,8 @@ def bincount(x: ArrayLike, /, weights: ArrayLike = None, minlength: int = 0) -> 
         raise ValueError(f"'minlength' must not be negative, and is {length}")
     if values.size == 0:
         return hnp.zeros(length, np.intp)
-    # Without its sign a negative number is a large one, so one pass finds both.
-    highest = int(values.view(f"u{values.itemsize}").max())
-    if highest > min(np.iinfo(values.dtype).max, np.iinfo(np.intp).max):
+    highest = _core.farthest_from(values, 0)
+    if highest > np.iinfo(np.intp).max:
         raise ValueError("'list' argument must have no negative elements; subtract the least")
     return sum_at(values, _real_weights(weights, len(values)), max(length, highest + 1))
 

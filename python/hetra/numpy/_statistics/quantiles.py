@@ -1,4 +1,4 @@
-"""Medians and quantiles. Each group is sorted once, with its NaN last, and read at a few places."""
+"""Medians and quantiles. Each group is partitioned at the few places where it is then read."""
 
 import functools
 from collections.abc import Callable
@@ -7,13 +7,17 @@ from typing import Any
 import numpy as np
 
 import hetra.numpy as hnp
+from hetra import _core
 from hetra.numpy._array.ndarray import ndarray
-from hetra.numpy._base.arguments import as_any_array, as_array, convert, deliver
+from hetra.numpy._base import native
+from hetra.numpy._base.arguments import as_any_array, as_array, convert, deliver, is_on_device
 from hetra.numpy._base.dispatch import implements
 from hetra.numpy._base.host import to_host
+from hetra.numpy._base.placement import is_strict
 from hetra.numpy._base.primitives import primitives
 from hetra.numpy._base.types import StaysInNumPy, element_type, is_numeric
 from hetra.numpy._base.typing import NO_VALUE, ArrayLike, Axes, DType, NumPyArray, Result
+from hetra.numpy._base.warnings import warn
 from hetra.numpy._statistics.estimators import ESTIMATORS, SELECTING
 from hetra.numpy._statistics.reducing import (
     ALL_NAN,
@@ -45,13 +49,30 @@ def _pick(rows: ndarray, index: Any) -> ndarray:
     return as_array(primitives.take_along_axis(rows, as_array(index), axis=1, mode="clip"))
 
 
-def _count(ordered: ndarray, skips_nan: bool) -> Any:
-    """Return how many elements of each row count: an int, or a column if NaN does not."""
+def _count(rows: ndarray, skips_nan: bool) -> Any:
+    """Return how many elements of each row count: an int, or a column if that may differ.
+
+    It is at least one, so a row of NaN alone gives its first.
+    """
     if not skips_nan:
-        return ordered.shape[1]
-    count = primitives.count_nonzero(ordered == ordered, axis=1, keepdims=True)
-    warn_if_any(lambda: count == 0, ALL_NAN)
-    return hnp.maximum(count, 1)  # A row of NaN alone then gives its first.
+        return rows.shape[1]
+    count = primitives.count_nonzero(rows == rows, axis=1, keepdims=True)
+    if len(rows) > 1 or is_strict.get():
+        warn_if_any(lambda: count == 0, ALL_NAN)
+        return hnp.maximum(count, 1)
+    if (numbers := count.item()) == 0:
+        warn(ALL_NAN)
+    return max(numbers, 1)
+
+
+def _ordered(rows: ndarray, indices: list[Any], skips_nan: bool) -> ndarray:
+    """Return `rows` as if sorted at these indices, and at the end if NaN there would count."""
+    if is_on_device(indices[0]):
+        return as_array(primitives.sort(rows))
+    places = [place for index in indices for place in np.ravel(index).tolist()]
+    if can_hold_nan(rows) and not skips_nan:
+        places.append(-1)
+    return as_array(native.adopted(_core.partition(rows, places, 1), None))
 
 
 def _with_nan_spread(result: ndarray, ordered: ndarray) -> ndarray:
@@ -68,9 +89,11 @@ def _median(a: ArrayLike, axis: Axes, out: Any, keepdims: bool, *, skips_nan: bo
     axes, skips_nan = listed_axes(x, axis), skips_nan and can_hold_nan(x)
     if x.size == 0:
         return hnp.mean(source, axes, out=out, keepdims=keepdims)
-    ordered = primitives.sort(_groups(x, axes))
-    count, dtype = np.int64(0) + _count(ordered, skips_nan), fractional_type(x)
-    low, high = (as_array(_pick(ordered, i // 2), summing_type(dtype)) for i in (count - 1, count))
+    rows, dtype = _groups(x, axes), fractional_type(x)
+    count = np.int64(0) + _count(rows, skips_nan)
+    middles = [(count - 1) // 2, count // 2]
+    ordered = _ordered(rows, middles, skips_nan)
+    low, high = (as_array(_pick(ordered, index), summing_type(dtype)) for index in middles)
     # Doubling a lone middle element could overflow.
     middle = primitives.where(low == high, low, (low + high) / 2)
     if not skips_nan:
@@ -89,22 +112,24 @@ def _interpolate(low: ndarray, high: ndarray, share: Any) -> ndarray:
     return as_array(hnp.where(share < 0.5, low + step * share, high - step * (1 - share)))
 
 
-def _estimate(ordered: ndarray, q: Any, count: Any, method: str, dtype: DType) -> ndarray:
-    """Return the quantiles of sorted rows, of which the first `count` elements take part."""
-    selects = method in SELECTING or dtype.kind != "f"
-    n = count
+def _estimate(
+    rows: ndarray, q: Any, method: str, dtype: DType, *, skips_nan: bool
+) -> tuple[ndarray, ndarray]:
+    """Return the quantiles of the rows, and the rows as `_ordered` gives them."""
+    n = count = _count(rows, skips_nan)
     if type(count) is not int:
         q = as_array(q)
         n = count.astype(q.dtype)
     position = np.maximum(ESTIMATORS[method](q, n), 0)
     whole = np.floor(position)
     index = np.minimum(whole.astype(np.intp), count - 1)
-    low = _pick(ordered, index)
-    if selects:
-        return low
-    high = _pick(ordered, np.minimum(index + 1, count - 1))
-    working = summing_type(dtype)
-    return _interpolate(as_array(low, working), as_array(high, working), position - whole)
+    if method in SELECTING or dtype.kind != "f":
+        ordered = _ordered(rows, [index], skips_nan)
+        return _pick(ordered, index), ordered
+    neighbours = [index, np.minimum(index + 1, count - 1)]
+    ordered = _ordered(rows, neighbours, skips_nan)
+    low, high = (as_array(_pick(ordered, one), summing_type(dtype)) for one in neighbours)
+    return _interpolate(low, high, position - whole), ordered
 
 
 def _weighted(ordered: ndarray, weights: ndarray, q: Any, *, skips_nan: bool) -> ndarray:
@@ -188,8 +213,7 @@ def _quantile(
     rows, skips_nan = _groups(x, axes), skips_nan and can_hold_nan(x)
     row_of_q = fractions.reshape(1, -1) if fractions.ndim else fractions[()]
     if weights is None:
-        ordered = primitives.sort(rows)
-        result = _estimate(ordered, row_of_q, _count(ordered, skips_nan), method, dtype)
+        result, ordered = _estimate(rows, row_of_q, method, dtype, skips_nan=skips_nan)
     else:
         order = primitives.argsort(rows)
         ordered, weights = _pick(rows, order), _pick(_groups(weights, axes), order)

@@ -19,6 +19,9 @@ typedef unsigned long long u64;
 #define FULL_BARRIER() __syncthreads()
 #define ATOMIC_ADD atomicAdd
 #define ATOMIC_COMPARE_EXCHANGE atomicCAS
+#define ATOMIC_MAX atomicMax
+#define ATOMIC_ADD_64 atomicAdd
+#define ATOMIC_COMPARE_EXCHANGE_64 atomicCAS
 #define MUL_HI __umulhi
 #define EXP_OVERFLOWS_EARLY 0
 #define INFINITY __int_as_float(0x7f800000)

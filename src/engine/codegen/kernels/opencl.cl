@@ -4,6 +4,9 @@
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
 
 typedef long i64;
 typedef ulong u64;
@@ -20,9 +23,13 @@ typedef ulong u64;
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define GLOBAL_BARRIER() barrier(CLK_GLOBAL_MEM_FENCE)
 #define FULL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-// On 32-bit words, in local or global memory. Both give the word as it was before.
+// On 32-bit words, in local or global memory. All give the word as it was before.
 #define ATOMIC_ADD atomic_add
 #define ATOMIC_COMPARE_EXCHANGE atomic_cmpxchg
+#define ATOMIC_MAX atomic_max
+// On 64-bit words in global memory, if the device has the aspect `atomic64`.
+#define ATOMIC_ADD_64 atom_add
+#define ATOMIC_COMPARE_EXCHANGE_64 atom_cmpxchg
 #define MUL_HI mul_hi
 #define EXP_OVERFLOWS_EARLY 1  // For the scalar bodies: see src/expr/bodies/all.inc.
 
