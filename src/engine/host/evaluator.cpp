@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/host/copy_bytes.hpp"
 #include "engine/host/scratch.hpp"
 #include "engine/host/search_loops.hpp"
 
@@ -24,6 +25,18 @@ void for_each_offset(std::span<const std::int64_t> extents, const std::int64_t* 
       for_each_offset(extents.subspan(1), strides + 1, offset + i * strides[0], visit);
     }
   }
+}
+
+void count_from(std::int64_t* numbers, std::int64_t count, std::int64_t first, std::int64_t step) {
+  using Two = std::int64_t __attribute__((vector_size(16)));
+  std::int64_t i = 0;
+  for (Two low{first, first + step}, high = low + 2 * step; i + 4 <= count; i += 4) {
+    std::memcpy(numbers + i, &low, sizeof low);
+    std::memcpy(numbers + i + 2, &high, sizeof high);
+    low += 4 * step;
+    high += 4 * step;
+  }
+  for (; i < count; ++i) numbers[i] = first + i * step;
 }
 
 }  // namespace
@@ -148,7 +161,7 @@ void Evaluator::store(std::size_t number, std::byte* values) const {
   if (program_.streaming) {
     moves_.stream(target, values, bytes);
   } else {
-    std::memcpy(target, values, bytes);
+    copy_bytes(target, values, bytes);
   }
 }
 
@@ -174,7 +187,7 @@ void Evaluator::count_off(const Node& node, std::byte* target) const {
   const std::int64_t stride = strides.back();
   for_each_offset(std::span(tile_.extents).first(rank - 1), strides.data(),
                   tile_.offsets[node.slot], [&](std::int64_t offset) {
-                    for (std::int64_t i = 0; i < columns; ++i) next[i] = offset + i * stride;
+                    count_from(next, columns, offset, stride);
                     next += columns;
                   });
 }

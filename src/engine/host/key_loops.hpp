@@ -7,6 +7,8 @@
 
 namespace hetra::engine::host {
 
+inline constexpr std::int64_t kFewKeys = 32;
+
 template <class Key>
 struct KeyRange {
   Key least;
@@ -32,6 +34,8 @@ struct KeyLoops {
 
   /// Moves the keys that are less than `pivot` to the front, and returns how many they are.
   std::int64_t (*partition)(Key* keys, std::int64_t count, Key pivot);
+  /// For up to `kFewKeys`.
+  void (*sort_few)(Key* keys, std::int64_t count);
   /// Widens `range` to hold these keys too.
   void (*survey)(KeyRange<Key>& range, const Key* keys, std::int64_t count);
   std::tuple<Pack<std::uint32_t>, Pack<std::uint64_t>> pack;

@@ -24,14 +24,14 @@ using std::int64_t;
 /// A shorter piece is not worth a thread.
 constexpr int64_t kLeastPiece = 1 << 14;
 constexpr int64_t kMostPieces = 64;
-constexpr int64_t kShortRun = 8;
 /// With no more words than this for each rank, sorting is quicker than selecting.
-constexpr int64_t kFewPerRank = 32;
+constexpr int64_t kFewPerRank = 16;
 constexpr int64_t kLargestSample = 1024;
 
 template <class Word>
 void sort_run(Word* run, int64_t count) {
-  if (count <= kShortRun) return std::sort(run, run + count);
+  // A call of vqsort costs about a microsecond, however few the words.
+  if (count <= kFewKeys) return key_loops<Word>().sort_few(run, count);
   thread_local const hwy::Sorter sorter;
   sorter(run, count, hwy::SortAscending());
 }
@@ -77,7 +77,9 @@ int64_t partition(Threads threads, Word* words, int64_t count, Word pivot) {
 /// the side of the middle, so that the part with the rank is the short one.
 template <class Word>
 Word choose_pivot(const Word* words, int64_t count, int64_t rank, double margin) {
-  const auto size = std::clamp<int64_t>(std::llround(std::sqrt(count) / 2), 3, kLargestSample);
+  const auto ideal = static_cast<int64_t>(std::sqrt(count)) / 2;
+  const int64_t size =
+      std::clamp<int64_t>(ideal, 3, ideal < 4 * kFewKeys ? kFewKeys / 2 : kLargestSample);
   std::array<Word, kLargestSample> sample;
   const int64_t stride = count / size;
   for (int64_t i = 0; i < size; ++i) {

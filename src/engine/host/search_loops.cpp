@@ -25,42 +25,63 @@ HWY_INLINE bool passes(T element, T value) {
 }
 
 /// Searches among the `length` elements from `first` on.
-template <bool kPassesEqual, i64 kWays, class T>
+template <bool kPassesEqual, i64 kCount, class T>
 HWY_INLINE void search_together(i64* found, const T* values, const T* table, i64 first,
                                 i64 length) {
-  i64 at[kWays];
-  std::fill_n(at, kWays, first);
+  i64 at[kCount];
+  std::fill_n(at, kCount, first);
   for (i64 left = length; left > 0;) {
     const i64 step = (left + 1) / 2;
     const T* const probes = table + step - 1;
 #pragma GCC unroll 8
-    for (i64 i = 0; i < kWays; ++i) {
+    for (i64 i = 0; i < kCount; ++i) {
       at[i] += step & -i64{passes<kPassesEqual>(probes[at[i]], values[i])};
     }
     left /= 2;
   }
-  std::copy_n(at, kWays, found);
+  std::copy_n(at, kCount, found);
+}
+
+constexpr i64 kWays = 32;
+constexpr i64 kBlock = 16;
+
+/// For up to `kWays` blocks of values that rise. Each block's last value is found first, and the
+/// others lie between that and the one before.
+template <bool kPassesEqual, class T>
+void search_rising(i64* found, const T* values, i64 blocks, const T* table, i64 length) {
+  T fences[kWays];
+  i64 ends[kWays];
+  for (i64 i = 0; i < kWays; ++i) fences[i] = values[std::min(i + 1, blocks) * kBlock - 1];
+  i64 begin = 0;
+  search_together<kPassesEqual, 1>(&begin, values, table, 0, length);
+  search_together<kPassesEqual, kWays>(ends, fences, table, 0, length);
+  for (i64 i = 0; i < blocks; begin = ends[i++]) {
+    search_together<kPassesEqual, kBlock>(found + i * kBlock, values + i * kBlock, table, begin,
+                                          ends[i] - begin);
+  }
 }
 
 template <bool kPassesEqual, class T>
 void search(void* output, const void* a, const void* b, const void* c, std::size_t count) {
-  constexpr i64 kBlock = 32;
   auto* const found = static_cast<i64*>(output);
   const auto* const values = static_cast<const T*>(a);
   const i64 length = *static_cast<const i64*>(b);
   const auto* const table = static_cast<const T*>(c);
   const auto total = static_cast<i64>(count);
   i64 i = 0;
-  for (; i + kBlock <= total; i += kBlock) {
-    i64 ends[2] = {0, length};
+  while (i + kWays <= total) {
     if constexpr (!is_complex(dtype_of<T>())) {
-      // Values that come in order lie between the places of the first and the last.
-      if (std::is_sorted(values + i, values + i + kBlock, [](T x, T y) { return !(y <= x); })) {
-        const T outer[] = {values[i], values[i + kBlock - 1]};
-        search_together<kPassesEqual, 2>(ends, outer, table, 0, length);
+      const T* const end = values + std::min(total, i + kWays * kBlock);
+      const auto falls = [](T later, T earlier) { return !(earlier <= later); };
+      const i64 blocks = (std::is_sorted_until(values + i, end, falls) - (values + i)) / kBlock;
+      if (blocks * kBlock > 2 * kWays) {
+        search_rising<kPassesEqual>(found + i, values + i, blocks, table, length);
+        i += blocks * kBlock;
+        continue;
       }
     }
-    search_together<kPassesEqual, kBlock>(found + i, values + i, table, ends[0], ends[1] - ends[0]);
+    search_together<kPassesEqual, kWays>(found + i, values + i, table, 0, length);
+    i += kWays;
   }
   for (; i < total; ++i) search_together<kPassesEqual, 1>(found + i, values + i, table, 0, length);
 

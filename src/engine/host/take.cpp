@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/host/copy_bytes.hpp"
 #include "engine/host/loops.hpp"
 #include "engine/host/primitives.hpp"
 #include "engine/host/tasks.hpp"
@@ -41,7 +42,8 @@ void copy_runs(std::byte* array, std::byte* dense, const int64_t* offsets, int64
     std::byte* const named = array + offsets[i] * element_bytes;
     std::byte* const to = kPuts ? named : dense + i * bytes;
     const std::byte* const from = kPuts ? dense + i * bytes : named;
-    std::memcpy(to, from, kChunk != 0 ? kChunk : bytes);
+    if (kChunk == 0) copy_bytes(to, from, bytes);
+    if (kChunk != 0) std::memcpy(to, from, kChunk);
     if (kChunk != 0 && !kIsExact) std::memcpy(to + bytes - kChunk, from + bytes - kChunk, kChunk);
   }
 }

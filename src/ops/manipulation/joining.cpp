@@ -46,12 +46,14 @@ void roll_into(const Array& target, const Array& source, const Dims& shifts, std
             shifts, axis + 1);
 }
 
-/// `x` with each element along `axis`, or with `outside` the whole axis, `count` times over.
-Array repeated(const Array& x, std::size_t axis, std::int64_t count, bool outside) {
+/// `x` with each element along an axis, or with `outside` the whole axis, `counts[axis]` times
+/// over.
+Array repeated(const Array& x, const Dims& counts, bool outside) {
   Dims shape = x.shape();
-  shape[axis] = product(shape[axis], count);
+  for (std::size_t axis = 0; axis < x.ndim(); ++axis)
+    shape[axis] = product(shape[axis], counts[axis]);
   if (check_shape(shape, 1) == 0) return empty(shape, {x.dtype(), x.queue(), x.usm_kind()});
-  // Leaving out the axes of length one makes room for one more.
+  // Leaving out the axes of length one makes room for the others.
   Layout spread{{}, {}, x.layout().offset};
   const auto add_axis = [&](std::int64_t extent, std::int64_t stride) {
     if (extent == 1) return;
@@ -59,9 +61,9 @@ Array repeated(const Array& x, std::size_t axis, std::int64_t count, bool outsid
     spread.strides.push_back(stride);
   };
   for (std::size_t own = 0; own < x.ndim(); ++own) {
-    if (own == axis && outside) add_axis(count, 0);
+    if (outside) add_axis(counts[own], 0);
     add_axis(x.shape()[own], x.strides()[own]);
-    if (own == axis && !outside) add_axis(count, 0);
+    if (!outside) add_axis(counts[own], 0);
   }
   return reshape(asarray(view(x, std::move(spread)), {.order = Order::c}, Copy::always), shape);
 }
@@ -129,13 +131,11 @@ Array roll(const Array& x, const Dims& shifts, const std::optional<Dims>& axes) 
 
 Array tile(const Array& x, const Dims& repetitions) {
   const std::size_t rank = std::max(x.ndim(), repetitions.size());
-  Array result = expand_dims(x, natural_axes(rank - x.ndim()));
-  for (std::size_t i = repetitions.size(); i-- > 0;) {
-    if (repetitions[i] != 1) {
-      result = repeated(result, rank - repetitions.size() + i, repetitions[i], true);
-    }
-  }
-  return result.memory() == x.memory() ? asarray(result, {}, Copy::always) : result;
+  const Array source = expand_dims(x, natural_axes(rank - x.ndim()));
+  Dims counts(rank - repetitions.size(), 1);
+  counts.append(repetitions);
+  return counts == Dims(rank, 1) ? asarray(source, {}, Copy::always)
+                                 : repeated(source, counts, true);
 }
 
 Array repeat(const Array& x, const Operand& counts, std::optional<std::int64_t> axis) {
@@ -158,8 +158,9 @@ Array repeat(const Array& x, const Operand& counts, std::optional<std::int64_t> 
     return static_cast<std::int64_t>(least.real());
   };
   if (vector == nullptr || vector->size() == 1) {
-    const std::int64_t count = check(vector != nullptr ? vector->item() : counts.scalar());
-    return asarray(repeated(x, along, count, false), {.usm_kind = kind});
+    Dims times(x.ndim(), 1);
+    times[along] = check(vector != nullptr ? vector->item() : counts.scalar());
+    return asarray(repeated(x, times, false), {.usm_kind = kind});
   }
   if (vector->size() == 0) return empty_like(x, {.usm_kind = kind});
   const Array numbers =

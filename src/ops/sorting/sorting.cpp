@@ -4,6 +4,7 @@
 #include "hetra/sorting.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include "array/access.hpp"
@@ -110,8 +111,12 @@ TopK top_k(const Array& x, std::int64_t k, std::optional<std::int64_t> axis, boo
   if (k < 0 || k > x.shape()[along]) {
     fail(Errc::value, "k must be from 0 to ", x.shape()[along], ", not ", k);
   }
-  const Array indices =
-      asarray(slice_of(argsort(x, *axis, largest), along, 0, k), {.order = Order::c}, Copy::always);
+  // Selecting pays if it leaves most of each row unsorted.
+  constexpr std::int64_t kLeastPerRank = 32;
+  std::vector<std::int64_t> ranks(k <= x.shape()[along] / kLeastPerRank ? k : 0);
+  std::iota(ranks.begin(), ranks.end(), 0);
+  const Array order = along_last_axis(x, *axis, {largest, ranks}, order_of_rows);
+  const Array indices = asarray(slice_of(order, along, 0, k), {.order = Order::c}, Copy::always);
   return {take_along_axis(x, indices, *axis), indices};
 }
 

@@ -39,6 +39,7 @@ def test_sorting_is_stable(kind, on):
             ht.asnumpy(ht.sort(on(host))).tobytes() == np.take_along_axis(host, order, -1).tobytes()
         )
         assert_matches(ht.sort(on(host), descending=True), np.sort(host)[..., ::-1])
+        assert_matches(ht.top_k(on(host), 2, axis=-1, mode="smallest").indices, order[..., :2])
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -65,10 +65,9 @@ def unpackbits(
     wanted = available if count is None else operator.index(count)
     if wanted < -available:
         raise ValueError(f"-count larger than number of elements: there are {available} bits")
-    # Each byte of a word gets a copy, keeps its own bit of that, and carries the bit to its top.
-    own_bits = _GATHERING["big" if is_little else "little"]
-    kept = rows.reshape(-1).astype(np.uint64) * _EACH_BYTE & own_bits
-    bits = (kept + 0x7F * _EACH_BYTE >> 7 & _EACH_BYTE).view(np.uint8)
+    # The same factor lays copies of a byte 9 bits apart, which puts each bit at the top of a byte.
+    words = rows.reshape(-1).astype(np.uint64) * _GATHERING["big"] >> 7 & _EACH_BYTE
+    bits = words.view(np.uint8).reshape(-1, 8)[:, :: -1 if is_little else 1]
     bits = bits.reshape(*rows.shape[:-1], available)
     if wanted > available:
         bits = hnp.pad(bits, {-1: (0, wanted - available)})
