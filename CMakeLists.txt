@@ -19,7 +19,6 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 include(cmake/Dependencies.cmake)
-include(cmake/Pocketfft.cmake)
 
 # Only the host's loops gain from -O3, which is much slower to compile.
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")

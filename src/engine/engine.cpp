@@ -24,13 +24,15 @@ struct Implementation {
   Engine engine;
   Limits (*limits)(const Queue& queue);
   SolverLimits (*solver_limits)(DType type) = [](DType) { return SolverLimits{"no library"}; };
+  TransformLimits transform_limits = {};
 };
 
 constexpr Implementation kHost{
     {host::map, host::reduce, host::scatter_reduce, host::scan, host::sort, host::compact,
      host::matmul, host::solve_small, host::transform, vendor::lapack_solve, host::take},
     host::limits,
-    vendor::lapack_limits};
+    vendor::lapack_limits,
+    {.is_general = true}};
 
 /// Runs a primitive of the host as a command of another driver's queue. Earlier commands end first,
 /// and later ones are given only after it has returned.
@@ -46,7 +48,8 @@ constexpr Implementation kHostInTurn{
      in_turn<&Engine::matmul>, in_turn<&Engine::solve_small>, in_turn<&Engine::transform>,
      in_turn<&Engine::solve>},
     [](const Queue&) { return kHost.limits(runtime::host_queue()); },
-    kHost.solver_limits};
+    kHost.solver_limits,
+    kHost.transform_limits};
 
 constexpr Implementation kGenerated{
     {codegen::map, codegen::reduce, codegen::scatter_reduce, codegen::scan, codegen::sort,
@@ -59,6 +62,7 @@ constexpr Implementation kWithNvidiaLibraries = [] {
     (plan.suits_blas() ? vendor::cublas_matmul : codegen::matmul)(queue, plan);
   };
   with.engine.transform = vendor::cufft_transform;
+  with.transform_limits = {.rank = 3, .takes_columns = true};
   with.engine.solve = vendor::cusolver_solve;
   with.solver_limits = vendor::cusolver_limits;
   return with;
@@ -104,6 +108,10 @@ bool multiplies_halves(const Queue& queue) {
 }
 
 bool can_transform(const Queue& queue) { return unobserved_engine(queue).transform != nullptr; }
+
+TransformLimits transform_limits(const Queue& queue) {
+  return implementation_for(queue).transform_limits;
+}
 
 bool can_solve(const Queue& queue, Routine routine) {
   return unobserved_engine(queue).solve != nullptr &&

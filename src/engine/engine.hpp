@@ -89,6 +89,7 @@ const Engine& engine_for(const Queue& queue);
 /// Whether `matmul` takes float16 as it is. It then sums in float32.
 bool multiplies_halves(const Queue& queue);
 bool can_transform(const Queue& queue);
+TransformLimits transform_limits(const Queue& queue);
 bool can_solve(const Queue& queue, Routine routine);
 /// For a queue that can solve.
 SolverLimits solver_limits(const Queue& queue, DType type);

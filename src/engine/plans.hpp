@@ -11,6 +11,7 @@
 #include "expr/reducers.hpp"
 #include "hetra/detail/fft_kind.hpp"
 #include "hetra/detail/op.hpp"
+#include "hetra/dims.hpp"
 #include "hetra/dtype.hpp"
 
 namespace hetra::engine {
@@ -109,8 +110,9 @@ struct ProductPlan {
   std::int64_t k;
 };
 
-/// Unscaled transforms of `length` points along each row, without gaps. For `to_real`, the terms
-/// that are real in a true spectrum have no imaginary part. A real transform may destroy its input.
+/// Transforms along the middle axis of an array of `rows` by `length` by `columns`, without gaps.
+/// For `to_real`, the terms that are real in a true spectrum have no imaginary part, and the input
+/// may be destroyed. `TransformLimits` say which of the last three fields an engine takes.
 struct TransformPlan {
   FftKind kind;
   /// float32 or float64.
@@ -119,6 +121,21 @@ struct TransformPlan {
   std::byte* output;
   std::int64_t rows;
   std::int64_t length;
+  std::int64_t columns = 1;
+  /// The lengths of more axes to transform, which lie between the rows and that one.
+  Dims outer_lengths = {};
+  /// Multiplies the results.
+  double scale = 1;
+};
+
+struct TransformLimits {
+  /// The most axes of one plan.
+  std::size_t rank = 1;
+  /// Whether a complex transform of a single row may have columns.
+  bool takes_columns = false;
+  /// Whether any transform may have columns and a scale, a complex one may run in place, and
+  /// `to_real` takes any input and leaves it as it was.
+  bool is_general = false;
 };
 
 /// The dense decompositions that LAPACK and cuSOLVER offer, by their names for real types. All work

@@ -1,8 +1,10 @@
-// Transforms over several axes are made of transforms along the last one.
+// Transforms over several axes, in as few plans and copies as the engine allows.
 
 #include "hetra/fft.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "array/access.hpp"
 #include "base/shape.hpp"
@@ -22,6 +24,50 @@ DType complex_type(DType real) {
   return real == DType::float64 ? DType::complex128 : DType::complex64;
 }
 
+bool is_real(FftKind kind) { return kind == FftKind::from_real || kind == FftKind::to_real; }
+
+/// `target[k] = conj(source[-k])` along each of the axes, where indices wrap around.
+void assign_mirrored(const Array& target, const Array& source, std::span<const std::int64_t> axes) {
+  if (axes.empty()) return assign(target, conj(source));
+  const std::int64_t axis = axes.front();
+  const std::int64_t n = source.shape()[axis];
+  assign_mirrored(slice_of(target, axis, 0, 1), slice_of(source, axis, 0, 1), axes.subspan(1));
+  assign_mirrored(slice_of(target, axis, 1, n), flip(slice_of(source, axis, 1, n), Dims{axis}),
+                  axes.subspan(1));
+}
+
+/// The whole spectrum of a real signal, from the half along the last of the axes.
+Array completed(const Array& half, std::span<const std::int64_t> axes, std::int64_t n) {
+  const std::int64_t axis = axes.back();
+  const std::int64_t given = half.shape()[axis];
+  Dims shape = half.shape();
+  shape[axis] = n;
+  Array whole = empty(shape, {half.dtype(), half.queue()});
+  assign(slice_of(whole, axis, 0, given), half);
+  assign_mirrored(slice_of(whole, axis, given, n),
+                  flip(slice_of(half, axis, 1, n - given + 1), Dims{axis}),
+                  axes.first(axes.size() - 1));
+  return whole;
+}
+
+/// Gives term `k` along the last of the axes the symmetry that it has in a true spectrum. NumPy
+/// ignores the rest of it, and cuFFT does not.
+void symmetrise(const Array& half, std::span<const std::int64_t> axes, std::int64_t k) {
+  const Array term = slice_of(half, axes.back(), k, k + 1);
+  if (axes.size() == 1) return assign(imag_view(term), 0);
+  const Array mirrored = empty_like(term);
+  assign_mirrored(mirrored, term, axes.first(axes.size() - 1));
+  assign(term, (term + mirrored) * 0.5);
+}
+
+/// Some axes that one plan transforms. The last is that of its `kind`.
+struct Step {
+  FftKind kind;
+  Dims axes;
+  Dims lengths;
+  double scale;
+};
+
 class Transformer {
  public:
   /// `outer_kind` is that of the last axis; the others are complex both ways.
@@ -31,7 +77,9 @@ class Transformer {
         kind_(outer_kind),
         real_(is_inexact(x.dtype()) ? std::max(real_type(x.dtype()), DType::float32)
                                     : default_real_type(x.queue())),
-        queue_(engine::can_transform(x.queue()) ? x.queue() : runtime::host_queue()) {
+        queue_(engine::can_transform(x.queue()) ? x.queue() : runtime::host_queue()),
+        is_replaced_(options.on_host && is_in_process(queue_)),
+        limits_(is_replaced_ ? engine::TransformLimits{} : engine::transform_limits(queue_)) {
     if (kind_ == FftKind::from_real && is_complex(x.dtype())) {
       fail(Errc::dtype, "this transform takes real input, not ", x.dtype(), "; use fftn");
     }
@@ -41,25 +89,28 @@ class Transformer {
 
   /// `divides_by_default` says whether the norm "backward" scales this transform.
   Array run(bool divides_by_default) const {
-    const bool is_forward = kind_ == FftKind::forward || kind_ == FftKind::from_real;
-    Array data = x_;
-    double points = 1;
-    // A real axis comes first on the way in, and last on the way out.
-    for (std::size_t step = 0; step < axes_.size(); ++step) {
-      const std::size_t i = is_forward ? axes_.size() - 1 - step : step;
-      const FftKind kind = i + 1 == axes_.size() ? kind_
-                           : is_forward          ? FftKind::forward
-                                                 : FftKind::backward;
-      data = moveaxis(along_rows(moveaxis(data, {axes_[i]}, {-1}), kind, lengths_[i]), {-1},
-                      {axes_[i]});
-      points *= static_cast<double>(lengths_[i]);
-    }
     if (axes_.empty()) return asarray(x_, {.dtype = complex_type(real_)}, Copy::always);
-    if (options_.norm == FftNorm::ortho ||
-        (options_.norm == FftNorm::backward) == divides_by_default) {
-      scale(data, 1 / (options_.norm == FftNorm::ortho ? std::sqrt(points) : points));
+    double points = 1;
+    for (const std::int64_t length : lengths_) points *= static_cast<double>(length);
+    Step all{kind_, axes_, lengths_, 1};
+    if (options_.norm == FftNorm::ortho) {
+      all.scale = 1 / std::sqrt(points);
+    } else if ((options_.norm == FftNorm::backward) == divides_by_default) {
+      all.scale = 1 / points;
     }
-    return asarray(data, {.queue = x_.queue(), .usm_kind = x_.usm_kind()});
+    // Fortran's order is C's, with the axes reversed.
+    const bool is_reversed = x_.is_f_contiguous() && !x_.is_c_contiguous();
+    const auto in_c_order = [&](const Array& x) {
+      return is_reversed ? permute_dims(x, plain_axes(x.ndim(), true)) : x;
+    };
+    for (std::int64_t& axis : all.axes) {
+      if (is_reversed) axis = static_cast<std::int64_t>(x_.ndim()) - 1 - axis;
+    }
+    const bool halves = is_worth_halving();
+    if (halves) all.kind = FftKind::from_real;
+    const Array result = transformed(in_c_order(x_), all);
+    return asarray(in_c_order(halves ? completed(result, all.axes, lengths_.back()) : result),
+                   {.queue = x_.queue(), .usm_kind = x_.usm_kind()});
   }
 
  private:
@@ -70,7 +121,7 @@ class Transformer {
       axis =
           normalize_axis(options_.axes ? axis : axis - static_cast<std::int64_t>(count), x_.ndim());
     }
-    if (axes_.empty() && (kind_ == FftKind::from_real || kind_ == FftKind::to_real)) {
+    if (axes_.empty() && is_real(kind_)) {
       fail(Errc::value, "a real transform needs at least one axis");
     }
   }
@@ -93,46 +144,127 @@ class Transformer {
     }
   }
 
-  /// Part by part, since a complex product would turn an infinity into NaN.
-  static void scale(const Array& data, double factor) {
-    real_view(data) *= factor;
-    if (is_complex(data.dtype())) imag_view(data) *= factor;
+  bool has_distinct_axes() const {
+    return std::ranges::all_of(
+        axes_, [&](std::int64_t axis) { return std::ranges::count(axes_, axis) == 1; });
   }
 
-  Array along_rows(const Array& x, FftKind kind, std::int64_t n) const {
-    const std::size_t last = x.ndim() - 1;
-    const auto rows_of = [&](bool is_real, bool is_half) {
-      Dims shape = x.shape();
-      shape[last] = is_half ? n / 2 + 1 : n;
-      return empty(shape, {is_real ? real_ : complex_type(real_), queue_});
+  /// Whether to transform real input as such, and mirror the half that this gives.
+  bool is_worth_halving() const {
+    constexpr std::int64_t kLeastLength = 128;
+    return kind_ == FftKind::forward && !is_complex(x_.dtype()) && !is_replaced_ &&
+           x_.size() != 0 && has_distinct_axes() && lengths_.back() >= kLeastLength;
+  }
+
+  /// Puts the axes in order, if one plan can take them all: they must be the array's last.
+  bool join(Step& all) const {
+    const std::size_t count = all.axes.size();
+    const auto first = static_cast<std::int64_t>(x_.ndim() - count);
+    if (count == 1 || count > limits_.rank || !has_distinct_axes() ||
+        std::ranges::min(all.axes) != first || std::ranges::min(all.lengths) == 1 ||
+        (is_real(all.kind) && all.axes.back() != std::ranges::max(all.axes))) {
+      return false;
+    }
+    const Step given = all;
+    for (std::size_t i = 0; i < count; ++i) {
+      all.axes[given.axes[i] - first] = given.axes[i];
+      all.lengths[given.axes[i] - first] = given.lengths[i];
+    }
+    return true;
+  }
+
+  Array transformed(Array data, Step all) const {
+    if (join(all)) return take_step(data, all, false);
+    const bool is_forward = all.kind == FftKind::forward || all.kind == FftKind::from_real;
+    const std::size_t last = all.axes.size() - 1;
+    // A real axis comes first on the way in, and last on the way out.
+    for (std::size_t step = 0; step <= last; ++step) {
+      const std::size_t i = is_forward ? last - step : step;
+      const FftKind kind = i == last ? all.kind : is_forward ? FftKind::forward : FftKind::backward;
+      data = along_axis(data, {kind, {all.axes[i]}, {all.lengths[i]}, step == last ? all.scale : 1},
+                        step > 0);
+    }
+    return data;
+  }
+
+  Array along_axis(const Array& x, Step step, bool is_own) const {
+    const std::int64_t axis = step.axes.back();
+    const bool is_one_row = element_count(std::span(x.shape()).first(axis)) == 1;
+    if (limits_.is_general || (limits_.takes_columns && is_one_row && !is_real(step.kind))) {
+      return take_step(x, step, is_own);
+    }
+    step.axes.back() = static_cast<std::int64_t>(x.ndim()) - 1;
+    return moveaxis(take_step(moveaxis(x, {axis}, {-1}), step, is_own), {-1}, {axis});
+  }
+
+  /// The step's whole shape, or half a spectrum's if the step is of this `kind`.
+  static Dims shape_for(const Array& x, const Step& step, FftKind kind) {
+    Dims shape = x.shape();
+    for (std::size_t i = 0; i < step.axes.size(); ++i) shape[step.axes[i]] = step.lengths[i];
+    if (step.kind == kind) shape[step.axes.back()] = step.lengths.back() / 2 + 1;
+    return shape;
+  }
+
+  /// A new array with the elements of `x`, cut or padded with zeros.
+  Array resized(Array x, const Dims& shape, DType type) const {
+    Array copy = empty(shape, {type, queue_});
+    Array kept = copy;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+      const std::int64_t extent = std::min(shape[axis], x.shape()[axis]);
+      if (extent < shape[axis]) assign(slice_of(kept, axis, extent, shape[axis]), 0);
+      kept = slice_of(kept, axis, 0, extent);
+      x = slice_of(x, axis, 0, extent);
+    }
+    transfer(kept, x);
+    return copy;
+  }
+
+  /// `is_own` if nothing else needs the elements of `x`.
+  Array take_step(const Array& x, const Step& step, bool is_own) const {
+    const Dims taken = shape_for(x, step, FftKind::to_real);
+    const Dims given = shape_for(x, step, FftKind::from_real);
+    const DType type = step.kind == FftKind::from_real ? real_ : complex_type(real_);
+    const auto new_output = [&] {
+      return empty(given, {step.kind == FftKind::to_real ? real_ : complex_type(real_), queue_});
     };
-    Array output = rows_of(kind == FftKind::to_real, kind == FftKind::from_real);
-    if (output.size() == 0) return output;
-    const bool is_ready = (kind == FftKind::forward || kind == FftKind::backward) &&
-                          x.queue() == queue_ && x.dtype() == output.dtype() &&
-                          x.shape() == output.shape() && x.is_c_contiguous();
-    const Array input =
-        is_ready ? x : rows_of(kind == FftKind::from_real, kind == FftKind::to_real);
-    if (!is_ready) {
-      const std::int64_t kept = std::min(x.shape()[last], input.shape()[last]);
-      transfer(slice_of(input, last, 0, kept), slice_of(x, last, 0, kept));
-      assign(slice_of(input, last, kept, input.shape()[last]), 0);
+    if (element_count(given) == 0) return new_output();
+    const bool is_delicate = step.kind == FftKind::to_real && !limits_.is_general;
+    const bool is_ready =
+        x.queue() == queue_ && x.dtype() == type && x.shape() == taken && x.is_c_contiguous() &&
+        (is_own || !(is_delicate || (is_replaced_ && is_real(step.kind)))) &&
+        reinterpret_cast<std::uintptr_t>(address_of(x)) % (2 * size_of(real_)) == 0;
+    const Array input = is_ready ? x : resized(x, taken, type);
+    const bool is_in_place = limits_.is_general && !is_real(step.kind) && (is_own || !is_ready);
+    Array output = is_in_place ? input : new_output();
+    if (is_replaced_) {
+      const runtime::Span span(Activity::kernel, queue_.impl(), "fft");
+      options_.on_host(step.kind, input, output, step.lengths.back());
+    } else {
+      if (is_delicate) symmetrise(input, step.axes, 0);
+      if (is_delicate && step.lengths.back() % 2 == 0)
+        symmetrise(input, step.axes, step.lengths.back() / 2);
+      submit(step, input, output);
     }
-    if (options_.on_host && is_in_process(queue_)) {
-      const runtime::Span span(Activity::kernel, input.queue().impl(), "fft");
-      options_.on_host(kind, input, output, n);
-      return output;
-    }
-    if (kind == FftKind::to_real) {
-      // These are real in a true spectrum. NumPy ignores their imaginary parts, and cuFFT does not.
-      assign(imag_view(slice_of(input, last, 0, 1)), 0);
-      if (n % 2 == 0) assign(imag_view(slice_of(input, last, n / 2, n / 2 + 1)), 0);
-    }
-    const engine::TransformPlan plan{
-        kind, real_, address_of(input), address_of(output), output.size() / output.shape()[last],
-        n};
-    use_arrays(queue_, {&input}, [&] { engine::engine_for(queue_).transform(queue_, plan); });
+    // As real numbers, since a complex product would turn an infinity into NaN.
+    if (step.scale != 1 && !limits_.is_general) view_as(flattened(output), real_) *= step.scale;
     return output;
+  }
+
+  void submit(const Step& step, const Array& input, const Array& output) const {
+    const std::span<const std::int64_t> shape = output.shape();
+    Dims outer_lengths = step.lengths;
+    outer_lengths.pop_back();
+    const engine::TransformPlan plan{step.kind,
+                                     real_,
+                                     address_of(input),
+                                     address_of(output),
+                                     element_count(shape.first(step.axes[0])),
+                                     step.lengths.back(),
+                                     element_count(shape.subspan(step.axes.back() + 1)),
+                                     outer_lengths,
+                                     limits_.is_general ? step.scale : 1};
+    use_arrays(queue_, {&input, &output},
+               [&] { engine::engine_for(queue_).transform(queue_, plan); });
   }
 
   const Array& x_;
@@ -141,6 +273,9 @@ class Transformer {
   const DType real_;
   /// The input's, or the host's if that has no transforms.
   const Queue queue_;
+  /// Whether the caller's function transforms the rows.
+  const bool is_replaced_;
+  const engine::TransformLimits limits_;
   Dims axes_;
   Dims lengths_;
 };

@@ -58,6 +58,56 @@ def test_the_host_rounds_single_precision_once(name):
     assert_matches(single, ht.asnumpy(double).astype(single.dtype))
 
 
+def assert_close_to_numpy(name, host, queue, **keywords):
+    """Also checks that the input is left as it was."""
+    x = ht.asarray(host, sycl_queue=queue)
+    actual = getattr(ht.fft, name)(x, **keywords)
+    wide = host.astype(np.result_type(host, np.float64))
+    expected = getattr(np.fft, name)(wide, **keywords)
+    assert actual.shape == expected.shape
+    error = np.linalg.norm(ht.asnumpy(actual) - expected) / np.linalg.norm(expected)
+    assert error < 8 * np.finfo(actual.dtype).eps, (host.shape, keywords)
+    assert_matches(x, host)
+
+
+def signal_for(name, shape, real):
+    parts = np.random.default_rng(0).normal(size=(2, *shape)).astype(real)
+    return parts[0] if name.startswith(("rfft", "ihfft")) else parts[0] + 1j * parts[1]
+
+
+# Each radix; then two passes, convolutions in one pass and in two, and a workspace from the pool.
+HOST_LENGTHS = [*range(1, 37), 49, 121, 127, 128, 254, 360, 512, 2048, 4096]
+HOST_LENGTHS += [4100, 6561, 8192, 16_384, 131, 262, 2053, 4106, 70_000, 140_000, 65_539]
+
+
+@pytest.mark.parametrize("real", ["f4", "f8"])
+@pytest.mark.parametrize("name", ["fft", "ifft", "rfft", "irfft"])
+def test_each_of_the_hosts_methods(name, real):
+    queue = ht.zeros(1, device="host").sycl_queue
+    for n in HOST_LENGTHS:
+        extent = n // 2 + 1 if name == "irfft" else n
+        lines = 37 if n < 1000 else 9 if n < 10_000 else 2
+        for shape in [(1, extent, 1), (lines, extent, 1), (2, extent, lines)][: 3 - (n > 70_000)]:
+            assert_close_to_numpy(name, signal_for(name, shape, real), queue, n=n, axis=1)
+
+
+@pytest.mark.parametrize("name", ["fftn", "ifftn", "rfftn", "irfftn"])
+def test_axes_that_may_share_a_plan(name, quick_queue):
+    host = signal_for(name, (3, 5, 6, 130), "f4")
+    for axes in [(2, 3), (3, 2), (1, 2, 3), (2, 1, 3), (0, 1, 2, 3), (0,), (1, 3)]:
+        for x in (host, host.T, host.real):
+            assert_close_to_numpy(name, x, quick_queue, axes=axes)
+    for lengths in [(4, 129), (9, 140), (1, 128)]:
+        assert_close_to_numpy(name, host, quick_queue, s=lengths, axes=(2, 3), norm="ortho")
+
+
+def test_a_real_row_that_starts_at_an_odd_element(quick_queue):
+    host = signal_for("rfft", (257,), "f4")
+    assert is_close(
+        ht.fft.rfft(ht.asarray(host, sycl_queue=quick_queue)[1:]), np.fft.rfft(host[1:])
+    )
+
+
 def test_each_helper_matches_numpy(queue):
     def body(draw):
         n, x = draw(LENGTHS), draw(any_twin(queue, min_rank=1, max_size=5000))
