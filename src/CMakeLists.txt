@@ -35,7 +35,6 @@ target_include_directories(hetra_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(hetra_objects PRIVATE HETRA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hetra_objects PUBLIC hetra_dependencies PRIVATE hetra_warnings)
 target_precompile_headers(hetra_objects PRIVATE ${HETRA_COMMON_HEADERS})
-target_include_directories(hetra_objects SYSTEM PRIVATE ${HETRA_POCKETFFT_INCLUDE})
 # No contraction, so that a result does not depend on the instruction set.
 target_compile_options(hetra_objects PRIVATE -ffp-contract=off -fno-semantic-interposition -fno-plt)
 
@@ -53,11 +52,12 @@ endif()
 file(GLOB loops engine/host/*_loops.cpp)
 set_source_files_properties(${loops} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
                             "$<$<CONFIG:Release>:-O3>;-fno-lto;-fno-math-errno;-fno-trapping-math;-fno-strict-aliasing")
-set_source_files_properties(engine/host/fft.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-                            COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-lto")
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # It reorders the loads of a reduction so that the CPU no longer prefetches them.
   set_property(SOURCE ${loops} APPEND PROPERTY COMPILE_OPTIONS -fno-loop-unroll-and-jam)
+  # These keep packs in registers, and interleave their chains of instructions.
+  set_property(SOURCE engine/host/math_loops.cpp APPEND PROPERTY COMPILE_OPTIONS
+               --param=sra-max-scalarization-size-Ospeed=1024 -fschedule-insns -fsched-pressure)
 endif()
 
 add_library(hetra SHARED)

@@ -23,9 +23,9 @@ using namespace expr;  // NOLINT(google-build-using-namespace): the bodies name 
 using i64 = std::int64_t;
 using std::acos, std::acosh, std::asin, std::asinh, std::atan, std::atan2, std::atanh, std::ceil,
     std::copysign, std::cos, std::cosh, std::erf, std::erfc, std::exp, std::exp2, std::expm1,
-    std::fabs, std::floor, std::fmax, std::fmin, std::fmod, std::hypot, std::ilogb, std::ldexp,
-    std::log, std::log10, std::log1p, std::log2, std::nextafter, std::pow, std::rint, std::sin,
-    std::sinh, std::sqrt, std::tan, std::tanh, std::tgamma, std::trunc;
+    std::fabs, std::floor, std::fma, std::fmax, std::fmin, std::fmod, std::hypot, std::ilogb,
+    std::ldexp, std::log, std::log10, std::log1p, std::log2, std::nextafter, std::pow, std::rint,
+    std::sin, std::sinh, std::sqrt, std::tan, std::tanh, std::tgamma, std::trunc;
 
 /// glibc's is out by up to 4 ULP in double precision.
 template <class T>

@@ -1,6 +1,6 @@
 // One loop for each row of the op table and each of its types.
 
-#include "engine/host/loops.hpp"
+#include "engine/host/op_table.hpp"
 #include "engine/host/targets.hpp"
 #include "engine/plans.hpp"
 
@@ -123,7 +123,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace hetra::engine::host {
 
-HETRA_DISPATCHED_TABLE(OpLoops, op_loops, list_op_loops)
+HETRA_DISPATCHED_TABLE(OpLoops, general_loops, list_op_loops)
 
 }  // namespace hetra::engine::host
 #endif

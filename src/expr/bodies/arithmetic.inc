@@ -164,8 +164,33 @@ FOR(kUnsigned)
 T op_pow(T a, T b) { return whole_power<T>(a, (U)b); }
 FOR(kSigned)
 T op_pow(T a, T b) { return b < 0 && a != 1 && a != -1 ? (T)0 : whole_power<T>(a, (U)b); }
+// x ** y for a small y that is whole or a half. `low` carries the rounding errors of `high`.
+FOR(kReal)
+T small_power(T x, T y) {
+  const int halves = (int)fabs(2 * y);
+  T high = halves % 2 == 1 ? sqrt(x) : x;
+  T low = halves % 2 == 1 ? fma(-high, high, x) / (2 * high) : (T)0;
+  for (int left = (halves - 1) / 2; left > 0; --left) {
+    const T product = high * x;
+    low = fma(low, x, fma(high, x, -product));
+    high = product;
+  }
+  if (y > 0) return high + low;
+  const T inverse = 1 / high;
+  return fma(inverse, fma(-inverse, low, fma(-inverse, high, (T)1)), inverse);
+}
+// Whether the rounding errors of a number of this size are normal numbers.
+FOR(kReal)
+Bool is_moderate(T x) {
+  const T bound = huge<T>() / lever<T>() / lever<T>();
+  return (fabs(x) < bound) & (fabs(x) > 1 / bound);
+}
 FOR(kReal)
 T op_pow(T a, T b) {
+  if (b != 0 && fabs(b) <= 8 && 2 * b == rint(2 * b) && is_moderate<T>(a)) {
+    const T product = small_power<T>(a, b);
+    if (is_moderate<T>(product)) return product;
+  }
   const T power = pow(a, b);
   if (!op_isinf<T>(power) || fabs(b) < (T)0.5f) return power;
   return copysign(squared<T>(pow(fabs(a), b / 2)), power);

@@ -1,0 +1,249 @@
+// Division, powers and common divisors of integers, whose scalar bodies do not vectorise. All are
+// exact, so a loop may choose its method for a whole block.
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "engine/host/op_table.hpp"
+#include "engine/host/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/host/integer_loops.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/host/bodies-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace hetra::engine::host::HWY_NAMESPACE {
+namespace {
+
+/// So many elements stay in the first-level cache for a second pass.
+template <class T>
+constexpr std::size_t kBlock = 4096 / sizeof(T);
+
+template <class T>
+void run_general(Op op, T* output, const T* a, const T* b, std::size_t count) {
+  general_loops().apply[static_cast<std::size_t>(op)][index_of(dtype_of<T>())](output, a, b,
+                                                                               nullptr, count);
+}
+
+/// Whether a run holds one number throughout, and is long enough to gain from knowing it.
+template <class T>
+bool is_one_number(const T* run, std::size_t count) {
+  return count >= 16 && run[0] == run[count - 1] &&
+         std::memcmp(run, run + 1, (count - 1) * sizeof(T)) == 0;
+}
+
+/// Divides by multiplying. See Granlund and Montgomery, "Division by Invariant Integers using
+/// Multiplication".
+template <class T>
+class Divisor {
+ public:
+  /// `divisor` is at least 2.
+  explicit Divisor(T divisor) : shift_(std::bit_width(static_cast<Unsigned>(divisor - 1)) - 1) {
+    // A signed type has a bit to spare, so its factor fits. Any other's lacks its leading one.
+    const Wide power = Wide{std::is_signed_v<T> ? 1U : 2U} << shift_;
+    const Wide excess = std::is_signed_v<T> ? power : power - static_cast<Wide>(divisor);
+    factor_ =
+        static_cast<Unsigned>(static_cast<Wide>(excess << kBits) / static_cast<Wide>(divisor) + 1);
+  }
+
+  HWY_INLINE T floor_of(T x) const {
+    if constexpr (std::is_signed_v<T>) {
+      const auto sign = static_cast<Unsigned>(x >> (kBits - 1));
+      return static_cast<T>(shifted(high_product(static_cast<Unsigned>(x) ^ sign)) ^ sign);
+    } else {
+      const T high = high_product(x);
+      return shifted(static_cast<T>((static_cast<T>(x - high) >> 1) + high));
+    }
+  }
+
+ private:
+  using Unsigned = std::make_unsigned_t<T>;
+  static constexpr int kBits = 8 * sizeof(T);
+  using Wide = std::conditional_t<(kBits > 32), __uint128_t,
+                                  std::conditional_t<(kBits > 16), std::uint64_t, std::uint32_t>>;
+
+  HWY_INLINE Unsigned high_product(Unsigned x) const {
+    return static_cast<Unsigned>(Wide{x} * factor_ >> kBits);
+  }
+  /// The mask lets the compiler keep to narrow lanes.
+  HWY_INLINE Unsigned shifted(Unsigned x) const { return x >> (shift_ & (kBits - 1)); }
+
+  int shift_;
+  Unsigned factor_;
+};
+
+/// A quotient of narrow integers in floating point lies on the right side of each whole number.
+template <Op kOp, class T, class Lane>
+HWY_INLINE Lane quotient_of(Lane a, Lane b) {
+  using Real = std::conditional_t<(sizeof(T) > 2), double, float>;
+  const Real ratio = static_cast<Real>(a) / static_cast<Real>(b);
+  const Real whole = kOp == Op::fmod ? trunc(ratio) : floor(ratio);
+  if constexpr (std::is_same_v<T, std::uint32_t>) {
+    return static_cast<T>(static_cast<std::int32_t>(whole - 0x1p31)) ^ 0x80000000U;
+  } else {
+    return static_cast<std::int32_t>(whole);
+  }
+}
+
+/// What `kOp` gives, from the quotient.
+template <Op kOp, class T>
+HWY_INLINE T outcome(T a, T b, T quotient) {
+  return kOp == Op::floor_divide ? quotient : op_subtract<T>(a, op_multiply<T>(quotient, b));
+}
+
+template <Op kOp, class T>
+void divide_by_number(T* output, const T* a, T b, std::size_t count) {
+  const Divisor<T> divisor(b);
+  HETRA_INDEPENDENT
+  for (std::size_t i = 0; i < count; ++i) {
+    const T rest = outcome<kOp>(a[i], b, divisor.floor_of(a[i]));
+    const bool turns = kOp == Op::fmod && op_less<T>(a[i], 0) & (rest != 0);
+    output[i] = op_subtract<T>(rest, turns ? b : 0);
+  }
+}
+
+template <Op kOp, class T>
+void divide_narrow(T* output, const T* a, const T* b, std::size_t count) {
+  using Lane = std::conditional_t<std::is_same_v<T, std::uint32_t>, T, std::int32_t>;
+  HETRA_INDEPENDENT
+  for (std::size_t i = 0; i < count; ++i) {
+    // Zero and -1 give quotients that may not fit. Both are the product instead.
+    const auto given = static_cast<Lane>(b[i]);
+    const bool is_product = (given == 0) | (std::is_signed_v<T> && given == static_cast<Lane>(-1));
+    const Lane divisor = is_product ? 1 : given;
+    const Lane quotient = quotient_of<kOp, T, Lane>(a[i], divisor);
+    output[i] =
+        static_cast<T>(kOp == Op::floor_divide ? op_multiply<Lane>(quotient, is_product ? given : 1)
+                                               : outcome<kOp, Lane>(a[i], divisor, quotient));
+  }
+}
+
+/// Adding this to a whole float64 of up to 51 bits puts that in the low bits of the sum.
+constexpr double kRounder = 0x1.8p52;
+constexpr auto kRounderBits = std::bit_cast<std::uint64_t>(kRounder);
+
+/// Most 64-bit integers are small enough for float64. Returns false, and writes nothing, unless
+/// these are, and each divisor is positive.
+template <Op kOp, class T>
+bool try_in_float64(T* output, const T* a, const T* b, std::size_t count) {
+  constexpr std::uint64_t kLimit = std::uint64_t{1} << 50;
+  std::uint64_t bits = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    bits |= (static_cast<std::uint64_t>(a[i]) + (std::is_signed_v<T> ? kLimit / 2 : 0)) |
+            (static_cast<std::uint64_t>(b[i]) - 1);
+  }
+  if (bits >= kLimit) return false;
+  HETRA_INDEPENDENT
+  for (std::size_t i = 0; i < count; ++i) {
+    const double x = std::bit_cast<double>(a[i] + kRounderBits) - kRounder;
+    const double y = std::bit_cast<double>(b[i] + kRounderBits) - kRounder;
+    const double quotient = kOp == Op::fmod ? trunc(x / y) : floor(x / y);
+    const double result = kOp == Op::floor_divide ? quotient : x - quotient * y;
+    output[i] = static_cast<T>(std::bit_cast<std::uint64_t>(result + kRounder) - kRounderBits);
+  }
+  return true;
+}
+
+template <Op kOp, class T>
+void divide_block(T* output, const T* a, const T* b, std::size_t count) {
+  if constexpr (sizeof(T) == 8) {
+    if (try_in_float64<kOp>(output, a, b, count)) return;
+  }
+  if (is_one_number(b, count) && b[0] > 1) return divide_by_number<kOp>(output, a, b[0], count);
+  if constexpr (sizeof(T) == 8) {
+    run_general(kOp, output, a, b, count);
+  } else {
+    divide_narrow<kOp>(output, a, b, count);
+  }
+}
+
+/// Squares the whole block, for as many bits as its largest exponent has.
+template <class T>
+void raise_block(T* output, const T* a, const T* b, std::size_t count) {
+  T in_any = 0;
+  for (std::size_t i = 0; i < count; ++i) in_any |= b[i];
+  if (op_less_equal<T>(in_any, 0)) return run_general(Op::pow, output, a, b, count);
+  T powers[kBlock<T>];
+  auto bit = static_cast<T>(std::bit_floor(static_cast<std::make_unsigned_t<T>>(in_any)));
+  const auto factor = [&](std::size_t i) HWY_ATTR {
+    const T base = a[i];
+    return (b[i] & bit) != 0 ? base : T{1};
+  };
+  for (std::size_t i = 0; i < count; ++i) powers[i] = factor(i);
+  while ((bit >>= 1) != 0) {
+    for (std::size_t i = 0; i < count; ++i) powers[i] = op_square<T>(powers[i]);
+    if ((in_any & bit) == 0) continue;
+    for (std::size_t i = 0; i < count; ++i) powers[i] = op_multiply<T>(powers[i], factor(i));
+  }
+  std::copy_n(powers, count, output);
+}
+
+/// Stein's algorithm, after one step of Euclid's has made the two alike in size.
+template <class T>
+T common_divisor(T x, T y) {
+  using Unsigned = std::make_unsigned_t<T>;
+  const auto first = static_cast<Unsigned>(op_abs<T>(x));
+  const auto second = static_cast<Unsigned>(op_abs<T>(y));
+  WrapsIn<T> a = std::min(first, second);
+  if (a == 0) return static_cast<T>(first | second);
+  WrapsIn<T> b = std::max(first, second) % a;
+  if (b == 0) return static_cast<T>(a);
+  const int twos = std::countr_zero(a | b);
+  a >>= std::countr_zero(a);
+  b >>= std::countr_zero(b);
+  while (a != b) {
+    const int zeros = std::countr_zero(a - b);
+    const WrapsIn<T> lesser = std::min(a, b);
+    a = (std::max(a, b) - lesser) >> zeros;
+    b = lesser;
+  }
+  return static_cast<T>(a << twos);
+}
+
+template <class T>
+void gcd_block(T* output, const T* a, const T* b, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) output[i] = common_divisor(a[i], b[i]);
+}
+
+template <class T, void (*Compute)(T*, const T*, const T*, std::size_t)>
+void by_blocks(void* output, const void* a, const void* b, const void*, std::size_t count) {
+  for (std::size_t at = 0; at < count; at += kBlock<T>) {
+    Compute(static_cast<T*>(output) + at, static_cast<const T*>(a) + at,
+            static_cast<const T*>(b) + at, std::min(kBlock<T>, count - at));
+  }
+}
+
+}  // namespace
+
+void list_integer_loops(OpLoops& loops) {
+  for_each_type([&]<class T>() {
+    if constexpr (is_integer(dtype_of<T>())) {
+      const auto set = [&](Op op, Loop loop) {
+        loops.apply[static_cast<std::size_t>(op)][index_of(dtype_of<T>())] = loop;
+      };
+      constexpr Op kFmod = std::is_signed_v<T> ? Op::fmod : Op::remainder;
+      set(Op::floor_divide, by_blocks<T, divide_block<Op::floor_divide, T>>);
+      set(Op::remainder, by_blocks<T, divide_block<Op::remainder, T>>);
+      set(Op::fmod, by_blocks<T, divide_block<kFmod, T>>);
+      set(Op::pow, by_blocks<T, raise_block<T>>);
+      set(Op::gcd, by_blocks<T, gcd_block<T>>);
+    }
+  });
+}
+
+}  // namespace hetra::engine::host::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hetra::engine::host {
+
+HWY_EXPORT(list_integer_loops);
+void use_integer_loops(OpLoops& loops) { HWY_DYNAMIC_DISPATCH(list_integer_loops)(loops); }
+
+}  // namespace hetra::engine::host
+#endif
