@@ -86,15 +86,29 @@ void select_loop(void* output, const void* a, const void* b, const void* c, std:
   }
 }
 
+/// Whether some offsets lie so far apart that their elements may well be outside the caches.
+template <class T>
+HWY_INLINE bool are_scattered(const i64* offsets, std::size_t count) {
+  constexpr std::uint64_t kNear = (512 << 10) / sizeof(T);
+  bool is_far = false;
+  for (std::size_t i = 0; i < count; i += count / 8 + 1) {
+    is_far |= static_cast<std::uint64_t>(offsets[i]) - offsets[count - 1] + kNear > 2 * kNear;
+  }
+  return is_far;
+}
+
 template <class T>
 void gather_loop(void* output, const void* a, const void* b, const void*, std::size_t count) {
   constexpr std::size_t kAhead = 48;
   const auto* offsets = static_cast<const i64*>(a);
   const auto* source = static_cast<const T*>(b);
-  for (std::size_t i = 0; i < count; ++i) {
-    if (i + kAhead < count) hwy::Prefetch(source + offsets[i + kAhead]);
+  std::size_t i = 0;
+  for (const bool is_far = are_scattered<T>(offsets, count); is_far && i + kAhead < count; ++i) {
+    hwy::Prefetch(source + offsets[i + kAhead]);
     static_cast<T*>(output)[i] = source[offsets[i]];
   }
+#pragma GCC unroll 8
+  for (; i < count; ++i) static_cast<T*>(output)[i] = source[offsets[i]];
 }
 
 struct Pair {
@@ -119,13 +133,16 @@ void scatter_loop(void* output, const void* a, const void* b, const void*, std::
   T discarded;
   const auto* offsets = static_cast<const i64*>(a);
   auto* const target = static_cast<T*>(output);
-  for (std::size_t i = 0; i < count; ++i) {
-    if (i + kAhead < count && offsets[i + kAhead] != kNowhere) {
-      hwy::Prefetch(target + offsets[i + kAhead]);
-    }
-    T* const element = offsets[i] != kNowhere ? target + offsets[i] : &discarded;
-    store_shared(*element, static_cast<const T*>(b)[i]);
+  const auto element = [&](std::size_t i) HWY_ATTR {
+    return offsets[i] != kNowhere ? target + offsets[i] : &discarded;
+  };
+  std::size_t i = 0;
+  for (const bool is_far = are_scattered<T>(offsets, count); is_far && i + kAhead < count; ++i) {
+    hwy::Prefetch(element(i + kAhead));
+    store_shared(*element(i), static_cast<const T*>(b)[i]);
   }
+#pragma GCC unroll 4
+  for (; i < count; ++i) store_shared(*element(i), static_cast<const T*>(b)[i]);
 }
 
 template <class T, T (*Code)(T, T, T)>

@@ -3,22 +3,19 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 namespace hetra::engine::host {
-
-/// A network beats vqsort up to this length for each row that it sorts at once.
-inline constexpr std::int64_t kNetworkLengthPerRow = 32;
 
 /// Two places in a row; the lesser key goes to the first.
 using Comparator = std::array<std::uint16_t, 2>;
 
-/// Batcher's merge exchange, which sorts any length.
-std::vector<Comparator> sorting_network(std::int64_t length);
+/// Batcher's merge exchange, which sorts any length. It lasts until this thread asks for another.
+std::span<const Comparator> sorting_network(std::int64_t length);
 
 /// Sorts as many rows of unsigned keys as a vector has lanes, one in each lane.
 struct NetworkLoop {
   std::int64_t rows;
+  std::int64_t longest;
   void (*sort)(void* keys, std::int64_t length, std::span<const Comparator> network);
 };
 

@@ -153,7 +153,7 @@ void order_rows(Threads threads, Word* words, int64_t rows, const Ordering& orde
   const NetworkLoop& loop = network_loops()[sizeof(Word) / 8];
   const int64_t length = ordering.length;
   int64_t row = 0;
-  if (!ordering.network.empty() && length <= kNetworkLengthPerRow * loop.rows) {
+  if (!ordering.network.empty() && length <= loop.longest) {
     for (; row + loop.rows <= rows; row += loop.rows) {
       loop.sort(words + row * length, length, ordering.network);
     }

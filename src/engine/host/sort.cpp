@@ -28,7 +28,8 @@ constexpr int64_t kTile = 1024;
 constexpr int64_t kBatch = 1 << 13;
 /// The rows in a batch for a network are a multiple of this, which every number of lanes divides.
 constexpr int64_t kNetworkRows = 16;
-constexpr int64_t kLongestForNetwork = kNetworkLengthPerRow * kNetworkRows;
+/// A longer row is selected from sooner than a network sorts it.
+constexpr int64_t kLongestNotSelected = 128;
 /// Counting pays for keys of up to so many bits, if there are so many elements for each counter.
 constexpr int kMostCountedBits = 16;
 constexpr int64_t kLeastPerCounter = 4;
@@ -45,7 +46,8 @@ struct Preparation {
     for (int64_t i = period; i < std::min(tile, plan.rows * plan.length); ++i) {
       positions[i] = positions[i - period];
     }
-    if (plan.rows >= 2 * kNetworkRows && plan.length <= kLongestForNetwork) {
+    const int64_t longest = plan.ranks.empty() ? network_loops()[0].longest : kLongestNotSelected;
+    if (plan.rows >= 2 * kNetworkRows && plan.length <= longest) {
       network = sorting_network(plan.length);
     }
   }
@@ -54,14 +56,14 @@ struct Preparation {
   int64_t tile;
   /// Those of a tile's elements in their rows, less that of the first.
   std::array<uint32_t, kTile> positions;
-  std::vector<Comparator> network;
+  std::span<const Comparator> network;
 };
 
 /// Sorts one long row, or several short ones.
 template <class Key>
 class Batch {
  public:
-  /// `spare` has room for a narrow word for each element, if there are more than `kBatch`.
+  /// `spare` has room for a narrow word for each element, or is null if the rows are short.
   Batch(Threads threads, const SortPlan& plan, const Preparation& shared, std::byte* spare)
       : threads_(threads),
         plan_(plan),
@@ -80,7 +82,7 @@ class Batch {
     }
     if (plan_.gives_positions) field_.position_bits = std::bit_width<uint64_t>(plan_.length - 1);
     if (bits + field_.position_bits <= 32 && (plan_.gives_positions || sizeof(Key) == 8)) {
-      std::byte* const words = count_ > kBatch ? spare_ : scratch<Batch>(4 * count_);
+      std::byte* const words = spare_ != nullptr ? spare_ : scratch<Batch>(4 * count_);
       sort_fields(reinterpret_cast<uint32_t*>(words), 0);
     } else if (plan_.gives_positions) {
       sort_fields(reinterpret_cast<uint64_t*>(plan_.output), bits_left_out(bits));
@@ -313,7 +315,7 @@ template <class Key>
 void sort_batches(const Queue& queue, const SortPlan& plan) {
   const Preparation shared(plan);
   int64_t rows = std::max<int64_t>(kBatch / plan.length, 1);
-  if (!shared.network.empty()) rows -= rows % kNetworkRows;
+  if (!shared.network.empty()) rows = round_up(rows, kNetworkRows);
   std::optional<Memory> spare;
   if (plan.length > kBatch && (plan.gives_positions || plan.infinity() == 0)) {
     spare.emplace(queue, UsmKind::device, 4 * plan.rows * plan.length);

@@ -7,6 +7,7 @@
 #include "array/promotion.hpp"
 #include "base/text.hpp"
 #include "hetra/creation.hpp"
+#include "hetra/linalg.hpp"
 
 namespace hetra {
 namespace {
@@ -133,6 +134,12 @@ Array linspace(const Scalar& start, const Scalar& stop, std::int64_t count, bool
 
 Array eye(std::int64_t rows, std::int64_t columns, std::int64_t k, const ArrayOptions& options) {
   Array result = allocate_new({rows, columns}, options, DType::float64);
+  // The host fills memory much sooner than it compares positions, and a second pass is no launch.
+  if (is_in_process(result.queue()) && Tracing::active == nullptr) {
+    assign(result, false);
+    assign(linalg::diagonal(result, std::clamp(k, -rows, columns)), true);
+    return result;
+  }
   Computation computation(result.queue(), result.shape());
   computation.write(result, diagonal_test(computation, 2, Op::equal, k));
   return result;

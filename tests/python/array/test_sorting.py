@@ -55,7 +55,7 @@ def test_long_and_many_rows(shape, dtype, queue):
 @pytest.mark.parametrize("dtype", ["u4", "f8"])
 def test_many_short_rows_of_every_length(dtype):
     rng = np.random.default_rng(0)
-    for length in range(1, 515):
+    for length in [*range(1, 515), 1000, 1024, 1025]:
         host = rng.integers(0, 2**32, (53, length)).astype(dtype)
         x = ht.asarray(host, device="host")
         assert_matches(ht.sort(x), np.sort(host))

@@ -146,8 +146,8 @@ def trapezoid(y: ArrayLike, x: ArrayLike = None, dx: ArrayLike = 1.0, axis: int 
         widths = diff(points)[(slice(None),) + (None,) * (values.ndim - 1 - axis)]
     else:
         widths = diff(points, axis=axis - values.ndim)
-    heights = _part(values, axis, 1, None) + _part(values, axis, None, -1)
-    return hnp.sum(widths * heights / 2.0, axis - values.ndim)
+    later, earlier = _part(values, axis, 1, None), _part(values, axis, None, -1)
+    return hnp.sum(widths * (later + earlier) * 0.5, axis - values.ndim)
 
 
 if hasattr(np, "trapz"):  # NumPy 2.4 removed it.

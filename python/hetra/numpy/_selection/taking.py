@@ -126,8 +126,11 @@ def put(a: ArrayLike, ind: ArrayLike, v: ArrayLike, mode: str = "raise") -> None
     x.flat[positions] = values
 
 
-def _checked_along_axis(x: ndarray, indices: ndarray, axis: int | None) -> int:
-    """Return the axis, if `indices` can pick along it. With None, `x` counts as flattened."""
+def _checked_along_axis(x: ndarray, indices: ndarray, axis: int | None) -> tuple[int, str]:
+    """Return the axis, and the cheapest mode that reads `indices` rightly, if they can pick.
+
+    Without an axis, `x` counts as flattened.
+    """
     if axis is None and indices.ndim != 1:
         raise ValueError("when axis=None, `indices` must have a single dimension")
     shape = [x.size] if axis is None else list(x.shape)
@@ -145,17 +148,19 @@ def _checked_along_axis(x: ndarray, indices: ndarray, axis: int | None) -> int:
             f"shape mismatch: indices of shape {indices.shape} must broadcast with {x.shape} on "
             f"every axis but {axis}"
         )
+    if _core.are_within(indices, 0, extent):
+        return axis, "clip"
     if (outside := index_outside(indices, -extent, extent)) is not None:
         raise IndexError(f"index {outside} is out of bounds for axis {axis} with size {extent}")
-    return axis
+    return axis, "wrap"
 
 
 @implements(np.take_along_axis)
 def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: int | None = -1) -> ndarray:
     x, positions = as_any_array(arr), as_array(indices)
-    along = _checked_along_axis(x, positions, axis)
+    along, mode = _checked_along_axis(x, positions, axis)
     source = x.reshape(-1) if axis is None else x
-    taken: ndarray = primitives.take_along_axis(source, positions, axis=along)
+    taken: ndarray = primitives.take_along_axis(source, positions, axis=along, mode=mode)
     return taken
 
 
@@ -163,11 +168,11 @@ def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: int | None = -1) -
 def put_along_axis(arr: ArrayLike, indices: ArrayLike, values: ArrayLike, axis: int | None) -> None:
     x = _as_target(arr, "put_along_axis")
     positions, source = as_array(indices), as_array(values, x.dtype)
-    along = _checked_along_axis(x, positions, axis)
+    along, mode = _checked_along_axis(x, positions, axis)
     if axis is None:
         x.flat[positions] = primitives.broadcast_to(source, positions.shape)
     else:
-        primitives.put_along_axis(x, positions, source, axis=along)
+        primitives.put_along_axis(x, positions, source, axis=along, mode=mode)
 
 
 def _as_mask_for(x: ndarray, mask: ArrayLike, function: str) -> ndarray:
@@ -208,8 +213,8 @@ def compress(
     mask = as_array(condition)
     if mask.ndim != 1:
         raise ValueError(f"condition must be a 1-d array, not of shape {mask.shape}")
-    if mask.shape == x.shape:
-        return deliver(x[as_array(mask, bool)], out, "unsafe")
+    if mask.size == x.shape[axis]:
+        return deliver(x[(slice(None),) * axis + (as_array(mask, bool),)], out, "unsafe")
     # Only a mask that is too long can pick what is not there.
     mode = "raise" if mask.size > x.shape[axis] else "clip"
     return take(x, primitives.nonzero(mask)[0], axis, out, mode)
