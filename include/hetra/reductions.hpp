@@ -61,6 +61,9 @@ struct ScanOptions {
 HETRA_API Array cumulative_sum(const Array& x, const ScanOptions& options = {});
 HETRA_API Array cumulative_prod(const Array& x, const ScanOptions& options = {});
 HETRA_API Array cumulative_logsumexp(const Array& x, const ScanOptions& options = {});
+/// From the first NaN on, these two give NaN.
+HETRA_API Array cumulative_min(const Array& x, const ScanOptions& options = {});
+HETRA_API Array cumulative_max(const Array& x, const ScanOptions& options = {});
 
 /// The differences of neighbours, `order` times over, after joining the ends on.
 HETRA_API Array diff(const Array& x, std::int64_t axis = -1, std::int64_t order = 1,

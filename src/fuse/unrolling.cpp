@@ -33,6 +33,8 @@ struct Merge {
   Op op = {};
   /// For a ranked state, whether the next element is better than the earlier ones.
   Op beats = {};
+  /// Whether NaN counts as zero.
+  bool zeroes_nan = false;
 };
 
 /// What a `finish` body does.
@@ -60,13 +62,15 @@ constexpr std::optional<Merge> merge_of(const expr::ReducerInfo& row) {
 
   // The body `op_X` is that of `Op::X`.
   constexpr std::string_view kPrefix = "op_";
-  if (row.lift != "lift_value" || !row.merge.starts_with(kPrefix)) return std::nullopt;
+  const bool zeroes_nan = row.lift == "lift_number";
+  if ((row.lift != "lift_value" && !zeroes_nan) || !row.merge.starts_with(kPrefix))
+    return std::nullopt;
   const auto* op =
       std::ranges::find(expr::kOps, row.merge.substr(kPrefix.size()), &expr::OpInfo::name);
   if (op == expr::kOps.end() || op->arity != 2 || (row.types & ~op->types) != 0) {
     return std::nullopt;
   }
-  return Merge{State::value, static_cast<Op>(op - expr::kOps.begin())};
+  return Merge{State::value, static_cast<Op>(op - expr::kOps.begin()), {}, zeroes_nan};
 }
 
 constexpr std::optional<Finish> finish_of(const expr::ReducerInfo& row, State state) {
@@ -118,6 +122,10 @@ void UnrolledReduction::add(Value element) {
   const Merge& merge = recipe_of(reducer_).merge;
   const DType type = graph_.type_of(element);
   const std::size_t number = elements_.size();
+  if (merge.zeroes_nan) {
+    element = graph_.select(graph_.apply(Op::isnan, type, {element}), type,
+                            graph_.constant(0, type), element);
+  }
   elements_.push_back(element);
   switch (merge.state) {
     case State::moments:

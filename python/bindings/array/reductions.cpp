@@ -56,6 +56,8 @@ void bind_reductions(nb::module_& module) {
   def_scan<cumulative_sum>(module, "cumulative_sum");
   def_scan<cumulative_prod>(module, "cumulative_prod");
   def_scan<cumulative_logsumexp>(module, "cumulative_logsumexp");
+  def_scan<cumulative_min>(module, "cumulative_min");
+  def_scan<cumulative_max>(module, "cumulative_max");
   def_scan<nancumsum>(module, "nancumsum");
   def_scan<nancumprod>(module, "nancumprod");
   def_function(module, "diff", diff, {"x", "axis", "n", "prepend", "append"});

@@ -76,7 +76,9 @@ void Evaluator::run(std::int64_t tile_number) {
     const auto run = [&](std::size_t k) {
       return Run{input(k), program_.steps[step.inputs[k]].is_uniform ? 0U : 1U};
     };
-    if (step.chain != nullptr) {
+    if (step.by_rows && step.is_loop()) {
+      compute_by_rows(i, target);
+    } else if (step.chain != nullptr) {
       step.chain(target, run(0), run(1), run(2), tile_.count);
     } else if (step.is_scalar()) {
       compute_once(i);
@@ -136,18 +138,50 @@ void Evaluator::compute_once(std::size_t number) {
   spread(number, &result);
 }
 
+std::int64_t Evaluator::pitch(std::size_t number) const {
+  const Program::Step& step = program_.steps[number];
+  const Node& node = number == program_.written_in_place ? nodes_.back() : nodes_[number];
+  const std::int64_t row_stride = step.is_pitched   ? space_.stride(node.slot, space_.rank() - 2)
+                                  : step.is_uniform ? 0
+                                                    : tile_.extents.back();
+  return row_stride * size_of(nodes_[number].type);
+}
+
+void Evaluator::compute_by_rows(std::size_t number, std::byte* target) const {
+  const Program::Step& step = program_.steps[number];
+  std::array<const std::byte*, 3> inputs{};
+  std::array<std::int64_t, 3> pitches{};
+  for (std::size_t k = 0; k < inputs.size(); ++k) {
+    inputs[k] = places_[step.inputs[k]].values;
+    pitches[k] = k < step.arity ? pitch(step.inputs[k]) : 0;
+  }
+  const auto run = [&](std::size_t k) {
+    return Run{inputs[k], program_.steps[step.inputs[k]].is_uniform ? 0U : 1U};
+  };
+  const std::int64_t target_pitch = pitch(number);
+  const auto [rows, columns] = std::pair(tile_.extents[0], tile_.extents[1]);
+  for (std::int64_t row = 0; row < rows; ++row) {
+    if (step.chain != nullptr) {
+      step.chain(target + row * target_pitch, run(0), run(1), run(2), columns);
+    } else {
+      step.loop(target + row * target_pitch, inputs[0], inputs[1], inputs[2], columns);
+    }
+    for (std::size_t k = 0; k < inputs.size(); ++k) inputs[k] += pitches[k];
+  }
+}
+
 void Evaluator::load(std::size_t number, std::byte* target) {
   const Program::Step& step = program_.steps[number];
   Place& place = places_[number];
   std::byte* source = address(nodes_[number]);
-  if (step.is_contiguous) {
+  if (step.is_contiguous || (step.is_pitched && number != program_.written_in_place)) {
     place.values = source;
   } else if (step.is_uniform) {
     if (std::exchange(place.gathered_from, source) != source) spread(number, source);
   } else if (target != place.values || source != place.gathered_from ||
              tile_.count != place.gathered_count ||
              tile_.extents.back() != place.gathered_columns) {
-    exchange(nodes_[number], target, true);
+    exchange(nodes_[number], target, pitch(number) / size_of(nodes_[number].type), true);
     place = {target, source, tile_.count, tile_.extents.back()};
   }
 }
@@ -155,8 +189,9 @@ void Evaluator::load(std::size_t number, std::byte* target) {
 void Evaluator::store(std::size_t number, std::byte* values) const {
   const Node& node = nodes_[number];
   std::byte* target = address(node);
-  if (!program_.steps[number].is_contiguous) return exchange(node, values, false);
-  if (values == target) return;
+  const bool is_contiguous = program_.steps[number].is_contiguous;
+  if (values == target && (is_contiguous || program_.steps[node.inputs[0]].is_pitched)) return;
+  if (!is_contiguous) return exchange(node, values, tile_.extents.back(), false);
   const auto bytes = static_cast<std::size_t>(tile_.count * size_of(node.type));
   if (program_.streaming) {
     moves_.stream(target, values, bytes);
@@ -192,7 +227,8 @@ void Evaluator::count_off(const Node& node, std::byte* target) const {
                   });
 }
 
-void Evaluator::exchange(const Node& node, std::byte* buffer, bool into_buffer) const {
+void Evaluator::exchange(const Node& node, std::byte* buffer, std::int64_t row_stride,
+                         bool into_buffer) const {
   constexpr std::int64_t kShortRow = 16;
   const std::size_t rank = tile_.extents.size();
   const auto strides = space_.strides(node.slot).last(rank);
@@ -210,7 +246,7 @@ void Evaluator::exchange(const Node& node, std::byte* buffer, bool into_buffer) 
   for_each_offset(
       std::span(tile_.extents).first(outer), strides.data(), 0, [&](std::int64_t offset) {
         for (std::int64_t i = 0; i < patches; ++i) {
-          const Patch dense{buffer + i * columns * size, patches * columns, 1};
+          const Patch dense{buffer + i * columns * size, patches * row_stride, 1};
           const Patch strided{memory + (offset + (is_stack ? i * strides[rank - 2] : 0)) * size,
                               rank > 1 ? strides[outer] : 0, strides.back()};
           copy(into_buffer ? dense : strided, into_buffer ? strided : dense, rows, moved);

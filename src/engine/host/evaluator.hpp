@@ -36,12 +36,16 @@ class Evaluator : Immovable {
   void spread(std::size_t number, const void* element);
   /// For a step on uniform values. It does nothing if they are those of the last tile.
   void compute_once(std::size_t number);
+  /// The bytes from one row of a node's values to the next.
+  std::int64_t pitch(std::size_t number) const;
+  void compute_by_rows(std::size_t number, std::byte* target) const;
   void load(std::size_t number, std::byte* target);
   void store(std::size_t number, std::byte* values) const;
   void fold(std::size_t number, std::byte* target);
   void count_off(const expr::Node& node, std::byte* target) const;
-  /// Copies between a buffer and the tile of a stream.
-  void exchange(const expr::Node& node, std::byte* buffer, bool into_buffer) const;
+  /// Copies between a buffer, whose rows lie `row_stride` apart, and the tile of a stream.
+  void exchange(const expr::Node& node, std::byte* buffer, std::int64_t row_stride,
+                bool into_buffer) const;
 
   const Program& program_;
   const std::span<const expr::Node> nodes_;

@@ -118,18 +118,24 @@ struct ReduceLoop {
   Gather accumulate;
   void (*merge)(States states, States others, std::int64_t count);
   void (*finish)(void* results, States states, std::int64_t count, const void* divisor);
+  /// Merges each column of values whose rows lie `row_stride` apart into a state of its own.
+  void (*accumulate_columns)(States states, const void* values, std::int64_t rows,
+                             std::int64_t columns, std::int64_t row_stride, std::int64_t position);
 
   // Only for a reducer that has a scan. The output may be the input.
 
-  /// `carry`, unless it is null, is the state before the first value.
-  void (*scan_row)(void* output, const void* values, std::int64_t count,
-                   const States* carry) = nullptr;
+  /// `carry`, unless it is null, is the state before the first value of the only row.
+  void (*scan_rows)(void* output, const void* values, std::int64_t rows, std::int64_t columns,
+                    const States* carry) = nullptr;
   void (*scan_states)(States states, std::int64_t count) = nullptr;
   void (*scan_columns)(void* output, const void* values, std::int64_t rows, std::int64_t columns,
                        std::int64_t row_stride) = nullptr;
 };
 using ReduceLoops = std::array<PerType<ReduceLoop>, expr::kReducers.size()>;
 const ReduceLoops& reduce_loops();
+
+/// The `fold` of a sum of 64-bit integers, for values that are bools.
+const ReduceLoop::Gather& counting_fold();
 
 /// Limits Highway's choice of instruction set to `HETRA_HOST_ISA`. Call it before dispatching.
 void apply_isa_setting();

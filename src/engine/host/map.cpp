@@ -17,6 +17,7 @@ constexpr std::int64_t kLeastStreamed = 64 << 10;
 /// A transposed input is read in pieces of this many bytes, from this many of its rows.
 constexpr std::int64_t kBlockDepthBytes = 256;
 constexpr std::int64_t kBlockWidth = 256;
+constexpr std::int64_t kLeastBlockBytes = 12 << 10;
 
 /// Whether the data is too much for the cache, so that keeping the output there would only cost a
 /// read of each line before its write. An output that is also an input has been read anyway.
@@ -36,6 +37,12 @@ bool should_stream(const Queue& queue, const expr::Graph& graph, const plan::Spa
   }
   const std::uint64_t cache = queue.device().info().global_mem_cache_size;
   return cache != 0 && bytes > cache;
+}
+
+/// A shallow block, as of an image's channels, is wider for it.
+Tiling transposing_blocks(const plan::Space& space, std::int64_t widest) {
+  const std::int64_t depth = std::min(kBlockDepthBytes / widest, space.extents()[space.rank() - 2]);
+  return Tiling::blocks(space, depth, std::max(kBlockWidth, kLeastBlockBytes / (depth * widest)));
 }
 
 /// Runs a graph that is one loop from memory straight to memory, which needs no tiles.
@@ -88,7 +95,7 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   const std::int64_t capacity =
       is_copy ? kCopyTileBytes / widest : tile_capacity(graph, widest, columns);
   const Tiling tiling =
-      plan.transposed ? Tiling::blocks(plan.space, kBlockDepthBytes / widest, kBlockWidth)
+      plan.transposed ? transposing_blocks(plan.space, widest)
                       : Tiling::runs(plan.space, std::max(capacity, plan.by_rows ? columns : 1));
   const Program program(graph, tiling, {}, streaming);
   const auto run = [&](std::int64_t begin, std::int64_t end) {

@@ -248,6 +248,8 @@ void copy_patch(Patch target, Patch source, i64 rows, i64 columns) {
     if (source.stride == 1) return gather_rows<1, T>(target, source, rows, columns);
     if (source.stride == -1) return gather_rows<-1, T>(target, source, rows, columns);
     if (source.stride == 2) return gather_rows<2, T>(target, source, rows, columns);
+    if (source.stride == 3) return gather_rows<3, T>(target, source, rows, columns);
+    if (source.stride == 4) return gather_rows<4, T>(target, source, rows, columns);
 #if HWY_TARGET != HWY_SCALAR
     if constexpr (sizeof(T) <= 8) {
       if (source.row_stride == 1 && std::min(rows, columns) * sizeof(T) >= 16) {

@@ -15,6 +15,8 @@ using expr::Value;
 
 constexpr std::int64_t kLine = sizeof(CacheLine);
 constexpr std::int64_t kTileBytes = 4096;
+constexpr std::int64_t kLeastPitchedRowBytes = 448;
+constexpr std::int64_t kMostDirectRows = 4;
 
 std::optional<Inner> as_inner(const Node& node) {
   return node.action == Action::apply ? host::as_inner(node.op, node.type) : std::nullopt;
@@ -77,6 +79,7 @@ Program::Program(const expr::Graph& graph, const Tiling& tiling, std::span<const
     ++steps[value].uses;
     steps[value].is_line = false;
   }
+  drop_unused();
   for (std::size_t i = 0; i < nodes.size(); ++i) make_chain(i);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const Step& step = steps[i];
@@ -89,13 +92,63 @@ Program::Program(const expr::Graph& graph, const Tiling& tiling, std::span<const
       steps[step.inputs[k]].is_line = false;
     }
   }
+  place_output();
+  pitch_loads(kept);
   assign_buffers();
+}
 
-  // Only the very last value may overwrite the output, which may also be an input.
-  const Node& last = nodes.back();
-  if (last.action == Action::store && steps.back().is_contiguous && !streaming &&
-      last.inputs[0] + 2U == nodes.size() && !steps[last.inputs[0]].is_uniform) {
-    written_in_place = last.inputs[0];
+void Program::drop_unused() {
+  for (std::size_t i = steps.size(); i-- > 0;) {
+    Step& step = steps[i];
+    if (step.uses != 0 || has_effect(graph.nodes()[i])) continue;
+    step.is_absorbed = true;
+    for (std::size_t k = 0; k < step.arity; ++k) --steps[step.inputs[k]].uses;
+  }
+}
+
+/// Whether a call for each row costs less than gathering the tile.
+bool Program::has_long_rows(std::size_t slot) const {
+  const plan::Space& space = tiling.space();
+  return tiling.box().size() == 2 && space.strides(slot).back() == 1 &&
+         space.stride(slot, space.rank() - 2) != 0 &&
+         tiling.box().back() * size_of(space.streams()[slot].type) >= kLeastPitchedRowBytes;
+}
+
+// Only the very last value may overwrite the output, which may also be an input.
+void Program::place_output() {
+  const Node& store = graph.nodes().back();
+  if (store.action != Action::store || streaming || store.inputs[0] + 2U != steps.size()) return;
+  Step& last = steps[store.inputs[0]];
+  const bool is_copy = graph.nodes()[store.inputs[0]].action == Action::load;
+  // A transposed square is written faster to a buffer, whose rows do not share cache sets.
+  const bool takes_pitch =
+      is_copy ? !last.is_contiguous && tiling.box()[0] <= kMostDirectRows : last.is_loop();
+  last.is_pitched =
+      !last.is_uniform && !steps.back().is_contiguous && takes_pitch && has_long_rows(store.slot);
+  last.by_rows = last.is_pitched;
+  if (last.is_pitched || (steps.back().is_contiguous && !last.is_uniform)) {
+    written_in_place = store.inputs[0];
+  }
+}
+
+void Program::pitch_loads(std::span<const Value> kept) {
+  if (tiling.box().size() != 2) return;
+  const auto inputs_of = [&](Value i) { return std::span(steps[i].inputs).first(steps[i].arity); };
+  const auto is_open = [&](Value i) {
+    return graph.nodes()[i].action == Action::load && i != written_in_place;
+  };
+  for (const Value i : active) {
+    if (!is_open(i)) continue;
+    steps[i].is_pitched = !steps[i].is_contiguous && has_long_rows(graph.nodes()[i].slot) &&
+                          std::ranges::count(kept, i) == 0;
+  }
+  for (const Value i : active) {
+    for (const Value input : inputs_of(i)) {
+      if (is_open(input) && !steps[i].is_loop()) steps[input].is_pitched = false;
+    }
+  }
+  for (const Value i : active) {
+    for (const Value input : inputs_of(i)) steps[i].by_rows |= steps[input].is_pitched;
   }
 }
 
@@ -128,7 +181,7 @@ void Program::make_chain(std::size_t number) {
   const Node& node = graph.nodes()[number];
   const std::optional<Inner> own = as_inner(node);
   Step& step = steps[number];
-  if (!own || step.is_uniform) return;
+  if (!own || step.is_uniform || step.is_absorbed) return;
   const auto absorb = [&](Step& other, Inner inner, Outer outer, Value third) {
     other.is_absorbed = true;
     step.inputs = {other.inputs[0], other.inputs[1], third};
@@ -170,7 +223,7 @@ void Program::assign_buffers() {
     return steps[i].is_uniform || nodes[i].action == Action::load;
   };
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (!is_lasting(i) || steps[i].is_contiguous) continue;
+    if (!is_lasting(i) || steps[i].is_contiguous || steps[i].is_pitched) continue;
     steps[i].buffer = reserve(
         steps[i].is_line ? kLine : std::max(kLine, tiling.capacity() * size_of(nodes[i].type)));
   }

@@ -15,6 +15,10 @@ namespace hetra::engine::host {
 /// Null unless the node computes on its inputs, element by element.
 Loop loop_for(const expr::Graph& graph, const expr::Node& node);
 
+inline bool has_effect(const expr::Node& node) {
+  return node.action == expr::Action::store || node.action == expr::Action::scatter;
+}
+
 /// Nothing unless a chain can start with this operation.
 std::optional<Inner> as_inner(Op op, DType type);
 Chain chain_for(DType type, Inner inner, Outer outer);
@@ -37,12 +41,13 @@ class Program : Immovable {
   struct Step {
     /// Whether it is an operation on uniform values, which needs doing for one element only.
     bool is_scalar() const { return is_uniform && loop != nullptr; }
+    bool is_loop() const { return !is_uniform && loop != nullptr; }
 
     Loop loop = nullptr;
     Chain chain = nullptr;
     std::array<expr::Value, 3> inputs = {};
     std::uint8_t arity = 0;
-    /// It is computed within its user's step.
+    /// It is computed within its user's step, or nothing needs it.
     bool is_absorbed = false;
     /// It has one value for the whole tile, and then whether only a line of that is kept.
     bool is_uniform = false;
@@ -51,6 +56,10 @@ class Program : Immovable {
     bool is_fixed = false;
     /// A load or store that needs no gather or scatter.
     bool is_contiguous = false;
+    /// Its values are in an array whose rows are contiguous, with gaps between them.
+    bool is_pitched = false;
+    /// It or an input is pitched, so its loop is called for each row.
+    bool by_rows = false;
     std::uint16_t uses = 0;
     std::int64_t buffer = 0;
   };
@@ -72,6 +81,10 @@ class Program : Immovable {
  private:
   void describe(const expr::Node& node, Step& step) const;
   void make_chain(std::size_t number);
+  void drop_unused();
+  bool has_long_rows(std::size_t slot) const;
+  void pitch_loads(std::span<const expr::Value> kept);
+  void place_output();
   void assign_buffers();
 };
 

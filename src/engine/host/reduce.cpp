@@ -25,27 +25,69 @@ constexpr std::int64_t kLeastSegments = 32;
 /// Down a column, values are merged one after another in runs of this many, and so are the runs.
 constexpr std::int64_t kRun = 16;
 
-std::int64_t capacity_for(const expr::Graph& graph, const plan::ReducePlan& plan) {
-  const std::int64_t size = widest_element(graph);
-  const bool is_direct = graph.nodes().size() == 1 &&
-                         graph.nodes()[0].action == expr::Action::load &&
-                         plan.space.strides(0).back() == 1;
-  if (graph.nodes().size() > 24) return tile_capacity(graph, size, plan.space.extents().back());
-  if (!is_direct) return kTileBytes / size;
-  return std::clamp(plan.space.extents().back(), kTileBytes / size,
+/// Shorter rows are gathered, several to a tile.
+constexpr std::int64_t kLeastDirectColumnBytes = 256;
+
+/// The bools that a sum along rows would first widen, if it has any.
+std::optional<expr::Value> counted_by(const Reduction& reduction, const expr::Graph& graph,
+                                      const plan::ReducePlan& plan) {
+  const expr::Node& node = graph.nodes()[reduction.value];
+  if (reduction.reducer != expr::Reducer::sum || !plan.reduces_last || !is_integer(node.type) ||
+      node.action != expr::Action::cast || graph.type_of(node.inputs[0]) != DType::boolean) {
+    return std::nullopt;
+  }
+  // Counting takes any byte but zero as true, so bytes need not be made bools first.
+  const expr::Node& truth = graph.nodes()[node.inputs[0]];
+  const bool is_of_bytes =
+      truth.action == expr::Action::cast && size_of(graph.type_of(truth.inputs[0])) == 1;
+  return is_of_bytes ? truth.inputs[0] : node.inputs[0];
+}
+
+/// The load that has all the `values`, if it is contiguous along the last axis. Otherwise null.
+const expr::Node* direct_load(const expr::Graph& graph, const plan::ReducePlan& plan,
+                              std::span<const expr::Value> values) {
+  if (values.empty()) return nullptr;
+  const expr::Node& node = graph.nodes()[values.front()];
+  const bool is_direct = node.action == expr::Action::load &&
+                         std::ranges::count(values, values.front()) == std::ssize(values) &&
+                         plan.space.strides(node.slot).back() == 1 &&
+                         std::ranges::none_of(graph.nodes(), has_effect);
+  return is_direct ? &node : nullptr;
+}
+
+/// Whether columns are reduced where they lie, many rows to a call.
+bool is_direct_by_columns(const plan::ReducePlan& plan, const expr::Node* direct) {
+  return direct != nullptr && !plan.reduces_last && plan.outer_rank == 1 &&
+         plan.space.extents().back() * size_of(direct->type) >= kLeastDirectColumnBytes;
+}
+
+std::int64_t capacity_for(const expr::Graph& graph, const plan::ReducePlan& plan,
+                          const expr::Node* direct) {
+  const std::int64_t columns = plan.space.extents().back();
+  if (direct == nullptr) {
+    const std::int64_t size = widest_element(graph);
+    return graph.nodes().size() > 24 ? tile_capacity(graph, size, columns) : kTileBytes / size;
+  }
+  const std::int64_t size = size_of(direct->type);
+  if (is_direct_by_columns(plan, direct)) return std::min(columns, kDirectStripBytes / size);
+  return std::clamp(columns, kTileBytes / size,
                     (plan.reduces_last ? kDirectRowBytes : kDirectStripBytes) / size);
 }
 
 /// The loops of several reductions as those of one. Each has its own array of states.
 class Loops {
  public:
-  Loops(const expr::Graph& graph, std::span<const Reduction> reductions) : reductions_(reductions) {
+  Loops(const expr::Graph& graph, const plan::ReducePlan& plan,
+        std::span<const Reduction> reductions)
+      : reductions_(reductions) {
     for (const Reduction& reduction : reductions) {
       const DType type = graph.type_of(reduction.value);
       const ReduceLoop& loop =
           reduce_loops()[static_cast<std::size_t>(reduction.reducer)][index_of(type)];
-      members_.push_back({&loop, state_size_, size_of(expr::result_of(reduction.reducer, type))});
-      values_.push_back(reduction.value);
+      const std::optional<expr::Value> counted = counted_by(reduction, graph, plan);
+      members_.push_back({&loop, counted ? counting_fold() : loop.fold, state_size_,
+                          size_of(expr::result_of(reduction.reducer, type))});
+      values_.push_back(counted.value_or(reduction.value));
       state_size_ +=
           reductions.size() > 1 ? round_up<std::int64_t>(loop.state_size, 8) : loop.state_size;
     }
@@ -62,12 +104,25 @@ class Loops {
       one.loop->merge(one.within(states), one.within(others), count);
     }
   }
-  template <ReduceLoop::Gather ReduceLoop::* kHow>
-  void gather(States states, const Evaluator& evaluator, std::int64_t rows, std::int64_t columns,
-              std::int64_t position) const {
+  void fold(States states, const Evaluator& evaluator, std::int64_t rows, std::int64_t columns,
+            std::int64_t position) const {
     for (std::size_t i = 0; i < members_.size(); ++i) {
-      (members_[i].loop->*kHow)(members_[i].within(states), evaluator.values(values_[i]), rows,
-                                columns, position);
+      members_[i].fold(members_[i].within(states), evaluator.values(values_[i]), rows, columns,
+                       position);
+    }
+  }
+  void accumulate(States states, const Evaluator& evaluator, std::int64_t rows,
+                  std::int64_t columns, std::int64_t position) const {
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+      members_[i].loop->accumulate(members_[i].within(states), evaluator.values(values_[i]), rows,
+                                   columns, position);
+    }
+  }
+  void accumulate_columns(States states, const void* values, std::int64_t rows,
+                          std::int64_t columns, std::int64_t row_stride,
+                          std::int64_t position) const {
+    for (const Member& one : members_) {
+      one.loop->accumulate_columns(one.within(states), values, rows, columns, row_stride, position);
     }
   }
   void finish(std::int64_t first, States states, std::int64_t count) const {
@@ -85,6 +140,7 @@ class Loops {
     }
 
     const ReduceLoop* loop;
+    ReduceLoop::Gather fold;
     std::int64_t state_offset;
     std::int64_t result_size;
   };
@@ -101,11 +157,13 @@ class Reducer {
           std::span<const Reduction> reductions)
       : queue_(queue),
         plan_(plan),
-        loop_(graph, reductions),
-        tiling_(Tiling::runs(plan.space, capacity_for(graph, plan))),
+        loop_(graph, plan, reductions),
+        direct_(direct_load(graph, plan, loop_.values())),
+        tiling_(Tiling::runs(plan.space, capacity_for(graph, plan, direct_))),
         program_(graph, tiling_, loop_.values()),
-        tile_cost_(tiling_.capacity() * widest_element(graph) *
-                   (graph.cost() + std::ssize(reductions))) {}
+        tile_cost_(tiling_.capacity() *
+                   (direct_ != nullptr ? size_of(direct_->type) : widest_element(graph)) *
+                   ((direct_ != nullptr ? 1 : graph.cost()) + std::ssize(reductions))) {}
 
   void run() {
     if (!plan_.reduces_last) {
@@ -126,7 +184,7 @@ class Reducer {
       for (std::int64_t number = begin; number < end; ++number) {
         evaluator.run(number);
         const std::int64_t rows = evaluator.tile().count / plan_.length;
-        loop_.gather<&ReduceLoop::fold>(states, evaluator, rows, plan_.length, 0);
+        loop_.fold(states, evaluator, rows, plan_.length, 0);
         loop_.finish(evaluator.tile().position / plan_.length, states, rows);
       }
     });
@@ -144,8 +202,8 @@ class Reducer {
                   for (std::int64_t step = begin; step < end; ++step) {
                     evaluator.run(row * tiles_per_row + step);
                     const Tile& tile = evaluator.tile();
-                    loop_.gather<&ReduceLoop::fold>(states + (step - begin), evaluator, 1,
-                                                    tile.count, tile.position - row * plan_.length);
+                    loop_.fold(states + (step - begin), evaluator, 1, tile.count,
+                               tile.position - row * plan_.length);
                   }
                   merge_rows(states, end - begin, 1);
                   return Partial{states, row, 1};
@@ -156,26 +214,40 @@ class Reducer {
   void reduce_columns() {
     const std::int64_t strips = std::max<std::int64_t>(tiling_.size() / plan_.length, 1);
     const std::int64_t capacity = tiling_.capacity();
+    const bool has_few_tiles = tiling_.size() < kLeastSegments * kRun * kRun;
     by_segments(
-        strips, tiling_.size() / strips, kRun * kRun,
+        strips, tiling_.size() / strips, kRun * (has_few_tiles ? kRun / 4 : kRun),
         [&](Evaluator& evaluator, std::int64_t strip, std::int64_t begin, std::int64_t end) {
           const States total = scratch_states(2 * capacity);
           for (std::int64_t first = begin; first < end; first += kRun) {
             const States run = first == begin ? total : total + capacity;
             loop_.start(run, capacity);
-            for (std::int64_t step = first; step < std::min(first + kRun, end); ++step) {
-              evaluator.run(step * strips + strip);
-              const Tile& tile = evaluator.tile();
-              const std::int64_t columns = std::min(tile.count, plan_.results);
-              loop_.gather<&ReduceLoop::accumulate>(run, evaluator, tile.count / columns, columns,
-                                                    tile.position / plan_.results);
-            }
+            accumulate_run(run, evaluator, first * strips + strip, strips,
+                           std::min(kRun, end - first));
             if (first != begin) loop_.merge(total, run, capacity);
           }
           const std::int64_t columns = std::min(evaluator.tile().count, plan_.results);
           merge_rows(total, capacity / plan_.results, columns);
           return Partial{total, evaluator.tile().position % plan_.results, columns};
         });
+  }
+
+  /// Merges `count` tiles, whose numbers are `spacing` apart, into `states`.
+  void accumulate_run(States states, Evaluator& evaluator, std::int64_t first, std::int64_t spacing,
+                      std::int64_t count) const {
+    const Tile& tile = evaluator.tile();
+    if (is_direct_by_columns(plan_, direct_)) {
+      evaluator.run(first);
+      return loop_.accumulate_columns(states, evaluator.values(loop_.values().front()), count,
+                                      tile.count, plan_.space.stride(direct_->slot, 0),
+                                      tile.position / plan_.results);
+    }
+    for (std::int64_t step = 0; step < count; ++step) {
+      evaluator.run(first + step * spacing);
+      const std::int64_t columns = std::min(tile.count, plan_.results);
+      loop_.accumulate(states, evaluator, tile.count / columns, columns,
+                       tile.position / plan_.results);
+    }
   }
 
   /// The states of `count` results from `first` on, over one segment of their elements.
@@ -236,6 +308,7 @@ class Reducer {
   const Queue& queue_;
   const plan::ReducePlan& plan_;
   const Loops loop_;
+  const expr::Node* const direct_;
   const Tiling tiling_;
   const Program program_;
   const std::int64_t tile_cost_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 
 #include "engine/host/loops.hpp"
 #include "engine/host/targets.hpp"
@@ -14,6 +15,7 @@
 
 // Keeps a short loop whole until it has been vectorised; unrolled first, it would stay scalar.
 #define HETRA_LANEWISE _Pragma("GCC unroll 4")
+#define HETRA_ONE_VECTOR _Pragma("GCC unroll 2")
 
 HWY_BEFORE_NAMESPACE();
 namespace hetra::engine::host::HWY_NAMESPACE {
@@ -21,6 +23,13 @@ namespace {
 
 /// Rows shorter than this are folded one element after another.
 constexpr i64 kLongRow = 32;
+
+constexpr i64 kVectorBytes = HWY_TARGET == HWY_AVX3 ? 64 : HWY_TARGET == HWY_AVX2 ? 32 : 16;
+
+/// Whether two bodies are one function. GCC cannot compare their addresses under a sanitizer.
+template <auto A, auto B>
+constexpr bool kSame =
+    std::is_same_v<std::integral_constant<decltype(A), A>, std::integral_constant<decltype(B), B>>;
 
 /// Merges the values of `term(0)` to `term(count - 1)`, a cache line of them side by side.
 ///
@@ -67,9 +76,9 @@ HWY_INLINE auto fold_lanes(const Term& term, i64 count) {
   return Merge(lanes[0], rest);
 }
 
-template <class T>
+template <class T, auto Lift>
 struct Elements {
-  HWY_INLINE T operator()(i64 i) const { return row[i]; }
+  HWY_INLINE T operator()(i64 i) const { return Lift(row[i], 0); }
   const T* row;
 };
 
@@ -83,9 +92,46 @@ struct Deviations {
   T centre;
 };
 
-template <auto Start, auto Merge, class T>
+/// The least or greatest of floats, with one instruction for each vector. NaN is left out. Nothing
+/// if that may be wrong: when no value beats infinity, or if NaN `Matters` and the sum is NaN.
+template <bool Greatest, bool Matters, class T>
+HWY_INLINE std::optional<T> try_extreme(const T* row, i64 count) {
+  constexpr i64 kWidth = 4 * kVectorBytes / sizeof(T);
+  const T none = Greatest ? lowest<T>() : highest<T>();
+  const auto better = [](T a, T b) { return (Greatest ? a > b : a < b) ? a : b; };
+  if (count < kWidth) return std::nullopt;
+  T best[kWidth];
+  T sums[kWidth] = {};
+  for (T& lane : best) lane = none;
+  for (i64 next = 0; next < count; next += kWidth) {
+    const T* values = row + std::min(next, count - kWidth);
+    HETRA_LANEWISE
+    for (i64 i = 0; i < kWidth; ++i) {
+      best[i] = better(values[i], best[i]);
+      if constexpr (Matters) sums[i] += values[i];
+    }
+  }
+#pragma GCC unroll 8
+  for (i64 width = kWidth / 2; width > 0; width /= 2) {
+    HETRA_LANEWISE
+    for (i64 i = 0; i < width; ++i) {
+      best[i] = better(best[i + width], best[i]);
+      if constexpr (Matters) sums[i] += sums[i + width];
+    }
+  }
+  return best[0] == none || op_isnan<T>(sums[0]) ? std::nullopt : std::optional(best[0]);
+}
+
+template <auto Start, auto Lift, auto Merge, class T>
 HWY_NOINLINE T fold_values(const T* row, i64 count) {
-  return fold_lanes<Start, Merge>(Elements<T>{row}, count);
+  if constexpr (std::is_floating_point_v<T>) {
+    constexpr bool kIsGreatest = kSame<Merge, op_maximum<T>> || kSame<Merge, op_fmax<T>>;
+    constexpr bool kKeepsNan = kSame<Merge, op_maximum<T>> || kSame<Merge, op_minimum<T>>;
+    if constexpr (kIsGreatest || kKeepsNan || kSame<Merge, op_fmin<T>>) {
+      if (const auto best = try_extreme<kIsGreatest, kKeepsNan>(row, count)) return *best;
+    }
+  }
+  return fold_lanes<Start, Merge>(Elements<T, Lift>{row}, count);
 }
 
 /// The first element that is `best`, where NaN is NaN.
@@ -182,10 +228,11 @@ struct Reducing {
   /// What merging the lifted elements gives, found in passes that vectorise.
   static HWY_INLINE State fold_long(const T* row, i64 count, i64 position) {
     if constexpr (std::is_same_v<State, T>) {
-      return fold_values<Start, Merge>(row, count);
+      return fold_values<Start, Lift, Merge>(row, count);
     } else if constexpr (std::is_same_v<State, Ranked<T>>) {
-      const T best = Merge == merge_argmax<T> ? fold_values<lowest<T>, op_maximum<T>>(row, count)
-                                              : fold_values<highest<T>, op_minimum<T>>(row, count);
+      const T best = Merge == merge_argmax<T>
+                         ? fold_values<lowest<T>, lift_value<T>, op_maximum<T>>(row, count)
+                         : fold_values<highest<T>, lift_value<T>, op_minimum<T>>(row, count);
       return Lift(best, position + find(row, count, best));
     } else if constexpr (std::is_same_v<State, Moments<T>>) {
       const auto size = static_cast<T>(count);
@@ -219,9 +266,45 @@ struct Reducing {
     const i64 length = Columns != 0 ? Columns : columns;
     HETRA_INDEPENDENT
     for (i64 row = 0; row < rows; ++row) {
-      T state = values[row * length];
-      for (i64 i = 1; i < length; ++i) state = Merge(state, values[row * length + i]);
+      T state = Lift(values[row * length], 0);
+      for (i64 i = 1; i < length; ++i) state = Merge(state, Lift(values[row * length + i], 0));
       states.set(row, state);
+    }
+  }
+
+  /// For rows of a few vectors. Each is merged into one vector, and those of many rows are then
+  /// halved together, which costs less than merging the lanes of each.
+  static constexpr i64 kMediumLanes = 32 / sizeof(T);
+  static HWY_INLINE void fold_medium(States output, const T* values, i64 rows, i64 columns) {
+    constexpr i64 kBatch = 64;
+    const i64 whole = columns - columns % kMediumLanes;
+    for (i64 first = 0; first < rows; first += kBatch) {
+      const i64 count = std::min(kBatch, rows - first);
+      T partials[kBatch * kMediumLanes];
+      for (i64 row = 0; row < count; ++row) {
+        const T* line = values + (first + row) * columns;
+        T lanes[kMediumLanes];
+        HETRA_ONE_VECTOR
+        for (i64 i = 0; i < kMediumLanes; ++i) lanes[i] = Lift(line[i], 0);
+        for (i64 at = kMediumLanes; at < whole; at += kMediumLanes) {
+          HETRA_ONE_VECTOR
+          for (i64 i = 0; i < kMediumLanes; ++i) lanes[i] = Merge(lanes[i], Lift(line[at + i], 0));
+        }
+        std::copy_n(lanes, kMediumLanes, partials + row * kMediumLanes);
+      }
+      for (i64 width = kMediumLanes / 2; width > 0; width /= 2) {
+        HETRA_INDEPENDENT
+        for (i64 i = 0; i < count * width; ++i) {
+          partials[i] = Merge(partials[2 * i], partials[2 * i + 1]);
+        }
+      }
+      for (i64 row = 0; row < count; ++row) {
+        T state = partials[row];
+        for (i64 at = whole; at < columns; ++at) {
+          state = Merge(state, Lift(values[(first + row) * columns + at], 0));
+        }
+        Fields<T>(output).set(first + row, state);
+      }
     }
   }
 
@@ -242,6 +325,11 @@ struct Reducing {
 
   static void fold(States output, const void* input, i64 rows, i64 columns, i64 position) {
     const auto* values = static_cast<const T*>(input);
+    if constexpr (std::is_same_v<State, T> && std::is_arithmetic_v<T> && sizeof(T) >= 4) {
+      if (columns >= 8 && columns <= 16 * kMediumLanes) {
+        return fold_medium(output, values, rows, columns);
+      }
+    }
     if (columns >= kLongRow) {
       const Fields<State> states(output);
       for (i64 row = 0; row < rows; ++row) {
@@ -263,14 +351,51 @@ struct Reducing {
                                       i64 position) {
     const Fields<State> states(output);
     const auto* values = static_cast<const T*>(input);
-    if constexpr (!std::is_same_v<State, Ranked<T>>) {
+    const auto merge_run = [&](i64 first, i64 count, const auto& position_of) {
+      HETRA_INDEPENDENT
+      for (i64 i = 0; i < count; ++i) {
+        const State next = Lift(values[first + i], position_of(i));
+        states.set(first + i, merge_later(states.get(first + i), next));
+      }
+    };
+    if constexpr (std::is_same_v<State, Ranked<T>>) {
+      // Short rows go through the loop together, with a table of each element's row.
+      constexpr i64 kTable = 128;
+      if (const i64 batch = kTable / columns; batch > 4 && rows > 1) {
+        i64 row_of[kTable];
+        for (i64 row = 0; row < batch; ++row) std::fill_n(row_of + row * columns, columns, row);
+        for (i64 row = 0; row < rows; row += batch) {
+          merge_run(row * columns, std::min(batch, rows - row) * columns,
+                    [&](i64 i) { return position + row + row_of[i]; });
+        }
+        return;
+      }
+    } else {
       columns *= std::exchange(rows, 1);  // Positions do not matter, so it is all one row.
     }
     for (i64 row = 0; row < rows; ++row) {
-      HETRA_INDEPENDENT
-      for (i64 i = row * columns; i < (row + 1) * columns; ++i) {
-        states.set(i, merge_later(states.get(i), Lift(values[i], position + row)));
+      merge_run(row * columns, columns, [&](i64) { return position + row; });
+    }
+  }
+
+  static void accumulate_columns(States output, const void* input, i64 rows, i64 columns,
+                                 i64 row_stride, i64 position) {
+    const auto* values = static_cast<const T*>(input);
+    i64 row = 0;
+    if constexpr (std::is_same_v<State, T>) {
+      // Four rows at a time spare three reads and writes of the states.
+      const Fields<T> states(output);
+      for (; row + 4 <= rows; row += 4) {
+        const auto at = [&](i64 k, i64 i) { return Lift(values[(row + k) * row_stride + i], 0); };
+        HETRA_INDEPENDENT
+        for (i64 i = 0; i < columns; ++i) {
+          const T four = Merge(Merge(at(0, i), at(1, i)), Merge(at(2, i), at(3, i)));
+          states.set(i, Merge(states.get(i), four));
+        }
       }
+    }
+    for (; row < rows; ++row) {
+      accumulate(output, values + row * row_stride, 1, columns, position + row);
     }
   }
 
@@ -303,33 +428,70 @@ struct Scanning {
     const T* values;
   };
 
+  static constexpr i64 kRowRun = 64;
+
+  /// Scans the first `count` items one after another, and returns their total.
   template <class Items>
-  static HWY_INLINE void scan(Items items, i64 count, const State* carry) {
-    constexpr i64 kRun = 64;
-    i64 first = 0;
-    State before{};
-    if (carry == nullptr) {
-      items.set(0, before = items.get(0));
-      for (first = 1; first < std::min(kRun, count); ++first) {
-        items.set(first, before = Merge(before, items.get(first)));
+  static HWY_INLINE State scan_in_order(Items items, i64 count, State first) {
+    items.set(0, first);
+    for (i64 i = 1; i < count; ++i) items.set(i, first = Merge(first, items.get(i)));
+    return first;
+  }
+
+  /// Scans `Runs` runs side by side, since each merge must wait for the one before it. `before` is
+  /// the total of the items so far, without the carry.
+  template <i64 Runs, class Items>
+  static HWY_INLINE void scan_runs(Items items, i64 first, i64 length, const State* carry,
+                                   State& before) {
+    State runs[Runs][kRowRun];
+    State running[Runs];
+    HETRA_LANEWISE
+    for (i64 k = 0; k < Runs; ++k) runs[k][0] = running[k] = items.get(first + k * length);
+    for (i64 i = 1; i < length; ++i) {
+      HETRA_LANEWISE
+      for (i64 k = 0; k < Runs; ++k) {
+        runs[k][i] = running[k] = Merge(running[k], items.get(first + k * length + i));
       }
     }
-    for (; first < count; first += kRun) {
-      const i64 length = std::min(kRun, count - first);
-      State run[kRun];
-      State running = run[0] = items.get(first);
-      for (i64 i = 1; i < length; ++i) run[i] = running = Merge(running, items.get(first + i));
-      const State offset = first == 0 ? *carry : carry == nullptr ? before : Merge(*carry, before);
+    for (i64 k = 0, at = first; k < Runs; ++k, at += length) {
+      const State offset = at == 0 ? *carry : carry == nullptr ? before : Merge(*carry, before);
       HETRA_INDEPENDENT
-      for (i64 i = 0; i < length; ++i) items.set(first + i, Merge(offset, run[i]));
-      before = first == 0 ? running : Merge(before, running);
+      for (i64 i = 0; i < length; ++i) items.set(at + i, Merge(offset, runs[k][i]));
+      before = at == 0 ? runs[k][length - 1] : Merge(before, runs[k][length - 1]);
     }
   }
 
-  static void scan_row(void* output, const void* input, i64 count, const States* carry) {
+  template <class Items>
+  static HWY_INLINE void scan(Items items, i64 count, const State* carry) {
+    if constexpr (std::is_integral_v<State>) {
+      scan_in_order(items, count, carry != nullptr ? Merge(*carry, items.get(0)) : items.get(0));
+    } else {
+      constexpr i64 kRuns = 3;
+      i64 first = carry == nullptr ? std::min(kRowRun, count) : 0;
+      State before = carry == nullptr ? scan_in_order(items, first, items.get(0)) : State{};
+      for (; first + kRuns * kRowRun <= count; first += kRuns * kRowRun) {
+        scan_runs<kRuns>(items, first, kRowRun, carry, before);
+      }
+      for (; first < count; first += kRowRun) {
+        scan_runs<1>(items, first, std::min(kRowRun, count - first), carry, before);
+      }
+    }
+  }
+
+  static void scan_rows(void* output, const void* input, i64 rows, i64 columns,
+                        const States* carry) {
     const State carried = carry != nullptr ? Fields<State>(*carry).get(0) : State{};
-    scan(Line{static_cast<T*>(output), static_cast<const T*>(input)}, count,
-         carry != nullptr ? &carried : nullptr);
+    const auto line = [&](i64 row) {
+      return Line{static_cast<T*>(output) + row * columns,
+                  static_cast<const T*>(input) + row * columns};
+    };
+    if (columns <= kRowRun && carry == nullptr) {
+      for (i64 row = 0; row < rows; ++row) scan_in_order(line(row), columns, line(row).get(0));
+      return;
+    }
+    for (i64 row = 0; row < rows; ++row) {
+      scan(line(row), columns, carry != nullptr ? &carried : nullptr);
+    }
   }
 
   static void scan_states(States states, i64 count) { scan(Fields<State>(states), count, nullptr); }
@@ -376,6 +538,29 @@ struct Scanning {
   }
 };
 
+/// Counts in bytes, for as many vectors as a byte can hold.
+void count_rows(States output, const void* input, i64 rows, i64 columns, i64) {
+  constexpr i64 kMostVectors = 255;
+  for (i64 row = 0; row < rows; ++row) {
+    const auto* values = static_cast<const std::uint8_t*>(input) + row * columns;
+    i64 total = 0;
+    i64 at = 0;
+    while (columns - at >= kVectorBytes) {
+      std::uint8_t counts[kVectorBytes] = {};
+      const i64 end = at + std::min((columns - at) / kVectorBytes, kMostVectors) * kVectorBytes;
+      for (; at < end; at += kVectorBytes) {
+        HETRA_LANEWISE
+        for (i64 i = 0; i < kVectorBytes; ++i) counts[i] += values[at + i] != 0 ? 1 : 0;
+      }
+      unsigned sum = 0;
+      for (const std::uint8_t count : counts) sum += count;
+      total += sum;
+    }
+    for (; at < columns; ++at) total += values[at] != 0 ? 1 : 0;
+    Fields<i64>(output).set(row, total);
+  }
+}
+
 template <class State, class R, auto Finish>
 void finish_loop(void* results, States input, i64 count, const void* divisor) {
   const Fields<State> states(input);
@@ -395,12 +580,17 @@ constexpr void add_loops(ReduceLoops& loops) {
     static_assert(dtype_of<Result>() == result_of(Reducer::name, dtype_of<T>()),                  \
                   "expr::result_of must give the type that " #last " returns");                   \
     loops[static_cast<std::size_t>(Reducer::name)][index_of(dtype_of<T>())] = {                   \
-        sizeof(State),     Loops::start, Loops::fold,                                             \
-        Loops::accumulate, Loops::merge, finish_loop<State, PartOf<T>, last<T>>};                 \
+        sizeof(State),                                                                            \
+        Loops::start,                                                                             \
+        Loops::fold,                                                                              \
+        Loops::accumulate,                                                                        \
+        Loops::merge,                                                                             \
+        finish_loop<State, PartOf<T>, last<T>>,                                                   \
+        Loops::accumulate_columns};                                                               \
     if constexpr (has_scan(Reducer::name)) {                                                      \
       ReduceLoop& loop = loops[static_cast<std::size_t>(Reducer::name)][index_of(dtype_of<T>())]; \
       using Scans = Scanning<T, first<T>, lift<T>, combine<T>, last<T>>;                          \
-      loop.scan_row = Scans::scan_row;                                                            \
+      loop.scan_rows = Scans::scan_rows;                                                          \
       loop.scan_states = Scans::scan_states;                                                      \
       loop.scan_columns = Scans::scan_columns;                                                    \
     }                                                                                             \
@@ -418,6 +608,7 @@ constexpr ReduceLoops kLoops = [] {
 }  // namespace
 
 void list_reduce_loops(ReduceLoops& loops) { loops = kLoops; }
+void pick_counting_fold(ReduceLoop::Gather& fold) { fold = count_rows; }
 
 }  // namespace hetra::engine::host::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -426,6 +617,7 @@ HWY_AFTER_NAMESPACE();
 namespace hetra::engine::host {
 
 HETRA_DISPATCHED_TABLE(ReduceLoops, reduce_loops, list_reduce_loops)
+HETRA_DISPATCHED_TABLE(ReduceLoop::Gather, counting_fold, pick_counting_fold)
 
 }  // namespace hetra::engine::host
 #endif

@@ -35,27 +35,30 @@ void scan(const Queue& queue, const ScanPlan& plan) {
     return;
   }
 
+  if (length <= kChunk) {
+    return for_ranges(queue, outer, 2 * length * size, [&](std::int64_t begin, std::int64_t end) {
+      const std::int64_t at = begin * length * size;
+      loop.scan_rows(plan.output + at, plan.input + at, end - begin, length, nullptr);
+    });
+  }
+
   const std::int64_t chunks = ceil_div(length, kChunk);
   const auto each_chunk = [&](const auto& work) {
-    for_each_item(
-        queue, outer * chunks, 2 * std::min(length, kChunk) * size, [&](std::int64_t item) {
-          const std::int64_t first = item % chunks * kChunk;
-          work(item, (item / chunks * length + first) * size, std::min(kChunk, length - first));
-        });
-  };
-  std::optional<Memory> memory;
-  States totals{nullptr, outer * chunks};
-  if (chunks > 1) {
-    totals.data =
-        memory.emplace(queue, UsmKind::device, totals.capacity * loop.state_size).impl().data;
-    each_chunk([&](std::int64_t item, std::int64_t at, std::int64_t count) {
-      loop.fold(totals + item, plan.input + at, 1, count, 0);
+    for_each_item(queue, outer * chunks, 2 * kChunk * size, [&](std::int64_t item) {
+      const std::int64_t first = item % chunks * kChunk;
+      work(item, (item / chunks * length + first) * size, std::min(kChunk, length - first));
     });
-    for (std::int64_t row = 0; row < outer; ++row) loop.scan_states(totals + row * chunks, chunks);
-  }
+  };
+  const Memory memory(queue, UsmKind::device, outer * chunks * loop.state_size);
+  const States totals{memory.impl().data, outer * chunks};
+  each_chunk([&](std::int64_t item, std::int64_t at, std::int64_t count) {
+    loop.fold(totals + item, plan.input + at, 1, count, 0);
+  });
+  for (std::int64_t row = 0; row < outer; ++row) loop.scan_states(totals + row * chunks, chunks);
   each_chunk([&](std::int64_t item, std::int64_t at, std::int64_t count) {
     const States carry = totals + (item - 1);
-    loop.scan_row(plan.output + at, plan.input + at, count, item % chunks != 0 ? &carry : nullptr);
+    loop.scan_rows(plan.output + at, plan.input + at, 1, count,
+                   item % chunks != 0 ? &carry : nullptr);
   });
 }
 

@@ -29,6 +29,8 @@ class Tiling {
 
   const plan::Space& space() const { return *space_; }
   std::int64_t size() const { return size_; }
+  /// The extents of a whole tile, on the last axes.
+  const Dims& box() const { return box_; }
   /// The elements in the largest tile.
   std::int64_t capacity() const { return capacity_; }
   /// Whether each tile of this stream is one run of memory.
@@ -45,7 +47,6 @@ class Tiling {
   Tiling(const plan::Space& space, Dims box);
 
   const plan::Space* space_;
-  /// The extents of a whole tile, on the last axes.
   Dims box_;
   /// The tiles along each axis of the space.
   Dims counts_;

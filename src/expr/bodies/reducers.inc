@@ -5,6 +5,12 @@
 FOR(kAny)
 T lift_value(T x, i64 position) { return x; }
 
+// For the reductions that leave NaN out. `op_fmin` and `op_fmax` prefer anything to it.
+FOR(kReal)
+T lift_number(T x, i64 position) { return x != x ? (T)0 : x; }
+FOR(kReal)
+T start_number() { return (T)NAN; }
+
 FOR(kAny)
 T finish_value(T state, R divisor) { return state; }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The types in which reductions and scans work.
+// The types and the values on which reductions and scans work.
 
 #include <optional>
 
@@ -8,6 +8,7 @@
 #include "array/promotion.hpp"
 #include "base/text.hpp"
 #include "expr/reducers.hpp"
+#include "hetra/elementwise.hpp"
 
 namespace hetra {
 
@@ -21,6 +22,10 @@ inline DType accumulator(expr::Reducer reducer, DType type) {
 inline DType total_type(const Array& x, std::optional<DType> dtype) {
   if (dtype || is_inexact(x.dtype())) return dtype.value_or(x.dtype());
   return kind_of(x.dtype()) == Kind::unsigned_integer ? DType::uint64 : DType::int64;
+}
+
+inline Array with_nan_as(const Array& x, double value) {
+  return is_inexact(x.dtype()) ? where(isnan(x), value, x) : x;
 }
 
 /// For a function of real numbers: `dtype` if it is a real type, else the one that holds `x`.

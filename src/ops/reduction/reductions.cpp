@@ -7,6 +7,7 @@
 #include "hetra/creation.hpp"
 #include "hetra/indexing.hpp"
 #include "hetra/manipulation.hpp"
+#include "hetra/statistics.hpp"
 #include "ops/reduction/accumulation.hpp"
 
 namespace hetra {
@@ -15,6 +16,7 @@ namespace {
 using expr::Reducer;
 
 constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 struct Recipe {
   const char* name;
@@ -91,6 +93,14 @@ Array spread(const char* name, Reducer reducer, const Array& x, const ReduceOpti
   return reduce(x, options, {name, reducer, mean_type(x), kNaN, correction});
 }
 
+/// Of the numbers that have no NaN.
+Array complex_extreme(Array (*extreme)(const Array&, const ReduceOptions&), double loser,
+                      const Array& x, const ReduceOptions& options) {
+  const ReduceOptions along{options.axes, options.keepdims};
+  return where(all(isnan(x), along), kNaN, extreme(with_nan_as(x, loser), along),
+               {.out = options.out});
+}
+
 }  // namespace
 
 Array sum(const Array& x, const ReduceOptions& options, std::optional<DType> dtype) {
@@ -107,6 +117,26 @@ Array min(const Array& x, const ReduceOptions& options) {
 
 Array max(const Array& x, const ReduceOptions& options) {
   return reduce(x, options, {"max", Reducer::max, x.dtype()});
+}
+
+Array nansum(const Array& x, const ReduceOptions& options, std::optional<DType> dtype) {
+  const DType type = total_type(x, dtype);
+  if (kind_of(x.dtype()) != Kind::real || kind_of(type) != Kind::real) {
+    return sum(with_nan_as(x, 0), options, dtype);
+  }
+  return reduce(x, options, {"nansum", Reducer::nansum, type, 0});
+}
+
+Array nanmin(const Array& x, const ReduceOptions& options) {
+  if (is_complex(x.dtype())) return complex_extreme(min, kInfinity, x, options);
+  return reduce(x, options,
+                {"min", is_inexact(x.dtype()) ? Reducer::nanmin : Reducer::min, x.dtype()});
+}
+
+Array nanmax(const Array& x, const ReduceOptions& options) {
+  if (is_complex(x.dtype())) return complex_extreme(max, -kInfinity, x, options);
+  return reduce(x, options,
+                {"max", is_inexact(x.dtype()) ? Reducer::nanmax : Reducer::max, x.dtype()});
 }
 
 Array argmin(const Array& x, const ReduceOptions& options) {
@@ -146,9 +176,7 @@ Array count_nonzero(const Array& x, const ReduceOptions& options) {
 }
 
 Array logsumexp(const Array& x, const ReduceOptions& options, std::optional<DType> dtype) {
-  return reduce_in_reals(
-      x, options, dtype,
-      {"logsumexp", Reducer::logsumexp, {}, -std::numeric_limits<double>::infinity()});
+  return reduce_in_reals(x, options, dtype, {"logsumexp", Reducer::logsumexp, {}, -kInfinity});
 }
 
 Array reduce_hypot(const Array& x, const ReduceOptions& options, std::optional<DType> dtype) {

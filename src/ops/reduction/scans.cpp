@@ -62,6 +62,14 @@ Array scan(const Array& given, const ScanOptions& options, Reducer reducer, DTyp
   return delivered(asarray(totals, {.dtype = result_type}), options.out);
 }
 
+Array running_extreme(const Array& x, const ScanOptions& options, Reducer reducer) {
+  if (options.include_initial) {
+    fail(Errc::value, "no elements have no ", expr::info(reducer).name,
+         "; leave include_initial out");
+  }
+  return scan(x, options, reducer, options.dtype.value_or(x.dtype()), 0);
+}
+
 }  // namespace
 
 Array cumulative_sum(const Array& x, const ScanOptions& options) {
@@ -76,6 +84,14 @@ Array cumulative_logsumexp(const Array& x, const ScanOptions& options) {
   return scan(x, options, Reducer::logsumexp,
               real_total_type("cumulative_logsumexp", x, options.dtype),
               -std::numeric_limits<double>::infinity());
+}
+
+Array cumulative_min(const Array& x, const ScanOptions& options) {
+  return running_extreme(x, options, Reducer::min);
+}
+
+Array cumulative_max(const Array& x, const ScanOptions& options) {
+  return running_extreme(x, options, Reducer::max);
 }
 
 Array diff(const Array& x, std::int64_t axis, std::int64_t order,

@@ -12,6 +12,7 @@
 #include "hetra/reductions.hpp"
 #include "hetra/sorting.hpp"
 #include "ops/manipulation/views.hpp"
+#include "ops/reduction/accumulation.hpp"
 
 namespace hetra {
 namespace {
@@ -20,10 +21,6 @@ constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 bool can_hold_nan(const Array& x) { return is_inexact(x.dtype()); }
-
-Array with_nan_as(const Array& x, double value) {
-  return can_hold_nan(x) ? where(isnan(x), value, x) : x;
-}
 
 Array as(const Array& x, DType type) { return asarray(x, {.dtype = type}); }
 
@@ -45,12 +42,6 @@ Array count_numbers(const Array& x, const ReduceOptions& options) {
 }
 
 using Reduce = Array(const Array&, const ReduceOptions&);
-
-Array extreme(Reduce* reduce, double loser, const Array& x, const ReduceOptions& options) {
-  if (!can_hold_nan(x)) return reduce(x, options);
-  const Array best = reduce(with_nan_as(x, loser), without_out(options));
-  return where(count_numbers(x, options), best, kNan, {.out = options.out});
-}
 
 Array position_of_extreme(Reduce* reduce, double loser, const Array& x,
                           const ReduceOptions& options) {
@@ -132,9 +123,6 @@ Array quantiles(const Array& x, std::span<const double> fractions, const ReduceO
 
 }  // namespace
 
-Array nansum(const Array& x, const ReduceOptions& options, std::optional<DType> dtype) {
-  return sum(with_nan_as(x, 0), options, dtype);
-}
 Array nanprod(const Array& x, const ReduceOptions& options, std::optional<DType> dtype) {
   return prod(with_nan_as(x, 1), options, dtype);
 }
@@ -145,12 +133,6 @@ Array nancumprod(const Array& x, const ScanOptions& options) {
   return cumulative_prod(with_nan_as(x, 1), options);
 }
 
-Array nanmin(const Array& x, const ReduceOptions& options) {
-  return extreme(min, kInfinity, x, options);
-}
-Array nanmax(const Array& x, const ReduceOptions& options) {
-  return extreme(max, -kInfinity, x, options);
-}
 Array nanargmin(const Array& x, const ReduceOptions& options) {
   return position_of_extreme(argmin, kInfinity, x, options);
 }

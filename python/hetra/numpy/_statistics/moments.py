@@ -43,6 +43,7 @@ class _Sample:
         self.axes = () if is_lone else reduced_axes(x, axis)
         self.length = math.prod([x.shape[i] for i in self.axes])
         self.mask = mask_of(where)
+        self.skips_only_nan = self.skips_nan and self.mask is True
         if self.mask is not True:
             self.mask = primitives.broadcast_to(self.mask, x.shape)
         if self.skips_nan:
@@ -69,6 +70,10 @@ class _Sample:
 
     def total(self, values: ndarray, dtype: DType, keepdims: bool) -> ndarray:
         """Return each group's sum of `values`, which has one for each element."""
+        if values is self.x and self.skips_only_nan:
+            return primitives.nansum(  # type: ignore[no-any-return]
+                values, axis=self.axes, dtype=summing_type(dtype), keepdims=keepdims
+            )
         return fold(hnp.add, values, self.axes, summing_type(dtype), keepdims, where=self.mask)
 
 
@@ -80,12 +85,13 @@ def _quotient(total: ndarray, divisor: Any, dtype: DType) -> ndarray:
 def _mean(sample: _Sample, dtype: DTypeLike, out: Any, keepdims: bool) -> Result:
     x, wanted, keepdims = sample.x, sample.requested_type(dtype, out), is_set(keepdims)
     count = sample.count(keepdims)
-    warn_unless_positive(count, "Mean of empty slice")
     if wanted is None and sample.mask is True:
         result = native.adopted(_core.mean(x, sample.axes, keepdims, None), None)
     else:
         wanted = wanted or fractional_type(x)
         result = _quotient(sample.total(x, wanted, keepdims), count, wanted)
+    # Looking at the counts computes them, which is done in one pass with the totals.
+    warn_unless_positive(count, "Mean of empty slice")
     return finish(result, sample.source, out)
 
 
@@ -123,11 +129,14 @@ def _spread(
     x, wanted, keepdims = sample.x, sample.requested_type(dtype, out), is_set(keepdims)
     centre = NO_VALUE if centre is None else centre
     freedom = sample.count(keepdims) - float(ddof)
-    is_plain = wanted is None and centre is NO_VALUE and x.dtype.kind != "c"
-    if is_plain and sample.mask is True and freedom > 0:
-        primitive = _core.std if takes_root else _core.var
-        result = native.adopted(primitive(x, sample.axes, keepdims, None, float(ddof)), None)
-        return finish(result, sample.source, out)
+    if wanted is None and centre is NO_VALUE and sample.mask is True and freedom > 0:
+        options = sample.axes, keepdims, None, float(ddof)
+        if x.dtype.kind == "c":
+            variance = _core.var(x.real, *options) + _core.var(x.imag, *options)
+            plain = primitives.sqrt(variance) if takes_root else variance
+        else:
+            plain = (_core.std if takes_root else _core.var)(x, *options)
+        return finish(native.adopted(plain, None), sample.source, out)
 
     warn_unless_positive(freedom, NO_FREEDOM + "." * sample.skips_nan)
     freedom = as_array(freedom)

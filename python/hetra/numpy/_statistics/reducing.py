@@ -110,7 +110,10 @@ def with_nan_as(x: ndarray, value: float) -> ndarray:
 
 def warn_if_any(found: Callable[[], ArrayLike], message: str) -> None:
     """Warn of what only the values show. Looking waits for the queue."""
-    if not is_strict.get() and as_array(found()).any():
+    if is_strict.get():
+        return
+    truths = found()
+    if truths if isinstance(truths, np.generic) else as_array(truths).any():
         warn(message)
 
 

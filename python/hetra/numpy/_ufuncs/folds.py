@@ -49,6 +49,8 @@ _BARE_REDUCTIONS: dict[str, Callable[..., Any]] = _REDUCTIONS | {
 _SCANS: dict[str, Callable[..., Any]] = {
     "add": _core.cumulative_sum,
     "logaddexp": _core.cumulative_logsumexp,
+    "maximum": _core.cumulative_max,
+    "minimum": _core.cumulative_min,
     "multiply": _core.cumulative_prod,
 }
 
