@@ -12,6 +12,7 @@
 #include "engine/vendor/cuda_libraries.hpp"
 #include "engine/vendor/openblas.hpp"
 #include "engine/vendor/primitives.hpp"
+#include "engine/wrapped.hpp"
 #include "runtime/devices/registry.hpp"
 #include "runtime/profiling/span.hpp"
 
@@ -36,25 +37,23 @@ constexpr Implementation kHost{
 
 /// Runs a primitive of the host as a command of another driver's queue. Earlier commands end first,
 /// and later ones are given only after it has returned.
-template <auto Engine::* kPrimitive, class... Plan>
-void in_turn(const Queue& queue, Plan... plan) {
-  queue.impl().wait();
-  (kHost.engine.*kPrimitive)(runtime::host_queue(), plan...);
-}
+struct InTurn {
+  template <auto Engine::* kPrimitive, class... Plan>
+  static void run(const Queue& queue, Plan... plan) {
+    queue.impl().wait();
+    (kHost.engine.*kPrimitive)(runtime::host_queue(), plan...);
+  }
+};
 
 constexpr Implementation kHostInTurn{
-    {in_turn<&Engine::map>, in_turn<&Engine::reduce>, in_turn<&Engine::scatter_reduce>,
-     in_turn<&Engine::scan>, in_turn<&Engine::sort>, in_turn<&Engine::compact>,
-     in_turn<&Engine::matmul>, in_turn<&Engine::solve_small>, in_turn<&Engine::transform>,
-     in_turn<&Engine::solve>},
-    [](const Queue&) { return kHost.limits(runtime::host_queue()); },
-    kHost.solver_limits,
-    kHost.transform_limits};
+    wrapped<InTurn>(), [](const Queue&) { return kHost.limits(runtime::host_queue()); },
+    kHost.solver_limits, kHost.transform_limits};
 
 constexpr Implementation kGenerated{
-    {codegen::map, codegen::reduce, codegen::scatter_reduce, codegen::scan, codegen::sort,
-     codegen::compact, codegen::matmul, codegen::solve_small, codegen::transform},
-    codegen::limits};
+    .engine = {codegen::map, codegen::reduce, codegen::scatter_reduce, codegen::scan, codegen::sort,
+               codegen::compact, codegen::matmul, codegen::solve_small, codegen::transform},
+    .limits = codegen::limits,
+    .transform_limits = {.is_general = true}};
 
 constexpr Implementation kWithNvidiaLibraries = [] {
   Implementation with = kGenerated;

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "engine/host_engine.hpp"
 #include "engine/small_solve.hpp"
+#include "engine/wrapped.hpp"
 #include "expr/ops.hpp"
 #include "runtime/profiling/span.hpp"
 
@@ -130,16 +131,17 @@ std::string name(const SolvePlan& plan) { return title(plan); }
 
 std::string description(const Queue& queue, const auto& plan) { return cat(title(plan), "\n"); }
 
-/// The primitive `kPrimitive` of an engine, whose parameters are deduced.
-template <auto Engine::* kPrimitive, class... Plan>
-void observed(const Queue& queue, Plan... plan) {
-  if (Transcription::active != nullptr) {
-    Transcription::active->add_kernel(description(queue, plan...));
+struct Observed {
+  template <auto Engine::* kPrimitive, class... Plan>
+  static void run(const Queue& queue, Plan... plan) {
+    if (Transcription::active != nullptr) {
+      Transcription::active->add_kernel(description(queue, plan...));
+    }
+    const runtime::Span span(Activity::kernel, queue.impl(),
+                             runtime::is_profiling() ? name(plan...) : "");
+    (unobserved_engine(queue).*kPrimitive)(queue, plan...);
   }
-  const runtime::Span span(Activity::kernel, queue.impl(),
-                           runtime::is_profiling() ? name(plan...) : "");
-  (unobserved_engine(queue).*kPrimitive)(queue, plan...);
-}
+};
 
 }  // namespace
 
@@ -148,10 +150,6 @@ std::string profile_name(const expr::Graph& graph, const plan::ReducePlan& plan,
   return name(graph, plan, reductions);
 }
 
-const Engine kObservedEngine{
-    observed<&Engine::map>,    observed<&Engine::reduce>,      observed<&Engine::scatter_reduce>,
-    observed<&Engine::scan>,   observed<&Engine::sort>,        observed<&Engine::compact>,
-    observed<&Engine::matmul>, observed<&Engine::solve_small>, observed<&Engine::transform>,
-    observed<&Engine::solve>,  observed<&Engine::take>};
+const Engine kObservedEngine = wrapped<Observed>();
 
 }  // namespace hetra::engine

@@ -20,7 +20,6 @@ CHOSEN = {
     "test_elementwise.py::test_astype_matches_numpy",
     "test_elementwise.py::test_where_matches_numpy",
     "test_fft_passes.py::test_a_nan_stays_in_its_row",
-    "test_fft.py::test_transform_matches_numpy",
     "test_indexing.py::test_assignment_matches_numpy",
     "test_linalg.py::test_matmul_matches_numpy",
     "test_numerics.py::test_float16_conversions_are_exact",

@@ -12,6 +12,7 @@
 #include "engine/codegen/fft_passes.hpp"
 #include "engine/codegen/launch.hpp"
 #include "engine/codegen/primitives.hpp"
+#include "engine/host/fft_tables.hpp"
 
 namespace hetra::engine::codegen {
 namespace {
@@ -27,10 +28,10 @@ std::int64_t capacity_of(Device device, DType real) {
   return (has_room ? 2 : 1) * kSmallTileBytes / (2 * size_of(real));
 }
 
-std::string literal(long double value, DType real) {
+std::string literal(double value, DType real) {
   std::ostringstream text;
   text.imbue(std::locale::classic());
-  text << std::hexfloat << static_cast<double>(value) << (real == DType::float32 ? "f" : "");
+  text << std::hexfloat << value << (real == DType::float32 ? "f" : "");
   return text.str();
 }
 
@@ -41,9 +42,8 @@ std::vector<Holes> other_radices(const FftPass& pass, DType real) {
     if (8 % radix == 0) continue;
     std::string turns;
     for (std::int64_t k = 0; k < radix; ++k) {
-      const std::complex<long double> root = root_of_unity(k, radix);
-      append(turns, "point_of(", literal(root.real(), real), ", ", literal(root.imag(), real),
-             "), ");
+      const auto [re, im] = host::fft::root(k, radix);
+      append(turns, "point_of(", literal(re, real), ", ", literal(im, real), "), ");
     }
     items.push_back({{"radix", radix}, {"is_odd", radix % 2}, {"turns", turns}});
   }
@@ -64,15 +64,18 @@ void run_pass(const Queue& queue, const TransformPlan& plan, const FftPass& pass
               const std::byte* tables, const std::byte* from, const std::byte* to) {
   const std::int64_t point_bytes = 2 * size_of(plan.type);
   const std::int64_t bank_points = kBankBytes / point_bytes;
-  const bool is_whole = pass.columns == 1;
+  const bool is_interleaved = plan.columns > 1;
+  const bool is_whole = pass.columns == 1 && !is_interleaved;
+  const std::int64_t rows = plan.rows * plan.columns;
+  const double scale = to == plan.output ? plan.scale : 1;
   const bool is_first = pass.done == 1;
   const std::int64_t tile_points = is_whole || pass.length < bank_points
                                        ? kSmallTileBytes / point_bytes
                                        : capacity_of(queue.device(), plan.type);
   const auto columns = static_cast<std::int64_t>(
       std::bit_floor<std::uint64_t>(std::max<std::int64_t>(tile_points / pass.length, 1)));
-  Variant variant(queue.device(), plan.rows * std::max({2 * pass.length * pass.columns,
-                                                        pass.input.pitch, pass.output.pitch}));
+  Variant variant(queue.device(), rows * std::max({2 * pass.length * pass.columns, pass.input.pitch,
+                                                   pass.output.pitch}));
   variant.group_size = std::min<std::int64_t>(
       variant.group_size,
       std::bit_ceil<std::uint64_t>(ceil_div(columns * pass.length, bank_points)));
@@ -92,12 +95,14 @@ void run_pass(const Queue& queue, const TransformPlan& plan, const FftPass& pass
     table("weights_out", pass.output.weights);
     sign("sign_in", pass.input);
     sign("sign_out", pass.output);
+    parameters.value({"scale"}, plan.type, Scalar(scale).to(plan.type));
     parameters.index({"shift"}, pass.roots.shift);
-    parameters.index({"from_pitch"}, pass.input.pitch);
-    parameters.index({"to_pitch"}, pass.output.pitch);
+    parameters.index({"from_pitch"}, pass.input.pitch * plan.columns);
+    parameters.index({"to_pitch"}, pass.output.pitch * plan.columns);
     parameters.index({"taken"}, pass.input.count);
     parameters.index({"kept"}, pass.output.count);
-    parameters.index({"all_columns"}, plan.rows * pass.columns);
+    parameters.index({"all_columns"}, rows * pass.columns);
+    parameters.divisor({"lanes"}, plan.columns);
     parameters.divisor({"columns"}, pass.columns);
     parameters.divisor({"done"}, pass.done);
   };
@@ -107,11 +112,13 @@ void run_pass(const Queue& queue, const TransformPlan& plan, const FftPass& pass
             {"columns", columns},
             {"pitch", (pass.length + (pass.length - 1) / bank_points) | 1},
             {"bank_points", bank_points},
-            {"root_of_half", literal(root_of_unity(1, 8).real(), plan.type)},
+            {"root_of_half", literal(host::fft::root(1, 8).re, plan.type)},
             {"other_radices", other_radices(pass, plan.type)},
             {"stages", stages(pass)},
             {"is_cpu", queue.device().info().has_aspect_cpu},
-            {"is_whole", is_whole},
+            {"is_interleaved", is_interleaved},
+            {"reads_across", !is_whole},
+            {"writes_across", !is_first || is_interleaved},
             {"is_first", is_first},
             {"weighs_input", pass.input.is_weighted()},
             {"weighs_output", pass.output.is_weighted()},
@@ -121,16 +128,25 @@ void run_pass(const Queue& queue, const TransformPlan& plan, const FftPass& pass
             {"reads_spectrum_of_pairs", pass.reading == Reading::spectrum_of_pairs},
             {"reads_spectrum_of_reals", pass.reading == Reading::spectrum_of_reals},
             {"writes_reals", pass.writing == Writing::reals},
+            {"writes_pairs", pass.writing == Writing::pairs},
             {"writes_half_spectrum", pass.writing == Writing::half_spectrum},
             {"writes_spectrum_of_reals", pass.writing == Writing::spectrum_of_reals}};
   };
   launch(queue, "fft.cl",
          variant.key(
              KernelKind::fft,
-             {index_of(plan.type), static_cast<std::uint64_t>(pass.length), is_whole, is_first,
-              pass.input.is_weighted(), pass.output.is_weighted(),
+             {index_of(plan.type), static_cast<std::uint64_t>(pass.length), is_whole,
+              is_interleaved, is_first, pass.input.is_weighted(), pass.output.is_weighted(),
               static_cast<std::uint64_t>(pass.reading), static_cast<std::uint64_t>(pass.writing)}),
-         variant, ceil_div(plan.rows * pass.columns, columns), list, fill);
+         variant, ceil_div(rows * pass.columns, columns), list, fill);
+}
+
+std::vector<Complex<float>> narrowed(const std::vector<Complex<double>>& points) {
+  std::vector<Complex<float>> result;
+  result.reserve(points.size());
+  for (const auto [re, im] : points)
+    result.push_back({static_cast<float>(re), static_cast<float>(im)});
+  return result;
 }
 
 /// A queue's most recent transforms, with their tables on the device.
@@ -147,7 +163,8 @@ class Transforms : Immovable {
     for (const FftPass& pass : prepared.passes) {
       std::optional<Memory> next;
       if (&pass != &prepared.passes.back()) {
-        next.emplace(queue, UsmKind::device, plan.rows * pass.output.pitch * size_of(plan.type));
+        next.emplace(queue, UsmKind::device,
+                     plan.rows * plan.columns * pass.output.pitch * size_of(plan.type));
       }
       run_pass(queue, plan, pass, prepared.tables.impl().data,
                previous ? previous->impl().data : plan.input,
@@ -162,13 +179,13 @@ class Transforms : Immovable {
   static constexpr std::size_t kMostKeptBytes = 128 << 20;
 
   struct Prepared {
-    std::tuple<FftKind, DType, std::int64_t> key;
+    std::tuple<FftKind, DType, std::int64_t, bool> key;
     std::vector<FftPass> passes;
     Memory tables;
   };
 
   const Prepared& find(const Queue& queue, const TransformPlan& plan) {
-    const std::tuple key{plan.kind, plan.type, plan.length};
+    const std::tuple key{plan.kind, plan.type, plan.length, plan.columns > 1};
     if (const auto known = std::ranges::find(kept_, key, &Prepared::key); known != kept_.end()) {
       kept_.splice(kept_.begin(), kept_, known);
       return kept_.front();
@@ -180,9 +197,7 @@ class Transforms : Immovable {
     }
     auto [passes, tables] = plan_passes(plan, capacity_of(queue.device(), plan.type));
     tables.resize(std::max<std::size_t>(tables.size(), 1));
-    Memory memory = plan.type == DType::float64
-                        ? upload(tables)
-                        : upload(std::vector<std::complex<float>>(tables.begin(), tables.end()));
+    Memory memory = plan.type == DType::float64 ? upload(tables) : upload(narrowed(tables));
     kept_.push_front({key, std::move(passes), std::move(memory)});
     kept_bytes_ += kept_.front().tables.impl().size;
     return kept_.front();

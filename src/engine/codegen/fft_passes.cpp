@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
-#include <numbers>
-#include <span>
 #include <utility>
 
 #include "base/arithmetic.hpp"
+#include "engine/host/fft_tables.hpp"
 #include "engine/host/primitives.hpp"
 #include "runtime/queues/queue.hpp"
 
@@ -16,7 +14,8 @@ namespace hetra::engine::codegen {
 namespace {
 
 using Factors = std::vector<std::int64_t>;
-using Precise = std::complex<long double>;
+using host::fft::Point;
+using host::fft::Roots;
 
 /// Those with a butterfly, from the largest.
 constexpr std::array kPrimes{13, 11, 7, 5, 3, 2};
@@ -67,29 +66,12 @@ std::int64_t convolution_length(std::int64_t least) {
   return std::min({multiple_of(1), multiple_of(3), multiple_of(5)});
 }
 
-/// The powers of a root of unity from 0 to its order, from two tables of `1 << shift` and the rest.
-struct Roots {
-  Roots(std::int64_t order, int shift) : shift(shift) {
-    const std::int64_t step = std::int64_t{1} << shift;
-    for (std::int64_t k = 0; k < step; ++k) fine.push_back(root_of_unity(k, order));
-    for (std::int64_t k = 0; k <= order; k += step) coarse.push_back(root_of_unity(k, order));
-  }
-  explicit Roots(std::int64_t order)
-      : Roots(order, order <= kMostPlainRoots ? 0 : std::bit_width<std::uint64_t>(order) / 2) {}
-
-  Precise operator[](std::int64_t power) const {
-    return coarse[power >> shift] * fine[power & (fine.size() - 1)];
-  }
-
-  int shift;
-  std::vector<Precise> fine;
-  std::vector<Precise> coarse;
-};
-
 class Planner {
  public:
-  Planner(DType real, std::int64_t capacity)
-      : point_bytes_(2 * size_of(real)), capacity_(capacity) {}
+  Planner(const TransformPlan& plan, std::int64_t capacity)
+      : point_bytes_(2 * size_of(plan.type)),
+        capacity_(capacity),
+        is_interleaved_(plan.columns > 1) {}
 
   FftPasses plan(FftKind kind, std::int64_t n) && {
     const bool is_real = kind == FftKind::from_real || kind == FftKind::to_real;
@@ -104,7 +86,9 @@ class Planner {
       first.reading = in_pairs ? Reading::spectrum_of_pairs : Reading::whole_spectrum;
       first.input.pitch = 2 * terms;
       if (in_pairs) first.roots = add_roots(n);
-      last.writing = in_pairs ? Writing::points : Writing::reals;
+      last.writing = !in_pairs         ? Writing::reals
+                     : is_interleaved_ ? Writing::pairs
+                                       : Writing::points;
       last.output.pitch = n;
     } else if (kind == FftKind::from_real) {
       first.reading = in_pairs ? Reading::pairs : Reading::reals;
@@ -124,11 +108,10 @@ class Planner {
   std::int64_t next_entry() const { return std::ssize(tables_); }
 
   RootTable add_roots(std::int64_t order) {
-    const Roots roots(order);
+    const Roots roots = order <= kMostPlainRoots ? Roots(order, 0) : Roots(order);
     const RootTable table{next_entry(), roots.shift};
-    // Less one, a small turn keeps more of its digits.
-    for (const Precise& root : roots.fine) tables_.emplace_back(root - 1.0L);
-    for (const Precise& root : roots.coarse) tables_.emplace_back(root);
+    tables_.insert(tables_.end(), roots.fine.begin(), roots.fine.end());
+    tables_.insert(tables_.end(), roots.coarse.begin(), roots.coarse.end());
     return table;
   }
 
@@ -139,7 +122,7 @@ class Planner {
     std::int64_t before = 1;
     for (const std::int64_t radix : radices) {
       for (std::int64_t i = before; i < before * radix; ++i) {
-        tables_.emplace_back(root_of_unity((i / before) * (i % before), before * radix));
+        tables_.push_back(host::fft::root((i / before) * (i % before), before * radix));
       }
       before *= radix;
     }
@@ -149,7 +132,7 @@ class Planner {
   void add_transform(std::int64_t n) {
     if (!has_small_primes_only(n)) return add_convolution(n);
     const std::int64_t longest =
-        n <= capacity_ ? capacity_ : capacity_ * point_bytes_ / kLeastRunBytes;
+        n <= capacity_ && !is_interleaved_ ? capacity_ : capacity_ * point_bytes_ / kLeastRunBytes;
     std::int64_t done = 1;
     for (const std::int64_t length : balanced_factors(n, longest)) {
       FftPass pass{length,     n / length, done, radices_of(length, point_bytes_),
@@ -168,7 +151,7 @@ class Planner {
     const std::int64_t chirp = next_entry();
     const Roots roots(2 * n);
     for (std::int64_t k = 0, square = 0; k < n; square = (square + 2 * k + 1) % (2 * n), ++k) {
-      tables_.emplace_back(roots[square]);
+      tables_.push_back(roots[square]);
     }
     const std::int64_t filter = add_filter(chirp, n, padded);
 
@@ -181,10 +164,11 @@ class Planner {
 
   /// The conjugate of the spectrum to convolve with, scaled for the transform back.
   std::int64_t add_filter(std::int64_t chirp, std::int64_t n, std::int64_t padded) {
-    std::vector<std::complex<double>> wrapped(padded);
+    const double scale = 1 / static_cast<double>(padded);
+    std::vector<Point> wrapped(padded);
     for (std::int64_t k = 0; k < n; ++k) {
-      wrapped[k] = wrapped[k == 0 ? 0 : padded - k] =
-          tables_[chirp + k] / static_cast<double>(padded);
+      const auto [re, im] = tables_[chirp + k];
+      wrapped[k] = wrapped[k == 0 ? 0 : padded - k] = {re * scale, im * scale};
     }
     const std::int64_t start = next_entry();
     tables_.resize(start + padded);
@@ -199,7 +183,7 @@ class Planner {
 
   /// Each term needs two of the pairs' spectrum. Unless one work-group has both, that takes a pass.
   void untangle_pairs(std::int64_t n) {
-    if (passes_.size() == 1) {
+    if (passes_.size() == 1 && !is_interleaved_) {
       passes_.back().writing = Writing::spectrum_of_reals;
     } else {
       const std::int64_t terms = n / 2 + 1;
@@ -210,24 +194,15 @@ class Planner {
 
   const std::int64_t point_bytes_;
   const std::int64_t capacity_;
+  const bool is_interleaved_;
   std::vector<FftPass> passes_;
-  std::vector<std::complex<double>> tables_;
+  std::vector<Point> tables_;
 };
 
 }  // namespace
 
-std::complex<long double> root_of_unity(std::int64_t power, std::int64_t order) {
-  const std::int64_t quarters = (4 * power + order / 2) / order;
-  const long double angle = std::numbers::pi_v<long double> / 2 *
-                            static_cast<long double>(4 * power - quarters * order) /
-                            static_cast<long double>(order);
-  Precise root(std::cos(angle), -std::sin(angle));
-  for (std::int64_t turn = 0; turn < quarters; ++turn) root = {root.imag(), -root.real()};
-  return root;
-}
-
 FftPasses plan_passes(const TransformPlan& plan, std::int64_t capacity) {
-  return Planner(plan.type, capacity).plan(plan.kind, plan.length);
+  return Planner(plan, capacity).plan(plan.kind, plan.length);
 }
 
 }  // namespace hetra::engine::codegen

@@ -8,10 +8,10 @@
 // algorithm), which is two longer transforms with weights. A real row of even length is transformed
 // as half as many complex pairs.
 
-#include <complex>
 #include <cstdint>
 #include <vector>
 
+#include "base/types.hpp"
 #include "engine/plans.hpp"
 
 namespace hetra::engine::codegen {
@@ -29,12 +29,12 @@ enum class Reading : std::uint8_t {
 enum class Writing : std::uint8_t {
   points,
   reals,              ///< The real parts.
+  pairs,              ///< Two real numbers of each point. Only interleaved rows need this.
   half_spectrum,      ///< Points, of which the first is real.
   spectrum_of_reals,  ///< The half spectrum, from that of the pairs. For a transform's only pass.
 };
 
-/// Where the powers of a root of unity are. The first `1 << shift` entries are its first powers
-/// less one, and the rest are every `1 << shift`-th power.
+/// Where the fine and then the coarse entries of a `host::fft::Roots` are.
 struct RootTable {
   std::int64_t start = 0;
   std::int64_t shift = 0;
@@ -48,7 +48,7 @@ struct RowAccess {
 
   /// The points that are read or written.
   std::int64_t count;
-  /// The real numbers from one row to the next.
+  /// The real numbers of a row.
   std::int64_t pitch;
   bool conjugates = false;
   /// Where the factors for the points are.
@@ -76,13 +76,11 @@ struct FftPass {
 struct FftPasses {
   std::vector<FftPass> passes;
   /// The passes hold positions in this.
-  std::vector<std::complex<double>> tables;
+  std::vector<Complex<double>> tables;
 };
 
-/// For the plan's kind, type and length, where a work-group can hold `capacity` points.
+/// For the plan's kind, type and length, and for whether it has columns, where a work-group can
+/// hold `capacity` points.
 FftPasses plan_passes(const TransformPlan& plan, std::int64_t capacity);
-
-/// exp(-2 pi i power / order), exact on the axes.
-std::complex<long double> root_of_unity(std::int64_t power, std::int64_t order);
 
 }  // namespace hetra::engine::codegen

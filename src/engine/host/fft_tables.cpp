@@ -7,15 +7,6 @@
 namespace hetra::engine::host::fft {
 namespace {
 
-/// `exp(-2 pi i k / n) - less`. The quarter turns are taken off exactly.
-Point root(std::int64_t k, std::int64_t n, int less = 0) {
-  const std::int64_t quarters = (8 * k + n) / (2 * n);
-  const long double angle = std::numbers::pi_v<long double> / 2 * (4 * k - quarters * n) / n;
-  Complex<long double> z{std::cos(angle), -std::sin(angle)};
-  for (std::int64_t i = 0; i < quarters; ++i) z = {z.im, -z.re};
-  return {static_cast<double>(z.re - less), static_cast<double>(z.im)};
-}
-
 /// A larger radix takes fewer passes, but only the first stage has the registers for eight.
 std::vector<int> radices_of(std::int64_t n) {
   std::vector<int> radices;
@@ -35,7 +26,17 @@ std::vector<int> radices_of(std::int64_t n) {
 
 }  // namespace
 
-Roots::Roots(std::int64_t n) : shift(static_cast<int>(std::bit_width<std::uint64_t>(n)) / 2) {
+Point root(std::int64_t k, std::int64_t n, int less) {
+  const std::int64_t quarters = (8 * k + n) / (2 * n);
+  const long double angle = std::numbers::pi_v<long double> / 2 * (4 * k - quarters * n) / n;
+  Complex<long double> z{std::cos(angle), -std::sin(angle)};
+  for (std::int64_t i = 0; i < quarters; ++i) z = {z.im, -z.re};
+  return {static_cast<double>(z.re - less), static_cast<double>(z.im)};
+}
+
+Roots::Roots(std::int64_t n) : Roots(n, static_cast<int>(std::bit_width<std::uint64_t>(n)) / 2) {}
+
+Roots::Roots(std::int64_t n, int shift) : shift(shift) {
   for (std::int64_t k = 0; k < n; k += mask() + 1) coarse.push_back(root(k, n));
   for (std::int64_t k = 0; k <= mask(); ++k) fine.push_back(root(k, n, 1));
 }

@@ -16,10 +16,15 @@ inline Point operator*(Point a, Point b) {
 }
 inline Point conj(Point z) { return {z.re, -z.im}; }
 
+/// `exp(-2 pi i k / n) - less`. The quarter turns are taken off exactly.
+Point root(std::int64_t k, std::int64_t n, int less = 0);
+
 /// `exp(-2 pi i k / n)` for any `k` below `n`, from two tables of about `sqrt(n)` entries.
 struct Roots {
   Roots() = default;
   explicit Roots(std::int64_t n);
+  /// With `1 << shift` fine ones.
+  Roots(std::int64_t n, int shift);
 
   Point operator[](std::int64_t k) const {
     const Point near = coarse[k >> shift];

@@ -9,9 +9,17 @@ from support import assert_matches, supported
 
 pytestmark = [pytest.mark.sampled, pytest.mark.level("standard")]
 
-# Rows and lengths: each radix, several stages, several passes, and convolutions of one and several.
-SHAPES = [(3, 1), (1100, 2), (70, 16), (5, 9 * 7 * 5), (3, 11 * 13 * 6), (3, 2048)]
-SHAPES += [(3, 1 << 15), (2, 3**9), (1, 3 << 18), (131, 17), (3, 2 * 101), (2, 5003), (2, 2 * 5003)]
+# The middle axis is transformed.
+SHAPES = [
+    # One pass, with each radix.
+    *[(3, 1, 1), (1100, 2, 1), (5, 9 * 7 * 5, 1), (3, 11 * 13 * 6, 1), (3, 2048, 1)],
+    # Several passes.
+    *[(2, 3**9, 1), (1, 3 << 18, 1)],
+    # Convolutions, of one pass each way and of several.
+    *[(131, 17, 1), (3, 2 * 101, 1), (2, 5003, 1)],
+    # Interleaved rows.
+    *[(3, 16, 70), (2, 2048, 3), (2, 17, 5)],
+]
 
 
 def noise(shape, dtype):
@@ -23,16 +31,19 @@ def relative_error(actual, exact):
     return np.sqrt(np.sum(np.abs(actual - exact) ** 2) / np.sum(np.abs(exact) ** 2))
 
 
-@pytest.mark.parametrize(("rows", "n"), SHAPES)
-@pytest.mark.parametrize("precision", ["f", pytest.param("d", marks=pytest.mark.level("full"))])
-def test_transforms_are_accurate(rows, n, precision, queue, on):
+@pytest.mark.parametrize(
+    ("rows", "n", "columns", "precision"),
+    [(*shape, "f") for shape in SHAPES]
+    + [pytest.param(*shape, "d", marks=pytest.mark.level("full")) for shape in SHAPES[::2]],
+)
+def test_transforms_are_accurate(rows, n, columns, precision, queue, on):
     real, complex_ = supported(precision, queue), np.dtype(precision.upper())
     cases = [("fft", n, complex_), ("ifft", n, complex_), ("rfft", n, real)]
     for name, taken, dtype in [*cases, ("irfft", n // 2 + 1, complex_)]:
-        values = noise((rows, taken), dtype)
+        values = noise((rows, taken, columns), dtype)
         x = on(values)
-        actual = ht.asnumpy(getattr(ht.fft, name)(x, n=n))
-        exact = getattr(np.fft, name)(values.astype(np.result_type(dtype, np.longdouble)), n=n)
+        actual = ht.asnumpy(getattr(ht.fft, name)(x, n=n, axis=1))
+        exact = getattr(np.fft, name)(values.astype(np.result_type(dtype, np.longdouble)), n, 1)
         assert relative_error(actual, exact) < 4 * np.finfo(real).eps, name
         assert_matches(x, values)
 

@@ -28,7 +28,7 @@ def program(np, x):
     bins = np.zeros(4)
     np.add.at(bins, (4 * x).astype(int), x)
     return [x + 1, x.sum(1), bins, x.cumsum(), np.sort(x), x[x > 0.5], x @ x, np.fft.rfft(x),
-            np.linalg.inv(x)]
+            np.linalg.inv(x), np.linalg.det(x.reshape(-1, 3, 3)), x[np.arange(300)[::-1]]]
 
 x = hnp.asarray(values)
 with hetra.profile() as profile:

@@ -4,13 +4,21 @@
 // A row is seen as a matrix of LENGTH by `columns` points, and the pass transforms each column. A
 // group loads COLUMNS of them into a tile of local memory, transforms them there by the same
 // algorithm with small radices, and stores them. All transforms are forward ones: a backward one
-// conjugates on the way in and on the way out.
+// conjugates on the way in and on the way out. Along an axis that is not the last, LANES rows are
+// interleaved.
 
 typedef ${real} R;
 // A vector type, since Intel's compiler for CPUs garbles arrays of structs that cross a barrier.
 typedef ${real}2 T;
 #define LENGTH ${length}
 #define COLUMNS ${columns}
+#if ${is_interleaved}
+#define LANES lanes
+#define TAKE_LANE(index) UNRAVEL(lane, index, lanes)
+#else
+#define LANES 1
+#define TAKE_LANE(index) const idx lane = 0
+#endif
 
 // The place of a point in the tile. The gaps avoid bank conflicts.
 #define AT(column, point) ((column) * ${pitch} + (point) + (point) / ${bank_points})
@@ -124,26 +132,44 @@ FUNCTION void butterfly_${radix}(T* v) {
 }
 #endfor
 
-// Point `p` of the `count` that a row stands for, as `Reading` describes.
-FUNCTION T read_point(GLOBAL R* row, idx p, idx count, GLOBAL T* roots, idx shift) {
-  GLOBAL T* const points = (GLOBAL T*)row;
+// Point `p` of the `count` that a row stands for, as `Reading` describes. The row's elements are
+// `step` apart, from element `lane` of `start`.
+FUNCTION T read_point(GLOBAL R* start, idx lane, idx step, idx p, idx count, GLOBAL T* roots,
+                      idx shift) {
+  GLOBAL R* const reals = start + lane;
+  GLOBAL T* const points = (GLOBAL T*)start + lane;
 #if ${reads_reals}
-  return point_of(row[p], 0);
+  return point_of(reals[p * step], 0);
 #elif ${reads_pairs}
-  return point_of(row[2 * p], row[2 * p + 1]);
+  return point_of(reals[2 * p * step], reals[(2 * p + 1) * step]);
 #elif ${reads_whole_spectrum}
-  const T term = points[2 * p < count ? p : count - p];
+  const T term = points[(2 * p < count ? p : count - p) * step];
   return point_of(term.x, p == 0 ? (R)0 : 2 * p < count ? term.y : -term.y);
 #elif ${reads_spectrum_of_pairs}
-  T term = points[p], mirrored = points[count - p];
+  T term = points[p * step], mirrored = points[(count - p) * step];
   if (p == 0) term.y = mirrored.y = 0;
   return conjugate(untangle(conjugate(term), conjugate(mirrored), root(roots, shift, p)));
 #elif ${reads_spectrum_of_reals}
   const bool is_real = p == 0 || p == count - 1;
-  return real_term(points[is_real ? 0 : p], points[is_real ? 0 : count - 1 - p],
+  return real_term(points[is_real ? 0 : p * step], points[is_real ? 0 : (count - 1 - p) * step],
                    root(roots, shift, p), is_real);
 #else
-  return points[p];
+  return points[p * step];
+#endif
+}
+
+// Likewise, as `Writing` describes.
+FUNCTION void write_point(GLOBAL R* start, idx lane, idx step, idx p, T z) {
+#if ${writes_reals}
+  start[lane + p * step] = z.x;
+#elif ${writes_pairs}
+  start[lane + 2 * p * step] = z.x;
+  start[lane + (2 * p + 1) * step] = z.y;
+#else
+#if ${writes_half_spectrum}
+  if (p == 0) z.y = 0;
+#endif
+  ((GLOBAL T*)start)[lane + p * step] = z;
 #endif
 }
 
@@ -151,30 +177,31 @@ FUNCTION T read_point(GLOBAL R* row, idx p, idx count, GLOBAL T* roots, idx shif
 // `kept` are written. `done` is the product of the lengths of the passes before.
 KERNEL(GROUP_SIZE) hetra_kernel(
     GLOBAL R* from, GLOBAL R* to, GLOBAL T* twiddles, GLOBAL T* roots, GLOBAL T* weights_in,
-    GLOBAL T* weights_out, ${real} sign_in, ${real} sign_out, idx shift, idx from_pitch,
-    idx to_pitch, idx taken, idx kept, idx all_columns, DIVISOR(columns), DIVISOR(done),
-    ${first_group}) {
+    GLOBAL T* weights_out, ${real} sign_in, ${real} sign_out, ${real} scale, idx shift,
+    idx from_pitch, idx to_pitch, idx taken, idx kept, idx all_columns, DIVISOR(lanes),
+    DIVISOR(columns), DIVISOR(done), ${first_group}) {
   LOCAL T tile[COLUMNS * ${pitch}];
   const idx first_column = (idx)GROUP_ID * COLUMNS;
 
   // Neighbouring work-items take neighbours in memory. Spare columns repeat the last one.
   OVERLAP SHARE_OUT(item, COLUMNS * LENGTH) {
-#if ${is_whole}
-    const u32 c = item / LENGTH, i = item % LENGTH;
-    const idx row = min(first_column + (idx)c, all_columns - 1), p = i;
-#else
+#if ${reads_across}
     const u32 c = item % COLUMNS, i = item / COLUMNS;
     idx row = min(first_column + (idx)c, all_columns - 1);
+    TAKE_LANE(row);
     UNRAVEL(column, row, columns);
     const idx p = column + (idx)i * columns;
+#else
+    const u32 c = item / LENGTH, i = item % LENGTH;
+    const idx row = min(first_column + (idx)c, all_columns - 1), lane = 0, p = i;
 #endif
 #if ${weighs_input}
     const idx within = min(p, taken - 1);
-    T z = read_point(from + row * from_pitch, within, taken, roots, shift);
+    T z = read_point(from + row * from_pitch, lane, LANES, within, taken, roots, shift);
     z = times(point_of(z.x, z.y * sign_in), weights_in[within]);
     if (p >= taken) z = point_of(0, 0);
 #else
-    T z = read_point(from + row * from_pitch, p, taken, roots, shift);
+    T z = read_point(from + row * from_pitch, lane, LANES, p, taken, roots, shift);
     z.y *= sign_in;
 #endif
 #if !${is_first}
@@ -215,37 +242,33 @@ KERNEL(GROUP_SIZE) hetra_kernel(
     const T z = real_term(tile[AT(c, is_real ? 0 : p)], tile[AT(c, is_real ? 0 : LENGTH - p)],
                           root(roots, shift, p), is_real);
     const idx row = first_column + (idx)c;
-    if (row < all_columns) ((GLOBAL T*)(to + row * to_pitch))[p] = z;
+    if (row < all_columns) {
+      write_point(to + row * to_pitch, 0, 1, p, point_of(z.x * scale, z.y * scale));
+    }
   }
 #else
   OVERLAP SHARE_OUT(item, COLUMNS * LENGTH) {
-#if ${is_first}
-    const u32 c = item / LENGTH, i = item % LENGTH;
-#else
+#if ${writes_across}
     const u32 c = item % COLUMNS, i = item / COLUMNS;
+#else
+    const u32 c = item / LENGTH, i = item % LENGTH;
 #endif
     idx row = first_column + (idx)c;
     const bool is_spare = row >= all_columns;
-#if ${is_whole}
-    const idx p = i;
-#else
+    TAKE_LANE(row);
+#if ${reads_across}
     UNRAVEL(block, row, columns);
     UNRAVEL(offset, block, done);
     const idx p = (block * LENGTH + (idx)i) * done + offset;
+#else
+    const idx p = i;
 #endif
     T z = tile[AT(c, i)];
 #if ${weighs_output}
     z = times(conjugate(z), weights_out[min(p, kept - 1)]);
 #endif
-    z.y *= sign_out;
-#if ${writes_half_spectrum}
-    if (p == 0) z.y = 0;
-#endif
-#if ${writes_reals}
-    if (!is_spare && p < kept) to[row * to_pitch + p] = z.x;
-#else
-    if (!is_spare && p < kept) ((GLOBAL T*)(to + row * to_pitch))[p] = z;
-#endif
+    z = point_of(z.x * scale, z.y * (scale * sign_out));
+    if (!is_spare && p < kept) write_point(to + row * to_pitch, lane, LANES, p, z);
   }
 #endif
 }
