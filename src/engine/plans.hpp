@@ -9,6 +9,7 @@
 #include <span>
 
 #include "expr/reducers.hpp"
+#include "expr/type_set.hpp"
 #include "hetra/detail/fft_kind.hpp"
 #include "hetra/detail/op.hpp"
 #include "hetra/dims.hpp"
@@ -95,11 +96,14 @@ struct Factor {
   std::int64_t batch_stride;
 };
 
+inline constexpr expr::TypeSet kProductTypes =
+    expr::kInexact | expr::only(DType::int32) | expr::only(DType::int64);
+
 /// `batch` products of an m by k and a k by n matrix, into a `c` without gaps.
 struct ProductPlan {
   bool suits_blas() const;
 
-  /// int32, int64, or a floating-point type other than float16.
+  /// One of `kProductTypes`, or float16 where the engine `multiplies_halves`.
   DType type;
   Factor a;
   Factor b;
@@ -108,6 +112,8 @@ struct ProductPlan {
   std::int64_t m;
   std::int64_t n;
   std::int64_t k;
+  /// Only for the host, where m and n are one.
+  bool conjugates_a = false;
 };
 
 /// Transforms along the middle axis of an array of `rows` by `length` by `columns`, without gaps.
@@ -177,7 +183,7 @@ struct SolvePlan {
   /// A floating-point type other than float16.
   DType type = DType::float64;
   std::int64_t batch = 0;
-  /// Each gets zero for success, and otherwise LAPACK's code, which is negative for a refused call.
+  /// Each gets zero for success, and otherwise LAPACK's code. `getrs` may leave them unset.
   int* statuses = nullptr;
 };
 

@@ -1,29 +1,27 @@
-// Matrix products on the host: OpenBLAS, or hetra's own loops for integers and for small or
-// thin matrices.
+// Matrix products on the host. The shapes and the type alone choose among four routes: narrow
+// tiles, the loops for vectors and a few rows, panels, and OpenBLAS.
 
 #include <algorithm>
 
-#include "base/blocking.hpp"
 #include "engine/host/loops.hpp"
+#include "engine/host/narrow_product_loops.hpp"
+#include "engine/host/panel_product_loops.hpp"
 #include "engine/host/primitives.hpp"
 #include "engine/host/tasks.hpp"
 #include "engine/host/thin_product.hpp"
 #include "engine/vendor/openblas.hpp"
+#include "hetra/memory.hpp"
+#include "runtime/memory/block.hpp"
 
 namespace hetra::engine::host {
 namespace {
 
 using vendor::OpenBlas;
 
-/// Up to this many multiplications, calling OpenBLAS costs more than it saves.
-constexpr std::int64_t kSmallProduct = 1024;
-constexpr std::int64_t kRowsAtOnce = 16;
-
-// From cblas.h.
-constexpr int kRowMajor = 101;
-constexpr int kAsItIs = 111;
-constexpr int kTransposed = 112;
-constexpr int kLower = 122;
+/// Up to this many multiplications, any other route takes longer to start.
+constexpr std::int64_t kTinyProduct = 256;
+/// Panels beat OpenBLAS when two of the three extents are no more than this.
+constexpr std::int64_t kShortSide = 64;
 
 /// Whether it is a matrix times its own transpose, which is symmetric.
 bool is_gram(const ProductPlan& plan) {
@@ -32,72 +30,161 @@ bool is_gram(const ProductPlan& plan) {
          plan.m == plan.n;
 }
 
-/// Copies the lower triangle of a square matrix to the upper.
-void mirror(const Queue& queue, DType type, std::byte* matrix, std::int64_t side) {
+/// Copies the lower triangle of each result to the upper.
+void mirror(const Queue& queue, const ProductPlan& plan) {
   constexpr std::int64_t kBand = 32;
-  const std::int64_t size = size_of(type);
-  const Copy copy = move_loops().copy[size_class(type)];
-  const auto transpose = [&](std::int64_t row, std::int64_t column, std::int64_t rows,
-                             std::int64_t columns) {
-    if (columns == 0) return;
-    copy({matrix + (row * side + column) * size, side, 1},
-         {matrix + (column * side + row) * size, 1, side}, rows, columns);
-  };
-  for_each_item(queue, ceil_div(side, kBand), kBand * side * size, [&](std::int64_t band) {
-    const std::int64_t first = band * kBand;
+  const std::int64_t size = size_of(plan.type);
+  const std::int64_t side = plan.n;
+  const std::int64_t bands = ceil_div(side, kBand);
+  const Copy copy = move_loops().copy[size_class(plan.type)];
+  for_each_item(queue, plan.batch * bands, kBand * side * size, [&](std::int64_t task) {
+    std::byte* const matrix = plan.c + task / bands * side * side * size;
+    const auto transpose = [&](std::int64_t row, std::int64_t column, std::int64_t rows,
+                               std::int64_t columns) {
+      if (columns == 0) return;
+      copy({matrix + (row * side + column) * size, side, 1},
+           {matrix + (column * side + row) * size, 1, side}, rows, columns);
+    };
+    const std::int64_t first = task % bands * kBand;
     const std::int64_t end = std::min(first + kBand, side);
     for (std::int64_t row = first; row < end; ++row) transpose(row, row + 1, 1, end - row - 1);
     transpose(first, end, end - first, side - end);
   });
 }
 
-void call_blas(const OpenBlas& blas, const ProductPlan& plan, std::int64_t item) {
+/// Shares whole products among the threads if they have no more than `band` rows, and otherwise
+/// bands of that many.
+template <class Multiply>
+void for_parts(const Queue& queue, const ProductPlan& plan, std::int64_t band,
+               std::int64_t row_cost, const Multiply& multiply) {
+  if (plan.m <= band) {
+    return for_ranges(queue, plan.batch, plan.m * row_cost,
+                      [&](std::int64_t begin, std::int64_t end) {
+                        multiply(ProductPart{begin, end, 0, plan.m});
+                      });
+  }
+  const std::int64_t bands = ceil_div(plan.m, band);
+  for_each_item(queue, plan.batch * bands, band * row_cost, [&](std::int64_t task) {
+    const std::int64_t row = task % bands * band;
+    multiply(ProductPart{task / bands, task / bands + 1, row, std::min(row + band, plan.m)});
+  });
+}
+
+void by_narrow_tiles(const Queue& queue, const ProductPlan& plan) {
+  constexpr std::int64_t kStepCost = 8;
+  const std::int64_t row_cost = plan.n * plan.k * kStepCost * (is_complex(plan.type) ? 4 : 1);
+  const std::int64_t band = round_up(ceil_div(std::int64_t{1} << 16, row_cost), kNarrowSide);
+  for_parts(queue, plan, band, row_cost,
+            [&](const ProductPart& part) { multiply_narrow(plan, part); });
+}
+
+void by_panels(const Queue& queue, const ProductPlan& plan) {
+  constexpr std::int64_t kBand = 64;
+  // With shorter sums, mirroring takes as long as it saves.
+  const bool lower_only = is_gram(plan) && plan.k > kShortSide;
+  const PanelProduct multiply = panel_product_loops()[index_of(plan.type)];
+  const std::int64_t row_cost =
+      plan.n * plan.k * size_of(plan.type) / (is_inexact(plan.type) ? 4 : 1);
+  for_parts(queue, plan, kBand, row_cost,
+            [&](const ProductPart& part) { multiply(plan, part, lower_only); });
+  if (lower_only) mirror(queue, plan);
+}
+
+void by_blas(const OpenBlas& blas, const Queue& queue, const ProductPlan& plan) {
+  // From cblas.h.
+  constexpr int kRowMajor = 101;
+  constexpr int kAsItIs = 111;
+  constexpr int kTransposed = 112;
+  constexpr int kLower = 122;
+  const bool lower_only = is_gram(plan);
+  const auto function = blas.function(lower_only ? "cblas_?syrk" : "cblas_?gemm", plan.type);
+  const auto operation = [](const Factor& x) { return x.is_transposed ? kTransposed : kAsItIs; };
   const std::int64_t size = size_of(plan.type);
-  const auto call = [&](auto one, auto zero) {
-    if (is_gram(plan)) {
-      blas.call("cblas_?syrk", plan.type, kRowMajor, kLower,
-                plan.a.is_transposed ? kTransposed : kAsItIs, static_cast<int>(plan.n),
-                static_cast<int>(plan.k), one, plan.a.data + item * plan.a.batch_stride * size,
-                static_cast<int>(plan.a.pitch), zero, plan.c + item * plan.m * plan.n * size,
-                static_cast<int>(plan.n));
-      return;
-    }
-    blas.call("cblas_?gemm", plan.type, kRowMajor, plan.a.is_transposed ? kTransposed : kAsItIs,
-              plan.b.is_transposed ? kTransposed : kAsItIs, static_cast<int>(plan.m),
-              static_cast<int>(plan.n), static_cast<int>(plan.k), one,
-              plan.a.data + item * plan.a.batch_stride * size, static_cast<int>(plan.a.pitch),
-              plan.b.data + item * plan.b.batch_stride * size, static_cast<int>(plan.b.pitch), zero,
-              plan.c + item * plan.m * plan.n * size, static_cast<int>(plan.n));
+  const auto m = static_cast<int>(plan.m);
+  const auto n = static_cast<int>(plan.n);
+  const auto k = static_cast<int>(plan.k);
+  const auto multiply = [&](auto one, auto zero) {
+    blas.for_each_matrix(queue, plan.batch, plan.m * plan.n * plan.k, [&](std::int64_t item) {
+      const std::byte* const a = plan.a.data + item * plan.a.batch_stride * size;
+      const std::byte* const b = plan.b.data + item * plan.b.batch_stride * size;
+      std::byte* const c = plan.c + item * plan.m * plan.n * size;
+      const auto a_pitch = static_cast<int>(plan.a.pitch);
+      if (lower_only) {
+        function(kRowMajor, kLower, operation(plan.a), n, k, one, a, a_pitch, zero, c, n);
+      } else {
+        function(kRowMajor, operation(plan.a), operation(plan.b), m, n, k, one, a, a_pitch, b,
+                 static_cast<int>(plan.b.pitch), zero, c, n);
+      }
+    });
   };
-  if (plan.type == DType::float32) return call(1.0F, 0.0F);
-  if (plan.type == DType::float64) return call(1.0, 0.0);
   const Element one = Scalar(1).to(plan.type);
   const Element zero;
-  call(&one, &zero);
+  if (plan.type == DType::float32) multiply(1.0F, 0.0F);
+  if (plan.type == DType::float64) multiply(1.0, 0.0);
+  if (is_complex(plan.type)) multiply(&one, &zero);
+  if (lower_only) mirror(queue, plan);
+}
+
+bool is_narrow(const ProductPlan& plan) {
+  constexpr std::int64_t kShortSum = 8;
+  if (plan.conjugates_a || has_long_rows(plan)) return false;
+  const std::int64_t longer = std::max(plan.m, plan.n);
+  if (longer <= kNarrowSide || plan.m * plan.n <= kTinyProduct / plan.k) return true;
+  return plan.n <= kNarrowSide && plan.k <= kShortSum;
+}
+
+void multiply(const Queue& queue, const ProductPlan& plan) {
+  if (is_narrow(plan)) return by_narrow_tiles(queue, plan);
+  if (is_thin(plan)) return thin_product(queue, plan);
+  const bool has_panels = !is_complex(plan.type);
+  const bool is_short = std::max(plan.n, std::min(plan.m, plan.k)) <= kShortSide;
+  const bool wants_blas = plan.suits_blas() && !(has_panels && is_short);
+  if (const OpenBlas* blas = wants_blas ? OpenBlas::blas() : nullptr)
+    return by_blas(*blas, queue, plan);
+  (has_panels ? by_panels : by_narrow_tiles)(queue, plan);
+}
+
+/// The length of the segments to cut a product's sums into, or zero. A small result gives threads
+/// nothing else to share, and short sums are more accurate.
+std::int64_t segment_length(const ProductPlan& plan) {
+  constexpr std::int64_t kLeastLength = 512;
+  constexpr std::int64_t kMostSegments = 256;
+  if (std::max(plan.m, plan.n) > 2 * kShortSide || plan.k < 4 * kLeastLength) return 0;
+  if (is_narrow(plan)) return kLeastLength;
+  return is_thin(plan) ? 0 : round_up(ceil_div(plan.k, kMostSegments), kLeastLength);
+}
+
+/// Makes one product a stack of those of its segments, and adds them up.
+void multiply_by_segments(const Queue& queue, const ProductPlan& plan, std::int64_t item,
+                          std::int64_t length) {
+  const std::int64_t size = size_of(plan.type);
+  const std::int64_t results = plan.m * plan.n;
+  const std::int64_t segments = ceil_div(plan.k, length);
+  const Memory partials(queue, UsmKind::device, segments * results * size);
+  const auto multiply_from = [&](std::int64_t first, std::int64_t count, std::int64_t k) {
+    const auto cut = [&](const Factor& x, std::int64_t step) {
+      return Factor{x.data + (item * x.batch_stride + first * length * step) * size,
+                    x.is_transposed, x.pitch, length * step};
+    };
+    multiply(queue,
+             {plan.type, cut(plan.a, plan.a.column_stride()), cut(plan.b, plan.b.row_stride()),
+              partials.impl().data + first * results * size, count, plan.m, plan.n, k});
+  };
+  multiply_from(0, plan.k / length, length);
+  if (plan.k % length != 0) multiply_from(segments - 1, 1, plan.k % length);
+  add_segments(plan.type, plan.c + item * results * size, partials.impl().data, segments, results);
 }
 
 }  // namespace
 
 void matmul(const Queue& queue, const ProductPlan& plan) {
-  if (is_thin(plan)) return thin_product(queue, plan);
-  const bool is_small = plan.m * plan.n <= kSmallProduct / plan.k;
-  if (const OpenBlas* blas = plan.suits_blas() && !is_small ? OpenBlas::blas() : nullptr) {
-    {
-      const BlockingScope blocking;
-      for (std::int64_t item = 0; item < plan.batch; ++item) call_blas(*blas, plan, item);
-    }
-    for (std::int64_t item = 0; item < plan.batch && is_gram(plan); ++item) {
-      mirror(queue, plan.type, plan.c + item * plan.m * plan.n * size_of(plan.type), plan.n);
-    }
-    return;
-  }
-  const auto multiply = op_loops().product[index_of(plan.type)];
-  const std::int64_t blocks = ceil_div(plan.m, kRowsAtOnce);
-  const std::int64_t cost = std::min(plan.m, kRowsAtOnce) * plan.n * plan.k * size_of(plan.type);
-  for_each_item(queue, plan.batch * blocks, cost, [&](std::int64_t item) {
-    const std::int64_t first = item % blocks * kRowsAtOnce;
-    multiply(plan, item / blocks, first, std::min(first + kRowsAtOnce, plan.m));
-  });
+  const std::int64_t length = segment_length(plan);
+  if (length == 0) return multiply(queue, plan);
+  const auto one = [&](std::int64_t item) { multiply_by_segments(queue, plan, item, length); };
+  // OpenBLAS cannot be shared out from within a thread's share.
+  if (is_narrow(plan) && plan.batch >= plan.k / length)
+    return for_each_item(queue, plan.batch, plan.k * plan.m * plan.n * size_of(plan.type), one);
+  for (std::int64_t item = 0; item < plan.batch; ++item) one(item);
 }
 
 }  // namespace hetra::engine::host

@@ -2,7 +2,6 @@
 
 #include "engine/host/op_table.hpp"
 #include "engine/host/targets.hpp"
-#include "engine/plans.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/host/op_loops.cpp"
@@ -58,31 +57,6 @@ void magnitude_loop(void* output, const void* a, const void*, const void*, std::
   }
 }
 
-/// Adds multiples of the rows of `b`, a panel at a time so that those stay in cache.
-template <class T>
-void product_rows(const ProductPlan& plan, i64 item, i64 first_row, i64 end_row) {
-  constexpr i64 kPanel = 64;
-  const T* a = reinterpret_cast<const T*>(plan.a.data) + item * plan.a.batch_stride;
-  const T* b = reinterpret_cast<const T*>(plan.b.data) + item * plan.b.batch_stride;
-  T* c = reinterpret_cast<T*>(plan.c) + item * plan.m * plan.n;
-  const i64 n = plan.n;
-  const i64 b_row = plan.b.row_stride();
-  const i64 b_column = plan.b.column_stride();
-  for (i64 i = first_row * n; i < end_row * n; ++i) c[i] = zero<T>();
-  for (i64 panel = 0; panel < plan.k; panel += kPanel) {
-    for (i64 row = first_row; row < end_row; ++row) {
-      for (i64 step = panel; step < std::min(panel + kPanel, plan.k); ++step) {
-        const T factor = a[row * plan.a.row_stride() + step * plan.a.column_stride()];
-        HETRA_INDEPENDENT
-        for (i64 j = 0; j < n; ++j) {
-          c[row * n + j] =
-              op_add<T>(c[row * n + j], op_multiply<T>(factor, b[step * b_row + j * b_column]));
-        }
-      }
-    }
-  }
-}
-
 template <class T>
 constexpr void add_loops(OpLoops& loops) {
   constexpr DType kType = dtype_of<T>();
@@ -95,9 +69,6 @@ constexpr void add_loops(OpLoops& loops) {
   }
 #include "hetra/ops.def"
 #undef HETRA_OP
-  if constexpr (contains(kInexact | only(DType::int32) | only(DType::int64), kType)) {
-    loops.product[index_of(kType)] = product_rows<T>;
-  }
   if constexpr (is_complex(kType)) {
     loops.compose[index_of(kType)] = binary_loop<T, PartOf<T>, compose<T>>;
     loops.apply[static_cast<std::size_t>(Op::abs)][index_of(kType)] = magnitude_loop<T>;

@@ -2,6 +2,8 @@
 
 #include "engine/host/targets.hpp"
 
+#include "engine/plans.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/host/product_loops.cpp"
 #include <hwy/foreach_target.h>
@@ -12,8 +14,9 @@ HWY_BEFORE_NAMESPACE();
 namespace hetra::engine::host::HWY_NAMESPACE {
 namespace {
 
-template <class T>
+template <bool kConjugates = false, class T>
 HWY_INLINE T add_product(T sum, T a, T b) {
+  if constexpr (kConjugates) a = op_conj<T>(a);
   return op_add<T>(sum, op_multiply<T>(a, b));
 }
 
@@ -30,9 +33,8 @@ HWY_INLINE T total(const T* sums) {
 }
 
 /// Each row has `kLanes` running sums, which hide the latency of adding.
-template <i64 kRows, i64 kLanes, class T>
-HWY_INLINE void dot_rows(T* output, const T* vector, i64 vector_stride, const T* matrix,
-                         i64 row_stride, i64 stride, i64 length) {
+template <i64 kRows, i64 kLanes, bool kConjugates, class T>
+HWY_INLINE void dot_rows(T* output, const T* vector, const T* matrix, i64 row_stride, i64 length) {
   T sums[kRows][kLanes] = {};
   i64 at = 0;
   for (; at + kLanes <= length; at += kLanes) {
@@ -40,53 +42,83 @@ HWY_INLINE void dot_rows(T* output, const T* vector, i64 vector_stride, const T*
     for (i64 row = 0; row < kRows; ++row) {
 #pragma GCC unroll 1
       for (i64 i = 0; i < kLanes; ++i) {
-        sums[row][i] = add_product(sums[row][i], vector[(at + i) * vector_stride],
-                                   matrix[row * row_stride + (at + i) * stride]);
+        sums[row][i] = add_product<kConjugates>(sums[row][i], vector[at + i],
+                                                matrix[row * row_stride + at + i]);
       }
     }
   }
   for (i64 row = 0; row < kRows; ++row) {
     T rest = zero<T>();
     for (i64 i = at; i < length; ++i) {
-      rest = add_product(rest, vector[i * vector_stride], matrix[row * row_stride + i * stride]);
+      rest = add_product<kConjugates>(rest, vector[i], matrix[row * row_stride + i]);
     }
     output[row] = op_add<T>(total<kLanes>(sums[row]), rest);
   }
 }
 
-template <class T>
+template <bool kConjugates, class T>
 T strided_dot(const T* a, i64 a_stride, const T* b, i64 b_stride, i64 length) {
   constexpr i64 kSums = 4;
   T sums[kSums] = {};
   for (; length >= kSums; length -= kSums) {
 #pragma GCC unroll 4
     for (i64 i = 0; i < kSums; ++i, a += a_stride, b += b_stride) {
-      sums[i] = add_product(sums[i], *a, *b);
+      sums[i] = add_product<kConjugates>(sums[i], *a, *b);
     }
   }
-  for (i64 i = 0; i < length; ++i) sums[0] = add_product(sums[0], a[i * a_stride], b[i * b_stride]);
+  for (i64 i = 0; i < length; ++i) {
+    sums[0] = add_product<kConjugates>(sums[0], a[i * a_stride], b[i * b_stride]);
+  }
   return total<kSums>(sums);
 }
 
-template <class T>
-void dots(void* output, Patch vector, Patch matrix, i64 rows, i64 length) {
+/// Sums the halves of a long one apart, so that its error grows with the logarithm of its length.
+template <bool kConjugates, class T>
+HWY_NOINLINE T dot(const T* a, i64 a_stride, const T* b, i64 b_stride, i64 length) {
+  constexpr i64 kLanes = 128 / sizeof(T);
+  constexpr i64 kLongestSum = 128;
+  const bool is_contiguous = a_stride == 1 && b_stride == 1;
+  if (length > kLongestSum * (is_contiguous ? kLanes : 4)) {
+    const i64 half = length / (2 * kLanes) * kLanes;
+    const T first = dot<kConjugates>(a, a_stride, b, b_stride, half);
+    return op_add<T>(first, dot<kConjugates>(a + half * a_stride, a_stride, b + half * b_stride,
+                                             b_stride, length - half));
+  }
+  if (!is_contiguous) return strided_dot<kConjugates>(a, a_stride, b, b_stride, length);
+  T result;
+  dot_rows<1, kLanes, kConjugates>(&result, a, b, 0, length);
+  return result;
+}
+
+template <class T, bool kConjugates>
+void dots(void* output, Patch vectors, Patch matrix, i64 rows, i64 length) {
   constexpr i64 kLine = 64 / sizeof(T);
   constexpr i64 kRows = 4;
+  // Fewer running sums take less time to add up.
+  constexpr i64 kShortRow = 16 * kLine;
   auto* const results = static_cast<T*>(output);
-  const auto* const x = static_cast<const T*>(vector.data);
+  const auto* const x = static_cast<const T*>(vectors.data);
   const auto* const first = static_cast<const T*>(matrix.data);
-  if (vector.stride != 1 || matrix.stride != 1) {
-    *results = strided_dot(x, vector.stride, first, matrix.stride, length);
-    return;
-  }
-  if (rows == 1) return dot_rows<1, 2 * kLine>(results, x, 1, first, 0, 1, length);
   const i64 pitch = matrix.row_stride;
   i64 row = 0;
-  for (; row + kRows <= rows; row += kRows) {
-    dot_rows<kRows, kLine>(results + row, x, 1, first + row * pitch, pitch, 1, length);
+  if (vectors.stride == 1 && matrix.stride == 1) {
+    if (length <= kShortRow) {
+      for (; row < rows; ++row) {
+        dot_rows<1, kLine / 2, kConjugates>(results + row, x + row * vectors.row_stride,
+                                            first + row * pitch, 0, length);
+      }
+    } else if (!kConjugates && vectors.row_stride == 0 && rows > 1) {
+      for (; row + kRows <= rows; row += kRows) {
+        dot_rows<kRows, kLine, false>(results + row, x, first + row * pitch, pitch, length);
+      }
+      for (; row < rows; ++row) {
+        dot_rows<1, kLine, false>(results + row, x, first + row * pitch, 0, length);
+      }
+    }
   }
   for (; row < rows; ++row) {
-    dot_rows<1, kLine>(results + row, x, 1, first + row * pitch, 0, 1, length);
+    results[row] = dot<kConjugates>(x + row * vectors.row_stride, vectors.stride,
+                                    first + row * pitch, matrix.stride, length);
   }
 }
 
@@ -139,8 +171,9 @@ void combine(Patch output, Patch weights, Patch matrix, i64 m, i64 k, i64 n) {
 
 void list_thin_product_loops(PerType<ThinProductLoops>& loops) {
   for_each_type([&]<class T>() {
-    if constexpr (contains(kInexact | only(DType::int32) | only(DType::int64), dtype_of<T>())) {
-      loops[index_of(dtype_of<T>())] = {dots<T>, combine<T>};
+    if constexpr (contains(kProductTypes, dtype_of<T>())) {
+      loops[index_of(dtype_of<T>())] = {dots<T, false>, dots<T, is_complex(dtype_of<T>())>,
+                                        combine<T>};
     }
   });
 }

@@ -10,9 +10,13 @@
 namespace hetra::engine::host {
 
 struct ThinProductLoops {
-  /// `output[i]` is the dot product of `vector`, whose row stride is ignored, and row `i` of
-  /// `matrix`. Both are contiguous unless there is one row.
-  void (*dots)(void* output, Patch vector, Patch matrix, std::int64_t rows, std::int64_t length);
+  /// `output[i]` is the dot product of row `i` of each. A row stride of zero in `vectors`
+  /// makes it a matrix times a vector.
+  using Dots = void (*)(void* output, Patch vectors, Patch matrix, std::int64_t rows,
+                        std::int64_t length);
+  Dots dots;
+  /// With the conjugates of `vectors`.
+  Dots conjugate_dots;
   /// `output = weights @ matrix`, of `m` by `k` and `k` by `n`. The rows of the output and of the
   /// matrix are contiguous.
   void (*combine)(Patch output, Patch weights, Patch matrix, std::int64_t m, std::int64_t k,

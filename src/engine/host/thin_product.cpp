@@ -31,6 +31,7 @@ class ThinProduct {
         type_(plan.type),
         size_(size_of(plan.type)),
         loops_(thin_product_loops()[index_of(plan.type)]),
+        dots_(plan.conjugates_a ? loops_.conjugate_dots : loops_.dots),
         weights_(patch_of(plan.a, item)),
         matrix_(patch_of(plan.b, item)),
         output_(plan.c + item * plan.m * plan.n * size_),
@@ -77,6 +78,7 @@ class ThinProduct {
   /// `matrix_` has been transposed.
   void dot_columns() {
     std::optional<Memory> gathered;
+    weights_.row_stride = 0;
     if (n_ != 1 && weights_.stride != 1) {
       const Patch dense{gathered.emplace(queue_, UsmKind::device, k_ * size_).impl().data, 0, 1};
       move_loops().copy[size_class(type_)](dense, weights_, 1, k_);
@@ -85,8 +87,8 @@ class ThinProduct {
     const std::int64_t width = round_up(ceil_div(kLeastTaskBytes, k_ * size_), kDotsAtOnce);
     by_segments(width, [&](std::byte* sums, std::int64_t first_column, std::int64_t columns,
                            std::int64_t first, std::int64_t length) {
-      loops_.dots(sums + first_column * size_, from(weights_, 0, first),
-                  from(matrix_, first_column, first), columns, length);
+      dots_(sums + first_column * size_, from(weights_, 0, first),
+            from(matrix_, first_column, first), columns, length);
     });
   }
 
@@ -112,20 +114,14 @@ class ThinProduct {
       compute(sums + segment * results * size_, column, std::min(width, n_ - column),
               segment * length, std::min(length, k_ - segment * length));
     });
-    if (segments == 1) return;
-    const Loop add = op_loops().apply[static_cast<std::size_t>(Op::add)][index_of(type_)];
-    for (std::int64_t rows = segments; rows > 1;) {
-      const std::int64_t pairs = rows / 2;
-      rows -= pairs;
-      add(rows == 1 ? output_ : sums, sums, sums + rows * results * size_, nullptr,
-          pairs * results);
-    }
+    if (segments != 1) add_segments(type_, output_, sums, segments, results);
   }
 
   const Queue& queue_;
   const DType type_;
   const std::int64_t size_;
   const ThinProductLoops& loops_;
+  const ThinProductLoops::Dots dots_;
   Patch weights_;
   Patch matrix_;
   std::byte* const output_;
@@ -133,6 +129,25 @@ class ThinProduct {
   const std::int64_t k_;
   std::int64_t n_;
 };
+
+/// A stack of dot products, none of which is worth sharing among threads.
+void short_dots(const Queue& queue, const ProductPlan& plan) {
+  const ThinProductLoops& loops = thin_product_loops()[index_of(plan.type)];
+  const std::int64_t size = size_of(plan.type);
+  // The loop groups a lone row's sum differently, so the shapes alone must decide the runs.
+  const std::int64_t run = ceil_div(kLeastTaskBytes / 4, plan.k * size);
+  for_each_item(queue, ceil_div(plan.batch, run), 2 * run * plan.k * size, [&](std::int64_t task) {
+    const std::int64_t begin = task * run;
+    const std::int64_t end = std::min(begin + run, plan.batch);
+    const auto rows = [&](const Factor& x, std::int64_t stride) {
+      return Patch{const_cast<std::byte*>(x.data) + begin * x.batch_stride * size, x.batch_stride,
+                   stride};
+    };
+    (plan.conjugates_a ? loops.conjugate_dots : loops.dots)(
+        plan.c + begin * size, rows(plan.a, plan.a.column_stride()),
+        rows(plan.b, plan.b.row_stride()), end - begin, plan.k);
+  });
+}
 
 }  // namespace
 
@@ -142,11 +157,33 @@ bool is_thin(const ProductPlan& plan) {
          (plan.m <= most_rows && plan.n >= kLeastColumns && !plan.b.is_transposed);
 }
 
+bool has_long_rows(const ProductPlan& plan) {
+  // From here on, vectors gain more than the loops take to start.
+  constexpr std::int64_t kLeastLength = 16;
+  if (plan.m == 1 && plan.n == 1) return plan.k >= kLeastLength;
+  if (plan.m == 1) return plan.b.is_transposed ? plan.k >= kLeastLength : plan.n >= kLeastLength;
+  return plan.n == 1 && (plan.a.is_transposed ? plan.m : plan.k) >= kLeastLength;
+}
+
+void add_segments(DType type, std::byte* output, std::byte* sums, std::int64_t segments,
+                  std::int64_t results) {
+  const Loop add = op_loops().apply[static_cast<std::size_t>(Op::add)][index_of(type)];
+  while (segments > 1) {
+    const std::int64_t pairs = segments / 2;
+    segments -= pairs;
+    add(segments == 1 ? output : sums, sums, sums + segments * results * size_of(type), nullptr,
+        pairs * results);
+  }
+}
+
 void thin_product(const Queue& queue, const ProductPlan& plan) {
   const auto multiply = [&](std::int64_t item) { ThinProduct(queue, plan, item).run(); };
   // The threads share either the items or each item.
   const std::int64_t bytes = std::max(plan.m, plan.n) * plan.k * size_of(plan.type);
-  if (bytes < 2 * kLeastTaskBytes) return for_each_item(queue, plan.batch, bytes, multiply);
+  if (bytes < 2 * kLeastTaskBytes) {
+    if (plan.m == 1 && plan.n == 1) return short_dots(queue, plan);
+    return for_each_item(queue, plan.batch, bytes, multiply);
+  }
   for (std::int64_t item = 0; item < plan.batch; ++item) multiply(item);
 }
 

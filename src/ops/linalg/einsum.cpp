@@ -13,6 +13,7 @@
 #include "hetra/products.hpp"
 #include "hetra/reductions.hpp"
 #include "hetra/searching.hpp"
+#include "ops/linalg/product_routes.hpp"
 
 namespace hetra {
 namespace {
@@ -170,7 +171,16 @@ Term contract(const Term& first, const Term& second, const Labels& wanted, const
   const Labels result = joined(joined(batch, rows), columns);
   if (inner.empty() || (rows.empty() && columns.empty())) {
     const Labels all = joined(result, inner);
-    return summed({arranged(a, all) * arranged(b, all), all}, result);
+    const Array left = arranged(a, all);
+    const Array right = arranged(b, all);
+    if (!inner.empty() && left.is_c_contiguous() && right.is_c_contiguous()) {
+      Dims shape = shape_of(result, extents);
+      shape.push_back(element_count(shape_of(inner, extents)));
+      const auto sums =
+          linalg::try_dot_products(reshape(left, shape), reshape(right, shape), false);
+      if (sums) return {*sums, result};
+    }
+    return summed({left * right, all}, result);
   }
   const auto matrices = [&](const Term& term, const Labels& down, const Labels& across) {
     const auto count = [&](const Labels& labels) {

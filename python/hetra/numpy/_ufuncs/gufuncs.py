@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base.arguments import deliver
 from hetra.numpy._base.primitives import primitives
 from hetra.numpy._base.typing import Result
 from hetra.numpy._ufuncs.ufunc import ufunc
@@ -39,10 +40,24 @@ class gufunc(ufunc):
         self._ranks = ranks
 
     def _call(self, /, *args: Any, out: Any = None, **options: Any) -> Result:
+        if out is None and not options and self._are_plain(*args):
+            return deliver(self._product(*args))
         if "where" in options:
             raise TypeError(f"{self.__name__}() got an unexpected keyword argument 'where'")
         (target,) = self._split(args, out)[1]
         return super()._call(*args, out=out, target=target, **options)
+
+    def _are_plain(self, x1: Any = None, x2: Any = None, *outs: Any) -> bool:
+        """Return whether these are arrays of one type whose core axes are all there, and match."""
+        return (
+            not outs
+            and type(x1) is type(x2) is ndarray
+            and x1.dtype == x2.dtype
+            and x1.sycl_queue == x2.sycl_queue
+            and x1.ndim >= self._ranks[0]
+            and x2.ndim >= self._ranks[1]
+            and x1.shape[-1] == x2.shape[-self._ranks[1]]
+        )
 
     def _in_place(self, target: Any, other: Any) -> Result:
         if np.ndim(other) == 1:
@@ -89,11 +104,13 @@ def _matmul(x1: ndarray, x2: ndarray) -> ndarray:
 
 
 def _matvec(matrices: ndarray, vectors: ndarray) -> ndarray:
+    if vectors.ndim == 1:
+        return _matmul(matrices, vectors)
     return _matmul(vectors[..., None, :], matrices.mT)[..., 0, :]
 
 
 def _vecmat(vectors: ndarray, matrices: ndarray) -> ndarray:
-    return _matvec(matrices.mT, vectors.conj())
+    return _matvec(matrices.mT, vectors.conj() if vectors.dtype.kind == "c" else vectors)
 
 
 matmul = gufunc(np.matmul, _matmul, (2, 2))
