@@ -2,8 +2,8 @@
 
 // Linear algebra on stacks of matrices, which are the last two axes.
 //
-// Decompositions take floating-point types, computing float16 in float32, and wait for the queue.
-// One that fails throws `Errc::linear_algebra`.
+// Decompositions take floating-point types, computing float16 in float32. Those that can fail wait
+// for the queue, and throw `Errc::linear_algebra`.
 
 #include <cstdint>
 #include <optional>

@@ -13,16 +13,20 @@ constexpr std::int64_t kMostLines = 1 << 13;
 /// The longest side at which the host's loops beat LAPACK, or zero where that must be used.
 std::int64_t longest_side_on_host(const SmallSolvePlan& plan) {
   using enum SmallRoutine;
+  if ((plan.routine == det || plan.routine == slogdet) && plan.columns == 1) return 1;
   // Programs see LAPACK's choices: the signs of vectors, and whether a matrix that is singular but
   // for rounding counts as such. Single matrices gain too little to give up the second.
-  if (plan.with_vectors || plan.batch == 1) return 0;
+  if ((plan.with_vectors && !plan.any_signs) || plan.batch == 1) return 0;
   switch (plan.routine) {
     case solve:
     case invert:
-    case pivots:
+    case det:
+    case slogdet:
     case cholesky:
+    case cross:
+      return is_complex(plan.type) ? 16 : 32;
     case qr:
-      return is_complex(plan.type) ? 12 : 24;
+      return is_complex(plan.type) ? 8 : 16;
     case eigh:
     case svd:
       return 4;
@@ -38,7 +42,8 @@ TableauLayout SmallSolvePlan::layout() const {
   const auto n = static_cast<int>(columns);
   const auto more = static_cast<int>(extra);
   const int height = with_vectors ? m + n : m;
-  const bool has_spare_rows = routine == qr || routine == eigh || routine == svd;
+  const bool has_spare_rows =
+      routine == slogdet || routine == qr || routine == eigh || routine == svd;
   const int pitch = (has_spare_rows ? height + 2 : height) | 1;
   const Window matrix{0, m, n, 1, pitch};
   const Window beside{n * pitch, m, more, 1, pitch};
@@ -51,9 +56,14 @@ TableauLayout SmallSolvePlan::layout() const {
     case invert:
       layout.results = {beside};
       break;
-    case pivots:
-      layout.results = {{0, n, 1, pitch + 1, 0}};
+    case det:
+    case slogdet:
+      layout.results = {{0, 1, 1, 0, 0}};
+      if (routine == slogdet) layout.results.push_back({height, 1, 1, 0, 0});
       break;
+    case cross:
+      layout.inputs.push_back(beside);
+      [[fallthrough]];
     case cholesky:
       layout.results = {matrix};
       break;

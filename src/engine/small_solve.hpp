@@ -13,15 +13,18 @@
 
 namespace hetra::engine {
 
-/// With the results of each, in their order.
-#define HETRA_SMALL_ROUTINES(X)                                                                    \
-  X(solve)    /* The solutions for `extra` right-hand sides. */                                    \
-  X(invert)   /* The inverse. `extra` is the side. */                                              \
-  X(pivots)   /* A column of numbers whose product is the determinant. */                          \
-  X(cholesky) /* The lower factor, from the lower triangle. */                                     \
-  X(qr)       /* R, and the first `extra` columns of Q if that is not zero. */                     \
-  X(eigh)     /* A column of the eigenvalues, from the lower triangle; and perhaps the vectors. */ \
-  X(svd)      /* A column of the singular values; and perhaps `extra` columns of U, and Vh. */
+/// With the results of each, in their order. `det` and `slogdet` also take a single column, for the
+/// diagonal of a triangular matrix. `cholesky` and `eigh` read the lower triangle.
+#define HETRA_SMALL_ROUTINES(X)                                                \
+  X(solve)    /* The solutions for `extra` right-hand sides. */                \
+  X(invert)   /* The inverse. `extra` is the side. */                          \
+  X(det)      /* The determinant. */                                           \
+  X(slogdet)  /* Its sign, and the logarithm of its magnitude. */              \
+  X(cholesky) /* The lower factor. */                                          \
+  X(cross)    /* The cross product of two columns of three. `extra` is one. */ \
+  X(qr)       /* R, and the first `extra` columns of Q if that is not zero. */ \
+  X(eigh)     /* A column of the eigenvalues, and perhaps the vectors. */      \
+  X(svd)      /* A column of the singular values, and perhaps `extra` columns of U, and Vh. */
 
 enum class SmallRoutine : std::uint8_t {
 #define HETRA_ENUMERATOR(name) name,
@@ -72,7 +75,9 @@ struct SmallSolvePlan {
   std::int64_t extra = 0;
   /// For `eigh` and `svd`.
   bool with_vectors = false;
-  /// The matrices, and the right-hand sides of `solve`.
+  /// Whether the vectors' signs are hidden from the program.
+  bool any_signs = false;
+  /// The matrices, and the right-hand sides of `solve` or the second vectors of `cross`.
   std::array<StridedStack, 2> inputs = {};
   /// In C order, without gaps.
   std::array<std::byte*, 3> results = {};

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "array/functions.hpp"
+#include "hetra/detail/triangular_factor.hpp"
 #include "hetra/linalg.hpp"
 #include "hetra/products.hpp"
 
@@ -79,6 +80,7 @@ void bind_linalg(nb::module_& module, ArrayClass& array) {
   bind_products(module, array);
   def_function(module, "cholesky", cholesky, {"x", "upper"});
   def_function(module, "qr", pair_from<qr, bool>, {"x", "mode"});
+  def_function(module, "triangular_factor", triangular_factor, {"x", "any_signs"});
   def_function(module, "svd",
                +[](In x, bool full_matrices) {
                  const auto [u, s, vh] = svd(x, full_matrices);

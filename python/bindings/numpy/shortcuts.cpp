@@ -113,8 +113,10 @@ nb::object outer(const Dispatcher&, const Call& call) {
 
 nb::object vector_length(const Dispatcher&, const Call& call) {
   const Array* const x = only_array(call);
-  if (x == nullptr || x->ndim() != 1 || kind_of(x->dtype()) != Kind::real) return {};
-  return make_result(sqrt(vecdot(*x, *x)));
+  if (x == nullptr || kind_of(x->dtype()) != Kind::real) return {};
+  if (x->ndim() != 1 && !x->is_c_contiguous()) return {};
+  const Array elements = x->ndim() == 1 ? *x : reshape(*x, {x->size()});
+  return make_result(sqrt(vecdot(elements, elements)));
 }
 
 /// Whether it is a Python number that an array of this type can take and keep its type.

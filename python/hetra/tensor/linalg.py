@@ -1,6 +1,7 @@
 """Linear algebra on stacks of matrices, which are the last two axes.
 
-Decompositions take floating-point types and wait for the queue. One that fails raises LinAlgError.
+Decompositions take floating-point types. Those that can fail wait for the queue, and raise
+LinAlgError.
 """
 
 from typing import Literal, NamedTuple

@@ -2,6 +2,9 @@
 
 #include "engine/host/targets.hpp"
 
+#include <cstring>
+#include <utility>
+
 #include "engine/plans.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -20,39 +23,96 @@ HWY_INLINE T add_product(T sum, T a, T b) {
   return op_add<T>(sum, op_multiply<T>(a, b));
 }
 
-/// Sums `kLanes` values pairwise.
-template <i64 kLanes, class T>
+/// Sums `kCount` values pairwise.
+template <i64 kCount, class T>
 HWY_INLINE T total(const T* sums) {
-  if constexpr (kLanes == 1) {
+  if constexpr (kCount == 1) {
     return sums[0];
   } else {
-    T halves[kLanes / 2];
-    for (i64 i = 0; i < kLanes / 2; ++i) halves[i] = op_add<T>(sums[i], sums[i + kLanes / 2]);
-    return total<kLanes / 2>(halves);
+    T halves[kCount / 2];
+#pragma GCC unroll 16
+    for (i64 i = 0; i < kCount / 2; ++i) {
+      if constexpr (requires { sums[i][0]; }) {
+        halves[i] = sums[i] + sums[i + kCount / 2];
+      } else {
+        halves[i] = op_add<T>(sums[i], sums[i + kCount / 2]);
+      }
+    }
+    return total<kCount / 2>(halves);
   }
 }
 
-/// Each row has `kLanes` running sums, which hide the latency of adding.
-template <i64 kRows, i64 kLanes, bool kConjugates, class T>
-HWY_INLINE void dot_rows(T* output, const T* vector, const T* matrix, i64 row_stride, i64 length) {
-  T sums[kRows][kLanes] = {};
-  i64 at = 0;
-  for (; at + kLanes <= length; at += kLanes) {
+/// The running sums of a dot product, one for each of `kLanes` neighbours, in vector registers.
+/// They hide the latency of adding. The four products of complex parts are summed apart.
+template <class T, i64 kLanes>
+class RunningSums {
+ public:
+  HWY_INLINE void add(const T* x, const T* y) {
 #pragma GCC unroll 8
-    for (i64 row = 0; row < kRows; ++row) {
-#pragma GCC unroll 1
-      for (i64 i = 0; i < kLanes; ++i) {
-        sums[row][i] = add_product<kConjugates>(sums[row][i], vector[at + i],
-                                                matrix[row * row_stride + at + i]);
+    for (i64 i = 0; i < kVectors; ++i) {
+      const Vector first = load(x + i * kPerVector);
+      const Vector second = load(y + i * kPerVector);
+      straight_[i] += first * second;
+      if constexpr (kIsComplex) {
+        crossed_[i] += swapped(first, std::make_index_sequence<2 * kPerVector>()) * second;
       }
     }
   }
-  for (i64 row = 0; row < kRows; ++row) {
-    T rest = zero<T>();
-    for (i64 i = at; i < length; ++i) {
-      rest = add_product<kConjugates>(rest, vector[i], matrix[row * row_stride + i]);
+
+  template <bool kConjugates>
+  HWY_INLINE T result() const {
+    const T same = sum_of(straight_);
+    if constexpr (kIsComplex) {
+      const T other = sum_of(crossed_);
+      return kConjugates ? compose<T>(same.re + same.im, other.im - other.re)
+                         : compose<T>(same.re - same.im, other.im + other.re);
     }
-    output[row] = op_add<T>(total<kLanes>(sums[row]), rest);
+    return same;
+  }
+
+ private:
+  static constexpr bool kIsComplex = is_complex(dtype_of<T>());
+  static constexpr i64 kBytes = std::min<i64>(std::max(HWY_MAX_BYTES, 16), kLanes * sizeof(T));
+  static constexpr i64 kPerVector = kBytes / sizeof(T);
+  static constexpr i64 kVectors = kLanes / kPerVector;
+  using Part = std::conditional_t<std::is_integral_v<T>, WrapsIn<T>, PartOf<T>>;
+  typedef Part Vector __attribute__((vector_size(kBytes)));  // NOLINT(modernize-use-using)
+
+  static HWY_INLINE Vector load(const T* from) {
+    Vector vector;
+    std::memcpy(&vector, from, kBytes);
+    return vector;
+  }
+  template <std::size_t... kAt>
+  static HWY_INLINE Vector swapped(Vector x, std::index_sequence<kAt...>) {
+    return __builtin_shufflevector(x, x, (kAt ^ 1)...);
+  }
+  static HWY_INLINE T sum_of(const Vector* vectors) {
+    const Vector vector = total<kVectors>(vectors);
+    T lanes[kPerVector];
+    std::memcpy(lanes, &vector, kBytes);
+    return total<kPerVector>(lanes);
+  }
+
+  Vector straight_[kVectors] = {};
+  Vector crossed_[kVectors] = {};
+};
+
+template <i64 kRows, i64 kLanes, bool kConjugates, class T>
+HWY_INLINE void dot_rows(T* output, const T* vector, const T* matrix, i64 row_stride, i64 length) {
+  RunningSums<T, kLanes> sums[kRows];
+  i64 at = 0;
+  for (; at + kLanes <= length; at += kLanes) {
+#pragma GCC unroll 4
+    for (i64 row = 0; row < kRows; ++row)
+      sums[row].add(vector + at, matrix + row * row_stride + at);
+  }
+#pragma GCC unroll 4
+  for (i64 row = 0; row < kRows; ++row) output[row] = sums[row].template result<kConjugates>();
+  for (i64 i = at; i < length; ++i) {
+    for (i64 row = 0; row < kRows; ++row) {
+      output[row] = add_product<kConjugates>(output[row], vector[i], matrix[row * row_stride + i]);
+    }
   }
 }
 
@@ -93,9 +153,9 @@ HWY_NOINLINE T dot(const T* a, i64 a_stride, const T* b, i64 b_stride, i64 lengt
 template <class T, bool kConjugates>
 void dots(void* output, Patch vectors, Patch matrix, i64 rows, i64 length) {
   constexpr i64 kLine = 64 / sizeof(T);
-  constexpr i64 kRows = 4;
+  constexpr i64 kRows = is_complex(dtype_of<T>()) ? 2 : 4;
   // Fewer running sums take less time to add up.
-  constexpr i64 kShortRow = 16 * kLine;
+  constexpr i64 kShortRow = 8 * kLine;
   auto* const results = static_cast<T*>(output);
   const auto* const x = static_cast<const T*>(vectors.data);
   const auto* const first = static_cast<const T*>(matrix.data);

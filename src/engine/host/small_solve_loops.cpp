@@ -1,9 +1,10 @@
-// The routines of expr/bodies/matrices.inc on the host, a matrix at a time on each thread. Their
-// loops are too short to gain from wide vectors, so they are compiled for the baseline alone.
+// The routines of expr/bodies/matrices.inc on the host, with the stack shared among the threads.
+// Their loops are too short to gain from wide vectors, so they are compiled for the baseline alone.
 
 #include "engine/host/targets.hpp"
 
 #include <atomic>
+#include <utility>
 
 #include "engine/host/bodies-inl.hpp"
 #include "engine/host/primitives.hpp"
@@ -26,72 +27,105 @@ using namespace HWY_NAMESPACE;  // NOLINT(google-build-using-namespace): the sca
 #define BARRIER() __builtin_unreachable()
 #include "expr/bodies/matrices.inc"
 
-/// Solves the matrices from `begin` up to `end`, and gives whether all succeeded. `kSide`, unless
-/// it is zero, is their side, so that the loops unroll.
-template <class T, Bool (*kRoutine)(Tableau<T>), int kSide>
-[[gnu::flatten]] bool solve_range(const SmallSolvePlan& plan, const TableauLayout& layout,
-                                  i64 begin, i64 end) {
-  const int rows = kSide != 0 ? kSide : static_cast<int>(plan.rows);
-  const int pitch = kSide != 0 ? kSide | 1 : layout.pitch;
-  T* const at = reinterpret_cast<T*>(scratch<Tableau<T>>(layout.size * i64{sizeof(T)}));
-  const Tableau<T> tableau{at,
-                           rows,
-                           kSide != 0 ? kSide : static_cast<int>(plan.columns),
-                           static_cast<int>(plan.extra),
-                           layout.height,
-                           pitch,
-                           0,
-                           1,
-                           nullptr};
-  const auto load = [&](const StridedStack x, i64 item, int first_column, int columns) {
-    const T* const matrix = reinterpret_cast<const T*>(x.data) + item * x.batch_stride;
-    for (int j = 0; j < columns; ++j) {
-      T* const column = column_of<T>(tableau, first_column + j);
-      for (int i = 0; i < rows; ++i) column[i] = matrix[i * x.row_stride + j * x.column_stride];
-    }
-  };
-  bool succeeded = true;
-  for (i64 item = begin; item < end; ++item) {
-    load(plan.inputs[0], item, 0, tableau.columns);
-    if (layout.inputs.size() > 1) load(plan.inputs[1], item, tableau.columns, tableau.extra);
-    succeeded &= kRoutine(tableau) != 0;
-    for (std::size_t index = 0; index < layout.results.size(); ++index) {
-      const Window window = layout.results[index];
-      const int height = kSide != 0 ? kSide : window.rows;
-      T* const result = reinterpret_cast<T*>(plan.results[index]) + item * height * window.columns;
-      for (int j = 0; j < window.columns; ++j) {
-        const T* const column = at + window.offset + j * window.column_step;
-        for (int i = 0; i < height; ++i)
-          result[i * window.columns + j] = column[i * window.row_step];
-      }
+/// One axis of a copy.
+struct Axis {
+  i64 extent;
+  i64 target_stride;
+  i64 source_stride;
+};
+
+/// Copies a stack of matrices, with the longest of its three axes innermost.
+template <class T>
+[[gnu::noinline]] void copy_stack(T* target, const T* source, Axis outer, Axis middle, Axis inner) {
+  if (middle.extent > inner.extent) std::swap(middle, inner);
+  if (outer.extent > inner.extent) std::swap(outer, inner);
+  for (i64 i = 0; i < outer.extent; ++i) {
+    for (i64 j = 0; j < middle.extent; ++j) {
+      T* const to = target + i * outer.target_stride + j * middle.target_stride;
+      const T* const from = source + i * outer.source_stride + j * middle.source_stride;
+#pragma GCC unroll 4
+      for (i64 k = 0; k < inner.extent; ++k)
+        to[k * inner.target_stride] = from[k * inner.source_stride];
     }
   }
+}
+
+/// Runs a routine on `count` tableaus, and gives whether all succeeded. `kSide`, unless it is zero,
+/// is the side of their square matrices, so that the loops unroll.
+template <class T, Bool (*kRoutine)(Tableau<T>), int kSide>
+[[gnu::flatten]] bool solve_each(Tableau<T> tableau, int size, i64 count) {
+  if (kSide != 0) tableau.rows = tableau.columns = kSide;
+  tableau.lane = 0;
+  tableau.team = 1;
+  bool succeeded = true;
+  for (i64 i = 0; i < count; ++i, tableau.at += size) succeeded &= kRoutine(tableau) != 0;
   return succeeded;
 }
 
-using Range = bool (*)(const SmallSolvePlan& plan, const TableauLayout& layout, i64 begin, i64 end);
+template <class T>
+using Solver = bool (*)(Tableau<T> tableau, int size, i64 count);
 
 template <class T, SmallRoutine kName, Bool (*kRoutine)(Tableau<T>)>
-Range range_for(std::int64_t side) {
-  // These take square matrices, have no spare rows, and do so little that counting would show.
+Solver<T> solver_for(i64 side) {
+  // These do so little that counting would show.
   if constexpr (kName <= SmallRoutine::cholesky && std::is_floating_point_v<T>) {
-    if (side == 2) return solve_range<T, kRoutine, 2>;
-    if (side == 3) return solve_range<T, kRoutine, 3>;
-    if (side == 4) return solve_range<T, kRoutine, 4>;
+    if (side == 2) return solve_each<T, kRoutine, 2>;
+    if (side == 3) return solve_each<T, kRoutine, 3>;
+    if (side == 4) return solve_each<T, kRoutine, 4>;
   }
-  return solve_range<T, kRoutine, 0>;
+  return solve_each<T, kRoutine, 0>;
 }
 
 template <class T>
-Range range_for(const SmallSolvePlan& plan) {
+Solver<T> solver_for(const SmallSolvePlan& plan) {
   switch (plan.routine) {
-#define HETRA_CASE(name)   \
-  case SmallRoutine::name: \
-    return range_for<T, SmallRoutine::name, small_##name<T>>(plan.rows);
+#define HETRA_CASE(name)                                       \
+  case SmallRoutine::name:                                     \
+    return solver_for<T, SmallRoutine::name, small_##name<T>>( \
+        plan.rows == plan.columns ? plan.rows : 0);
     HETRA_SMALL_ROUTINES(HETRA_CASE)
 #undef HETRA_CASE
   }
   __builtin_unreachable();
+}
+
+/// Solves the matrices from `begin` up to `end`, as many at a time as stay in the first cache.
+template <class T>
+bool solve_range(const SmallSolvePlan& plan, const TableauLayout& layout, i64 begin, i64 end) {
+  constexpr i64 kBytesAtOnce = 8 << 10;
+  const i64 bytes = layout.size * i64{sizeof(T)};
+  const i64 at_once = ceil_div(kBytesAtOnce, bytes);
+  T* const at = reinterpret_cast<T*>(scratch<SmallSolvePlan>(at_once * bytes));
+  const Tableau<T> tableau{at,
+                           static_cast<int>(plan.rows),
+                           static_cast<int>(plan.columns),
+                           static_cast<int>(plan.extra),
+                           layout.height,
+                           layout.pitch,
+                           0,
+                           1,
+                           nullptr};
+  const Solver<T> solve = solver_for<T>(plan);
+  bool succeeded = true;
+  for (i64 first = begin; first < end; first += at_once) {
+    const i64 count = std::min(at_once, end - first);
+    for (std::size_t i = 0; i < layout.inputs.size(); ++i) {
+      const Window& window = layout.inputs[i];
+      const StridedStack& x = plan.inputs[i];
+      copy_stack(at + window.offset, reinterpret_cast<const T*>(x.data) + first * x.batch_stride,
+                 {count, layout.size, x.batch_stride}, {window.rows, window.row_step, x.row_stride},
+                 {window.columns, window.column_step, x.column_stride});
+    }
+    succeeded &= solve(tableau, layout.size, count);
+    for (std::size_t i = 0; i < layout.results.size(); ++i) {
+      const Window& window = layout.results[i];
+      const i64 each = i64{window.rows} * window.columns;
+      copy_stack<T>(reinterpret_cast<T*>(plan.results[i]) + first * each, at + window.offset,
+                    {count, each, layout.size}, {window.rows, window.columns, window.row_step},
+                    {window.columns, 1, window.column_step});
+    }
+  }
+  return succeeded;
 }
 
 }  // namespace
@@ -99,10 +133,10 @@ Range range_for(const SmallSolvePlan& plan) {
 void solve_small(const Queue& queue, const SmallSolvePlan& plan) {
   // A multiplication and an addition, in loops this short, take as long as copying so many bytes.
   constexpr i64 kStepCost = 8;
-  Range range = nullptr;
+  decltype(&solve_range<float>) range = nullptr;
   for_each_type([&]<class T>() {
     if constexpr (contains(kInexact, dtype_of<T>())) {
-      if (dtype_of<T>() == plan.type) range = range_for<T>(plan);
+      if (dtype_of<T>() == plan.type) range = solve_range<T>;
     }
   });
   const TableauLayout layout = plan.layout();

@@ -86,15 +86,20 @@ void subtract_multiple(LOCAL_POINTER T* __restrict y, LOCAL_POINTER const T* __r
 // The sum of `conj(x) * y`.
 FOR(kInexact)
 T inner_product(LOCAL_POINTER const T* x, LOCAL_POINTER const T* y, int begin, int end) {
-  T sum = zero<T>();
-  for (int i = begin; i < end; ++i) sum = op_add<T>(sum, op_multiply<T>(op_conj<T>(x[i]), y[i]));
-  return sum;
+  // Two sums hide half of the latency of adding.
+  T even = zero<T>(), odd = zero<T>();
+  int i = begin;
+  for (; i + 1 < end; i += 2) {
+    even = op_add<T>(even, op_multiply<T>(op_conj<T>(x[i]), y[i]));
+    odd = op_add<T>(odd, op_multiply<T>(op_conj<T>(x[i + 1]), y[i + 1]));
+  }
+  if (i < end) even = op_add<T>(even, op_multiply<T>(op_conj<T>(x[i]), y[i]));
+  return op_add<T>(even, odd);
 }
 
 FOR(kInexact)
 R euclidean_length(LOCAL_POINTER const T* x, int begin, int end) {
-  R sum = 0;
-  for (int i = begin; i < end; ++i) sum += abs_squared<T>(x[i]);
+  R sum = op_real<T>(inner_product<T>(x, x, begin, end));
   if (sum < huge<R>() && sum > lever<R>() / huge<R>()) return sqrt(sum);
   const R factor = sum < 1 ? rescuer<R>() : 1 / rescuer<R>();
   sum = 0;
@@ -172,10 +177,60 @@ Bool small_invert(Tableau<T> t) {
   return small_solve<T>(t);
 }
 
+// The number `mantissa * 2 ** exponent`, which neither overflows nor vanishes.
+RECORD Scaled {
+  T mantissa;
+  int exponent;
+};
+
+FOR(kReal)
+T times_power_of_two(T x, int exponent) { return exponent == 0 ? x : ldexp(x, exponent); }
+FOR(kComplex)
+T times_power_of_two(T z, int exponent) {
+  return compose<T>(times_power_of_two<R>(z.re, exponent), times_power_of_two<R>(z.im, exponent));
+}
+
+// The same number, with a mantissa that is safe to multiply by another such.
 FOR(kInexact)
-Bool small_pivots(Tableau<T> t) {
-  const int sign = eliminate<T>(t);
-  if (t.lane == 0) t.at[0] = times_real<T>(t.at[0], (R)(sign < 0 ? -1 : 1));
+Scaled<T> rescaled(T mantissa, int exponent) {
+  const R size = fmax(fabs(op_real<T>(mantissa)), fabs(op_imag<T>(mantissa)));
+  const Bool is_extreme =
+      size > lever<R>() ? size < highest<R>() : size > 0 && size < 1 / lever<R>();
+  const int shift = is_extreme ? ilogb(size) : 0;
+  const Scaled<T> x = {times_power_of_two<T>(mantissa, -shift), exponent + shift};
+  return x;
+}
+
+// Of the matrix, or if it is a single column, of a triangular one with that diagonal.
+FOR(kInexact)
+Scaled<T> determinant(Tableau<T> t) {
+  const Bool is_square = t.columns > 1;
+  const int sign = is_square ? eliminate<T>(t) : 1;
+  Scaled<T> product = {from_real<T>((R)(sign < 0 ? -1 : 1)), 0};
+  for (int k = 0; k < t.rows && t.lane == 0; ++k) {
+    const Scaled<T> pivot = rescaled<T>(t.at[is_square ? k * t.pitch + k : k], product.exponent);
+    product = rescaled<T>(op_multiply<T>(product.mantissa, pivot.mantissa), pivot.exponent);
+  }
+  // Adding zero makes -0.0 positive.
+  product.mantissa = op_add<T>(product.mantissa, zero<T>());
+  return product;
+}
+
+FOR(kInexact)
+Bool small_det(Tableau<T> t) {
+  const Scaled<T> x = determinant<T>(t);
+  if (t.lane == 0) t.at[0] = times_power_of_two<T>(x.mantissa, x.exponent);
+  return 1;
+}
+
+FOR(kInexact)
+Bool small_slogdet(Tableau<T> t) {
+  const Scaled<T> x = determinant<T>(t);
+  const R size = op_abs<T>(x.mantissa);
+  if (t.lane == 0) {
+    t.at[0] = op_sign<T>(x.mantissa);
+    *value_of<T>(t, 0) = from_real<T>(log(size) + (R)x.exponent * log((R)2));
+  }
   return 1;
 }
 
@@ -197,6 +252,19 @@ Bool small_cholesky(Tableau<T> t) {
     meet<T>(t);
   }
   return is_definite;
+}
+
+// The cross product of the one column and the extra one, in place of the first.
+FOR(kInexact)
+Bool small_cross(Tableau<T> t) {
+  if (t.lane != 0) return 1;
+  const T a[3] = {t.at[0], t.at[1], t.at[2]};
+  LOCAL_POINTER const T* const b = column_of<T>(t, 1);
+  for (int i = 0; i < 3; ++i) {
+    const int next = (i + 1) % 3, last = (i + 2) % 3;
+    t.at[i] = op_subtract<T>(op_multiply<T>(a[next], b[last]), op_multiply<T>(a[last], b[next]));
+  }
+  return 1;
 }
 
 // Applies `I - scale v v'` to the columns from `begin` up to `end`. The vector is a one in row `k`,
@@ -221,7 +289,7 @@ Bool small_qr(Tableau<T> t) {
     LOCAL_POINTER T* const v = column_of<T>(t, k);
     const T head = v[k];
     Bool reflects = op_imag<T>(head) != 0;
-    for (int i = k + 1; i < t.rows; ++i) reflects |= taxicab<T>(v[i]) != 0;
+    for (int i = k + 1; i < t.rows && !reflects; ++i) reflects = taxicab<T>(v[i]) != 0;
     const R image = -copysign(euclidean_length<T>(v, k, t.rows), op_real<T>(head));
     const T gap = op_subtract<T>(head, from_real<T>(image));
     const T scale = reflects ? over_real<T>(gap, -image) : zero<T>();

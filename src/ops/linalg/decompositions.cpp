@@ -1,5 +1,7 @@
 // Cholesky's decomposition, eigenvalues and singular values.
 
+#include "ops/linalg/decompositions.hpp"
+
 #include "hetra/creation.hpp"
 #include "hetra/elementwise.hpp"
 #include "hetra/linalg.hpp"
@@ -36,12 +38,6 @@ void iterate(const SolverBatch& batch, const engine::SolvePlan& plan, const char
   check_converged(SolverBatch::are_solved(batch.start(plan)), function);
 }
 
-/// A vector for each column of real numbers that a small routine gave.
-Array real_values(const Array& columns) {
-  const Array values = squeeze(columns, Dims{-1});
-  return is_complex(values.dtype()) ? asarray(real(values), {.order = Order::c}) : values;
-}
-
 Eigen hermitian_eigen(const Array& x, bool with_vectors) {
   check_square(x, "eigh");
   const SolverBatch batch(x, "eigh", Routine::syevd);
@@ -72,7 +68,8 @@ Eigen general_eigen(const Array& x, bool with_vectors) {
   return {batch.result(values), batch.result(vectors)};
 }
 
-Svd singular(const Array& x, Factors factors);
+/// Unless `any_signs` will do, the host's vectors have NumPy's.
+Svd singular(const Array& x, Factors factors, bool any_signs = false);
 
 /// From the decomposition of the triangular factor, which is square.
 Svd singular_by_qr(const Array& x, Factors factors) {
@@ -86,7 +83,7 @@ Svd singular_by_qr(const Array& x, Factors factors) {
   return {q, s, vh};
 }
 
-Svd singular(const Array& x, Factors factors) {
+Svd singular(const Array& x, Factors factors, bool any_signs) {
   const SolverBatch batch(x, "svd", Routine::gesvd);
   const bool wanted = factors != Factors::none;
   batch.check_side(wanted ? batch.limits().svd : batch.limits().svdvals);
@@ -94,9 +91,9 @@ Svd singular(const Array& x, Factors factors) {
                         batch.rows * batch.columns > SolverLimits::kSvdElements;
   // A wide matrix is quicker transposed, but its vectors then get other signs than NumPy's.
   const bool may_stay_wide =
-      wanted && batch.takes_wide_matrices() && batch.columns < 2 * batch.rows && !is_large;
+      wanted && !any_signs && batch.is_on_host() && batch.columns < 2 * batch.rows && !is_large;
   if (batch.rows < batch.columns && !may_stay_wide) {
-    const Svd other = singular(matrix_transpose(x), factors);
+    const Svd other = singular(matrix_transpose(x), factors, any_signs);
     return {matrix_transpose(other.vh), other.s, matrix_transpose(other.u)};
   }
   const std::int64_t shorter = std::min(batch.rows, batch.columns);
@@ -104,7 +101,7 @@ Svd singular(const Array& x, Factors factors) {
     return factors == Factors::full ? length : shorter;
   };
   const auto small =
-      solve_if_small(x, {SmallRoutine::svd, wanted ? vectors(batch.rows) : 0, wanted});
+      solve_if_small(x, {SmallRoutine::svd, wanted ? vectors(batch.rows) : 0, wanted, any_signs});
   if (!small || !small->succeeded) check_finite(x, "svd");
   if (small) {
     check_converged(small->succeeded, "svd");
@@ -112,7 +109,14 @@ Svd singular(const Array& x, Factors factors) {
     return {batch.result(parts[wanted ? 1 : 0]), batch.result(real_values(parts[0])),
             batch.result(parts.back())};
   }
-  if (batch.rows > batch.columns && is_large) {
+  if (!wanted && x.dtype() == batch.type) {
+    const Array shorter_x = without_spare_rows(x);
+    if (shorter_x.size() != x.size()) return singular(shorter_x, factors);
+  }
+  // A device decomposes a small triangle in one kernel.
+  constexpr std::int64_t kSmallSide = 32;
+  const bool is_thin = !batch.is_on_host() && batch.columns != 0 && batch.columns <= kSmallSide;
+  if (batch.rows > batch.columns && (is_large || is_thin)) {
     const auto [u, s, vh] = singular_by_qr(batch.prepared(x), factors);
     return {batch.result(u), batch.result(s), batch.result(vh)};
   }
@@ -148,6 +152,7 @@ Array cholesky(const Array& x, bool upper) {
 Svd svd(const Array& x, bool full_matrices) {
   return singular(x, full_matrices ? Factors::full : Factors::reduced);
 }
+Svd svd_with_any_signs(const Array& x) { return singular(x, Factors::reduced, true); }
 Array svdvals(const Array& x) { return singular(x, Factors::none).s; }
 Eigen eigh(const Array& x) { return hermitian_eigen(x, true); }
 Array eigvalsh(const Array& x) { return hermitian_eigen(x, false).values; }

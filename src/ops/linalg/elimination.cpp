@@ -31,13 +31,23 @@ struct Lu {
 
 /// A vector for each matrix, whose product is the determinant.
 Array signed_pivots(const SolverBatch& batch, const Array& x) {
-  if (const auto small = solve_if_small(x, {SmallRoutine::pivots})) {
-    return squeeze(small->results[0], Dims{-1});
-  }
   const Lu lu(batch, x);
   const Array rows = arange(1, batch.rows + 1, 1, {DType::int32, lu.exchanges.queue()});
   const Array pivots = diagonal(lu.factors);
   return where(lu.exchanges == rows, pivots, -pivots);
+}
+
+/// What `det` or `slogdet`, of the small routines, gives for any square matrices.
+std::vector<Array> determinants(const SolverBatch& batch, const Array& x, SmallRoutine routine) {
+  if (auto small = solve_if_small(x, {routine})) return std::move(small->results);
+  const Array pivots = expand_dims(signed_pivots(batch, x), {-1});
+  if (auto small = solve_if_small(pivots, {routine})) return std::move(small->results);
+  const ReduceOptions down{Dims{-2}, true};
+  // Adding zero makes a sign of -0.0 positive.
+  const Array signs = prod(sign(pivots), down) + 0;
+  const Array logarithms = sum(log(abs(pivots)), down);
+  if (routine == SmallRoutine::det) return {signs * exp(logarithms)};
+  return {signs, logarithms};
 }
 
 void check_regular(bool is_regular) {
@@ -68,16 +78,15 @@ Array solve_with_library(const SolverBatch& batch, const Array& matrices, const 
 Array det(const Array& x) {
   check_square(x, "det");
   const SolverBatch batch(x, "det", Routine::getrf);
-  return batch.result(prod(signed_pivots(batch, x), {Dims{-1}}));
+  return batch.result(squeeze(determinants(batch, x, SmallRoutine::det)[0], Dims{-2, -1}));
 }
 
 LogDeterminant slogdet(const Array& x) {
   check_square(x, "slogdet");
   const SolverBatch batch(x, "slogdet", Routine::getrf);
-  const Array pivots = signed_pivots(batch, x);
-  // Adding zero makes a sign of -0.0 positive.
-  return {batch.result(prod(sign(pivots), {Dims{-1}}) + 0),
-          batch.result(sum(log(abs(pivots)), {Dims{-1}}))};
+  const std::vector<Array> parts = determinants(batch, x, SmallRoutine::slogdet);
+  return {batch.result(squeeze(parts[0], Dims{-2, -1})),
+          batch.result(squeeze(real_values(parts[1]), Dims{-1}))};
 }
 
 Array solve(const Array& a, const Array& b) {

@@ -14,7 +14,9 @@
 #include "hetra/products.hpp"
 #include "hetra/reductions.hpp"
 #include "ops/creation/filled.hpp"
+#include "ops/linalg/decompositions.hpp"
 #include "ops/linalg/matrices.hpp"
+#include "ops/linalg/small_matrices.hpp"
 #include "ops/manipulation/views.hpp"
 
 namespace hetra::linalg {
@@ -40,10 +42,27 @@ Array largest_of(const Array& x, const ReduceOptions& options) {
 
 Array magnitudes_of(const Array& x) { return abs(is_inexact(x.dtype()) ? x : astype(x, {})); }
 
+/// Many vectors, each with its three elements together, would otherwise be read three times over.
+std::optional<Array> try_cross_in_one_pass(const Array& x1, const Array& x2, std::int64_t axis) {
+  const DType type = x1.dtype();
+  if (axis != -1 || x2.dtype() != type || type == DType::float16 || x1.queue() != x2.queue() ||
+      x1.usm_kind() != x2.usm_kind() || std::max(x1.ndim(), x2.ndim()) >= kMaxRank) {
+    return std::nullopt;
+  }
+  Dims shape = x1.shape();
+  broadcast_with(shape, x2.shape());
+  const Array second = expand_dims(x2, {-1});
+  const auto small =
+      solve_if_small(expand_dims(broadcast_to(x1, shape), {-1}),
+                     {.routine = engine::SmallRoutine::cross, .extra = 1, .sides = &second});
+  if (!small) return std::nullopt;
+  return squeeze(small->results[0], Dims{-1});
+}
+
 }  // namespace
 
 Array pinv(const Array& x, const std::optional<Operand>& rtol) {
-  const auto [u, s, vh] = svd(x, false);
+  const auto [u, s, vh] = svd_with_any_signs(x);
   const Array inverses = where(are_significant(x, s, rtol), reciprocal(s), 0);
   return conj(matmul(matrix_transpose(vh) * expand_dims(inverses, {-2}), matrix_transpose(u)));
 }
@@ -96,6 +115,7 @@ Array cross(const Array& x1, const Array& x2, std::int64_t axis) {
            " of shape ", x->shape());
     }
   }
+  if (auto product = try_cross_in_one_pass(x1, x2, axis)) return std::move(*product);
   const std::vector<Array> a = unstack(x1, axis);
   const std::vector<Array> b = unstack(x2, axis);
   return stack(

@@ -2,7 +2,9 @@
 
 #include "ops/linalg/qr.hpp"
 
+#include "engine/host_engine.hpp"
 #include "hetra/creation.hpp"
+#include "hetra/detail/triangular_factor.hpp"
 #include "hetra/elementwise.hpp"
 #include "hetra/linalg.hpp"
 #include "hetra/manipulation.hpp"
@@ -71,7 +73,41 @@ Qr of_tall(const SolverBatch& batch, const Array& x, Factors factors) {
   return {concat(halves, -2), both.r};
 }
 
+/// The rows of the blocks to cut a tall matrix into, or zero. The host's stay in its cache, and a
+/// device's in local memory.
+std::int64_t block_height(const Array& x) {
+  constexpr std::int64_t kBytesOnHost = 128 << 10;
+  constexpr std::int64_t kWidestOnHost = 128;
+  constexpr std::int64_t kRowsOnDevice = 96;
+  constexpr std::int64_t kWidestOnDevice = 12;
+  const std::int64_t columns = sides_of(x)[1];
+  if (columns == 0 || x.ndim() != 2) return 0;
+  if (!engine::uses_host_engine(x.queue().device())) {
+    return columns <= kWidestOnDevice ? kRowsOnDevice : 0;
+  }
+  const std::int64_t cached = kBytesOnHost / (columns * size_of(x.dtype()));
+  return columns <= kWidestOnHost ? std::max(cached, 8 * columns) : 0;
+}
+
 }  // namespace
+
+Array without_spare_rows(const Array& x) {
+  const std::int64_t height = block_height(x);
+  const std::int64_t rows = sides_of(x)[0];
+  const std::int64_t columns = sides_of(x)[1];
+  if (height == 0 || rows < 2 * height) return x;
+  const std::int64_t whole = rows / height * height;
+  const Array blocks = reshape(rows_of(x, 0, whole), {-1, height, columns});
+  const Array triangles = reshape(triangular_factor(blocks, false), {-1, columns});
+  return without_spare_rows(concat(std::array{triangles, rows_of(x, whole, rows)}, 0));
+}
+
+Array triangular_factor(const Array& x, bool any_signs) {
+  const Array shorter = any_signs ? without_spare_rows(x) : x;
+  const SolverBatch batch(shorter, "qr", Routine::geqrf);
+  const std::optional<Qr> small = of_small(shorter, Factors::none);
+  return batch.result((small ? *small : factorize(batch.prepared(shorter), Factors::none)).r);
+}
 
 Qr factorize(const Array& x, Factors factors) {
   if (auto small = of_small(x, factors)) return std::move(*small);

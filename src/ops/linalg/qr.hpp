@@ -11,4 +11,8 @@ enum class Factors : std::uint8_t { none, reduced, full };
 /// factors, `q` means nothing.
 Qr factorize(const Array& x, Factors factors);
 
+/// A matrix with the same singular values and right singular vectors. If `x` is tall and thin it
+/// has far fewer rows: the triangular factors of blocks of `x`, one above the other.
+Array without_spare_rows(const Array& x);
+
 }  // namespace hetra::linalg

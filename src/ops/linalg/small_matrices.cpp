@@ -5,6 +5,7 @@
 #include "engine/engine.hpp"
 #include "expr/type_set.hpp"
 #include "hetra/creation.hpp"
+#include "hetra/elementwise.hpp"
 #include "hetra/manipulation.hpp"
 #include "ops/linalg/matrices.hpp"
 #include "runtime/queues/queue.hpp"
@@ -16,6 +17,7 @@ using engine::SmallRoutine;
 
 /// `x` in `type`, broadcast over `batch`, with three axes.
 Array flat_stack(const Array& x, DType type, const Dims& batch) {
+  if (x.dtype() == type && x.ndim() == 3 && batch_of(x) == batch) return x;
   const auto sides = sides_of(x);
   return reshape(broadcast_to(asarray(x, {.dtype = type}), stacked(batch, sides[0], sides[1])),
                  {element_count(batch), sides[0], sides[1]});
@@ -23,6 +25,11 @@ Array flat_stack(const Array& x, DType type, const Dims& batch) {
 
 engine::StridedStack strides_of(const Array& stack) {
   return {address_of(stack), stack.strides()[0], stack.strides()[1], stack.strides()[2]};
+}
+
+bool can_fail(SmallRoutine routine) {
+  using enum SmallRoutine;
+  return routine != det && routine != slogdet && routine != cross && routine != qr;
 }
 
 /// A word for a kernel to set, in memory that the host reads directly if the device has such.
@@ -58,7 +65,8 @@ std::optional<SmallSolution> solve_if_small(const Array& x, const SmallRequest& 
                               .rows = sides_of(x)[0],
                               .columns = sides_of(x)[1],
                               .extra = request.extra,
-                              .with_vectors = request.with_vectors};
+                              .with_vectors = request.with_vectors,
+                              .any_signs = request.any_signs};
   if (!plan.suits(queue)) return std::nullopt;
 
   const Array matrices = flat_stack(x, plan.type, batch);
@@ -73,13 +81,18 @@ std::optional<SmallSolution> solve_if_small(const Array& x, const SmallRequest& 
     solution.results.push_back(result);
   }
   std::optional<Flag> failed;
-  if (plan.routine != SmallRoutine::pivots && plan.routine != SmallRoutine::qr) {
+  if (can_fail(plan.routine)) {
     plan.failed = failed.emplace(queue).address();
   }
   use_arrays(queue, {&matrices, &sides},
              [&] { engine::engine_for(queue).solve_small(queue, plan); });
   solution.succeeded = !failed || !failed->is_set();
   return solution;
+}
+
+Array real_values(const Array& columns) {
+  const Array values = squeeze(columns, Dims{-1});
+  return is_complex(values.dtype()) ? asarray(real(values), {.order = Order::c}) : values;
 }
 
 }  // namespace hetra::linalg

@@ -14,7 +14,8 @@ struct SmallRequest {
   engine::SmallRoutine routine;
   std::int64_t extra = 0;
   bool with_vectors = false;
-  /// For `solve`. They broadcast to the stack.
+  bool any_signs = false;
+  /// For `solve` and `cross`. They broadcast to the stack.
   const Array* sides = nullptr;
 };
 
@@ -27,5 +28,8 @@ struct SmallSolution {
 /// Runs a routine on a stack in one pass, if its matrices are small enough and of a floating-point
 /// type. Waits for the queue if the routine can fail.
 std::optional<SmallSolution> solve_if_small(const Array& x, const SmallRequest& request);
+
+/// A vector for each column of real numbers that a routine gave.
+Array real_values(const Array& columns);
 
 }  // namespace hetra::linalg

@@ -6,6 +6,7 @@
 #include "base/shape.hpp"
 #include "base/text.hpp"
 #include "engine/engine.hpp"
+#include "engine/host_engine.hpp"
 #include "expr/type_set.hpp"
 #include "hetra/reductions.hpp"
 #include "ops/linalg/matrices.hpp"
@@ -35,8 +36,7 @@ class SolverBatch {
   }
 
   engine::SolverLimits limits() const { return engine::solver_limits(queue_, type); }
-  /// Whether `gesvd` may be given more columns than rows.
-  bool takes_wide_matrices() const { return is_in_process(queue_); }
+  bool is_on_host() const { return engine::uses_host_engine(queue_.device()); }
   /// Throws if the shorter side is more than `most`.
   void check_side(std::int64_t most) const {
     if (std::min(rows, columns) <= most) return;

@@ -71,6 +71,9 @@ def test_elimination(count, side, dtype, quick_queue):
     slack = 8 * side * np.finfo(dtype).eps * (np.linalg.cond(a) + abs(expected.logabsdet))
     assert (abs(wide(sign) - expected.sign) <= slack).all()
     assert (abs(wide(logarithm) - expected.logabsdet) <= slack).all()
+    scaled = a / (side / np.e) ** 0.5
+    ratios = wide(ht.linalg.det(uploaded(scaled, quick_queue))) / np.linalg.det(scaled)
+    assert (abs(ratios - 1) <= slack).all()
 
 
 @pytest.mark.parametrize(("count", "side"), SQUARES)
@@ -140,6 +143,63 @@ def test_one_bad_matrix_fails_the_stack(count, side, quick_queue):
             function(spoiled(value))
     np.testing.assert_array_equal(ht.asnumpy(ht.linalg.det(spoiled(0))), [1] * (count - 1) + [0])
     assert np.isnan(ht.asnumpy(ht.linalg.inv(spoiled(np.nan)))).any((1, 2)).sum() == 1
+
+
+@pytest.mark.parametrize("repeats", [1, 40])
+def test_a_determinant_overflows_only_at_the_end(repeats, dtype, quick_queue):
+    huge = 2.0 ** (np.finfo(dtype).maxexp - 20)
+    factors = np.repeat([huge, 1 / huge], 2 * repeats)
+    diagonals = np.array([factors, factors[::-1], np.full_like(factors, huge)], dtype)
+    diagonals[1, 0] *= -1
+    x = ht.asarray(diagonals[:, None] * np.eye(4 * repeats, dtype=dtype), sycl_queue=quick_queue)
+    np.testing.assert_array_equal(ht.asnumpy(ht.linalg.det(x)), [1, -1, np.inf])
+    signs, logarithms = map(ht.asnumpy, ht.linalg.slogdet(x))
+    np.testing.assert_array_equal(signs, [1, -1, 1])
+    np.testing.assert_allclose(logarithms, [0, 0, 4 * repeats * np.log(huge)], 1e-6, 1e-5)
+
+
+@pytest.mark.parametrize("shape", [(20_011, 3), (2, 9001), (1203, 33)])
+def test_singular_values_of_a_thin_matrix_come_from_its_blocks(shape, dtype, quick_queue):
+    a = random(dtype, *shape)
+    found, expected = wide(ht.linalg.svdvals(uploaded(a, quick_queue))), np.linalg.svdvals(a)
+    assert_within_rounding(found[None], expected, dtype, 2 * expected[0])
+
+
+@pytest.mark.parametrize("shape", [(70, 3, 3), (70, 2, 4), (70, 9, 4)])
+def test_pseudo_inverses(shape, dtype, quick_queue):
+    a = awkward(random(dtype, *shape))
+    expected = np.linalg.pinv(a, rtol=1e-4)
+    found = wide(ht.linalg.pinv(uploaded(a, quick_queue), rtol=1e-4))
+    assert_within_rounding(
+        found, expected, dtype, 4 * largest(a) * largest(expected) * largest(expected)
+    )
+
+
+def test_cross_products(dtype, quick_queue):
+    a, b = np.round(8 * random(dtype, 2, 1101, 3)), np.round(8 * random(dtype, 1101, 3))
+    x, y = uploaded(a, quick_queue), uploaded(b, quick_queue)
+    for first, second in [
+        (np.s_[...], np.s_[...]),
+        (np.s_[0, 0], np.s_[...]),
+        (np.s_[1], np.s_[5]),
+    ]:
+        found = ht.asnumpy(ht.linalg.cross(x[first], y[second]))
+        np.testing.assert_array_equal(found, np.cross(a[first], b[second]), strict=True)
+
+
+@pytest.mark.parametrize("shape", [(150, 150), (300, 70), (5000, 5)])
+@pytest.mark.parametrize("rank", [3, None])
+def test_svd_of_one_matrix(shape, rank, dtype, quick_queue):
+    a = random(dtype, *shape)
+    a = a if rank is None else a[:, :rank] @ a[:rank]
+    for full in [False, True][: 1 + (len(a) < 1000)]:
+        u, s, vh = (
+            wide(x)[None] for x in ht.linalg.svd(uploaded(a, quick_queue), full_matrices=full)
+        )
+        assert_orthonormal(u, dtype)
+        assert_orthonormal(vh.mT, dtype)
+        assert_within_rounding(u[..., : shape[1]] * s @ vh, a, dtype, s[0, 0] / 8)
+        assert_within_rounding(s, np.linalg.svdvals(a), dtype, s[0, 0])
 
 
 @pytest.mark.never_sampled

@@ -26,6 +26,7 @@ DATA = {
         [[[nan, 1], [1, 2]], [[inf, 1], [1, 2]], [[0, 0], [0, 0]], [[3, 1], [1, 2]]]
     ),
     "empty": numpy.zeros((0, 0)),
+    "long": normal(size=(9001, 5)),
 }
 
 
@@ -54,6 +55,8 @@ SOLVING = [
     lambda np, ints: np.linalg.solve(ints.astype("f"), ints[0]),
     lambda np, tall: np.linalg.lstsq(tall[:, :3], tall[:, 3]),
     lambda np, tall, z: np.linalg.lstsq(tall.T, z),
+    lambda np, long: np.linalg.lstsq(long[:, :3], long[:, 3:] * [1, 1j]),
+    lambda np, long: np.linalg.lstsq(long[:, [0, 1, 0]], long[:, 4]),
     lambda np, singular: np.linalg.lstsq(singular, singular[0]),
     lambda np, tall: np.linalg.lstsq(tall[:, :2], tall[:, 2:], rcond=0.99),
     lambda np, tall: (np.linalg.lstsq(tall[:, :0], tall), np.linalg.lstsq(tall[:0], tall[:0, 0])),
@@ -127,6 +130,7 @@ REFUSALS = [
     lambda np, odd: np.linalg.svd(odd[0]),
     lambda np, odd: np.linalg.svd(odd[0, :1]),
     lambda np, tall, v: np.linalg.lstsq(tall, v),
+    lambda np, long: np.linalg.lstsq(long * nan, long[:, 0]),
     lambda np, a: np.linalg.pinv(a, 0.1, rtol=0.1),
     lambda np, a: np.linalg.matrix_rank(a, 0.1, rtol=0.1),
     lambda np, a: np.linalg.matrix_power(a, 1.5),

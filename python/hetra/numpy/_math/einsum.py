@@ -121,8 +121,16 @@ def _working_type(operands: list[ndarray], out: Any, dtype: DTypeLike, casting: 
     return chosen
 
 
+def _is_plain_pair(subscripts: Any = None, a: Any = None, b: Any = None, *others: Any) -> bool:
+    """Return whether the arguments need no conversion, and no order of contraction."""
+    are_arrays = type(subscripts) is str and type(a) is type(b) is ndarray
+    return are_arrays and not others and a.dtype == b.dtype
+
+
 @implements(np.einsum)
 def einsum(*operands: Any, out: Any = None, optimize: Any = False, **kwargs: Any) -> Result:
+    if out is None and not kwargs and _is_plain_pair(*operands):
+        return deliver(native.adopted(_core.einsum(operands[0], operands[1:], None), None))
     dtype, casting = kwargs.pop("dtype", None), kwargs.pop("casting", "safe")
     order = order_letter(kwargs.pop("order", None))
     if kwargs:

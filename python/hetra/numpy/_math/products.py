@@ -21,6 +21,8 @@ def _sum_of_products(a: ndarray, b: ndarray, axis: int) -> ndarray:
     """Contract the last axis of `a` with this one of `b`. With no axes, a factor only scales."""
     if a.ndim == 0 or b.ndim == 0:
         product = primitives.multiply(a, b)
+    elif a.shape[-1] == b.shape[axis] and b.ndim <= 2:
+        product = primitives.matmul(a, b.T if axis == 1 else b, order="C")
     elif a.shape[-1] == b.shape[axis]:
         product = primitives.tensordot(a, b, axes=([-1], [axis]))
     else:
@@ -57,7 +59,7 @@ def vdot(a: ArrayLike, b: ArrayLike, /) -> Result:
     x, y = as_array(a), as_array(b)
     if x.size != y.size:
         raise ValueError(f"vdot needs arrays of one size, not of shapes {x.shape} and {y.shape}")
-    return deliver(primitives.vecdot(x.reshape(-1), y.reshape(-1)))
+    return deliver(primitives.vecdot(*(z if z.ndim == 1 else z.ravel() for z in (x, y))))
 
 
 @implements(np.outer)
@@ -115,6 +117,8 @@ def cross(
     x, y = as_array(a), as_array(b)
     if axis is not None:
         axisa = axisb = axisc = axis
+    if axisa == axisb == axisc == -1 and x.shape[-1:] == y.shape[-1:] == (3,):
+        return primitives.linalg.cross(x, y)
     if x.ndim == 0 or y.ndim == 0:
         raise ValueError("At least one array has zero dimension, but cross takes vectors")
     x = primitives.moveaxis(x, normalize_axis_index(axisa, x.ndim, "axisa"), -1)

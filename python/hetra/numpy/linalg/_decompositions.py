@@ -3,7 +3,9 @@
 import numpy as np
 
 import hetra.numpy as hnp
+from hetra import _core
 from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base import native
 from hetra.numpy._base.dispatch import implements
 from hetra.numpy._base.primitives import primitives
 from hetra.numpy._base.typing import ArrayLike, Result
@@ -21,7 +23,7 @@ from hetra.numpy.linalg._results import QRResult, SlogdetResult, SVDResult
 __all__ = ["cholesky", "det", "qr", "slogdet", "svd", "svdvals"]
 
 _DEPRECATED_MODES = {"full": "reduced", "f": "reduced", "economic": "economic", "e": "economic"}
-_SVD_FAILURE = "SVD did not converge"
+SVD_FAILURE = "SVD did not converge"
 # From this ratio of columns to rows, the primitive decomposes the transpose.
 _WIDE = 2
 
@@ -51,6 +53,11 @@ def _reflectors(q: ndarray) -> tuple[ndarray, ndarray]:
     return primitives.tril(work, k=-1), primitives.linalg.diagonal(work).copy()
 
 
+def triangular_factor(x: ndarray, *, any_signs: bool = False) -> ndarray:
+    """Return the R of a QR decomposition. It is quicker if its rows need not have LAPACK's signs."""
+    return native.adopted(_core.triangular_factor(x, any_signs), x)  # type: ignore[no-any-return]
+
+
 @implements(np.linalg.qr)
 def qr(a: ArrayLike, mode: str = "reduced") -> Result:
     if mode in _DEPRECATED_MODES:
@@ -60,12 +67,12 @@ def qr(a: ArrayLike, mode: str = "reduced") -> Result:
         raise ValueError(f"Unrecognized mode {mode!r}: use 'reduced', 'complete', 'r' or 'raw'")
     x = as_matrices(a)
     precision = Precision(x)
+    if mode == "r":
+        return precision.narrow(triangular_factor(precision.widen(x)))
     size = "complete" if mode == "complete" else "reduced"
     q, r = primitives.linalg.qr(precision.widen(x), mode=size)
     if mode == size:
         return QRResult(precision.narrow(q), precision.narrow(r))
-    if mode == "r":
-        return precision.narrow(r)
     vectors, scales = _reflectors(q)
     packed = hnp.zeros(x.shape, r.dtype)
     packed[..., : r.shape[-2], :] = r
@@ -109,8 +116,8 @@ def svd(
     precision = Precision(x)
     x = precision.widen(x)
     if not compute_uv:
-        return precision.narrow(attempt(_SVD_FAILURE, primitives.linalg.svdvals, x))
-    factors = attempt(_SVD_FAILURE, _factors, x, bool(full_matrices))
+        return precision.narrow(attempt(SVD_FAILURE, primitives.linalg.svdvals, x))
+    factors = attempt(SVD_FAILURE, _factors, x, bool(full_matrices))
     return SVDResult(*map(precision.narrow, factors))
 
 
@@ -130,6 +137,4 @@ def slogdet(a: ArrayLike) -> Result:
 def det(a: ArrayLike) -> Result:
     x = as_square_matrices(a)
     precision = Precision(x)
-    # A plain product of the pivots could overflow on the way to a result that fits.
-    sign, logarithm = primitives.linalg.slogdet(precision.widen(x))
-    return precision.narrow(sign * hnp.exp(logarithm))
+    return precision.narrow(primitives.linalg.det(precision.widen(x)))

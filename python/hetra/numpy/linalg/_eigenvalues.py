@@ -50,12 +50,12 @@ def _general(a: ArrayLike, with_vectors: bool) -> list[ndarray]:
     x = as_square_matrices(a)
     precision = Precision(x)
     x = precision.widen(x)
-    if not primitives.all(primitives.isfinite(x)):
-        raise np.linalg.LinAlgError("Array must not contain infs or NaNs")
-    if with_vectors:
-        found = attempt(_FAILURE, primitives.linalg.eig, x)
-    else:
-        found = [attempt(_FAILURE, primitives.linalg.eigvals, x)]
+    try:
+        found = primitives.linalg.eig(x) if with_vectors else [primitives.linalg.eigvals(x)]
+    except np.linalg.LinAlgError as error:
+        is_finite = primitives.all(primitives.isfinite(x))
+        message = f"{_FAILURE}: {error}" if is_finite else "Array must not contain infs or NaNs"
+        raise np.linalg.LinAlgError(message) from None
     if x.dtype.kind == "f" and _real_spectra_are_real() and not primitives.any(found[0].imag):
         found = [part.real for part in found]
     return [precision.narrow(part) for part in found]

@@ -1,11 +1,13 @@
 """What the functions share: checks of their matrices, and the precision that they work in."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.linalg import LinAlgError
 
+from hetra._core import SyclDevice
 from hetra.numpy._array.ndarray import ndarray
 from hetra.numpy._base.arguments import as_any_array, convert
 from hetra.numpy._base.types import element_type
@@ -35,16 +37,21 @@ def adjoint(x: ndarray) -> ndarray:
     return x.mT.conj() if x.dtype.kind == "c" else x.mT
 
 
+@functools.cache
+def _precisions(dtypes: tuple[DType, ...], device: SyclDevice) -> tuple[DType, DType]:
+    types = [dtype.char if dtype.kind in "fc" else "d" for dtype in dtypes]
+    if "e" in types:
+        raise TypeError("array type float16 is unsupported in linalg; convert it to float32")
+    given = element_type(np.result_type(*types), device)
+    return given, np.promote_types(given, "d") if device.has_aspect_fp64 else given
+
+
 class Precision:
     """The types of a call. Like NumPy it works in double precision, if the device has that."""
 
     def __init__(self, *operands: ndarray) -> None:
-        types = [x.dtype.char if x.dtype.kind in "fc" else "d" for x in operands]
-        if "e" in types:
-            raise TypeError("array type float16 is unsupported in linalg; convert it to float32")
-        device = operands[0].sycl_device
-        self.given: DType = element_type(np.result_type(*types), device)
-        self.working = np.promote_types(self.given, "d") if device.has_aspect_fp64 else self.given
+        dtypes = tuple([x.dtype for x in operands])
+        self.given, self.working = _precisions(dtypes, operands[0].sycl_device)
 
     def widen(self, x: ndarray) -> ndarray:
         """Return an operand in the working type."""
@@ -53,7 +60,8 @@ class Precision:
     def narrow(self, x: ArrayLike) -> Result:
         """Return a real or complex result in the operands' precision, and in C's order."""
         dtype = None if self.given == self.working else "F" if x.dtype.kind == "c" else "f"
-        result = convert(x, dtype, order="C", subok=True)
+        is_ready = dtype is None and type(x) is ndarray and x.flags.c_contiguous
+        result = x if is_ready else convert(x, dtype, order="C", subok=True)
         return result[()] if result.ndim == 0 else result
 
 

@@ -1,5 +1,6 @@
 """Norms of vectors and matrices, and condition numbers."""
 
+import contextlib
 import math
 from typing import Any
 
@@ -30,9 +31,11 @@ def _euclidean(x: ndarray, axes: tuple[int, ...]) -> Result:
     """Sum the squares along one axis in a single pass, and then along the others."""
     if not axes:
         return abs(x)
-    if len(axes) == x.ndim > 1 and x.flags.c_contiguous:
-        x, axes = x.reshape(-1), (0,)
+    if len(axes) == x.ndim > 1 and (x.flags.c_contiguous or x.flags.f_contiguous):
+        x, axes = x.ravel("K"), (0,)
     last = max(axes)
+    if x.dtype.kind == "c" and last == x.ndim - 1 and x.flags.c_contiguous:
+        x = x.view(x.real.dtype)
     squares = primitives.vecdot(x, x, axis=last - x.ndim)
     if x.dtype.kind == "c":
         squares = squares.real
@@ -117,6 +120,13 @@ def _replaced(x: ndarray, which: ArrayLike) -> ndarray:
     return hnp.where(as_array(which)[..., None, None], identity, x)  # type: ignore[no-any-return]
 
 
+def _spread(x: ndarray, p: Any) -> ndarray:
+    """Return the ratios of the extreme singular values, which are infinite for a matrix of zeros."""
+    s = primitives.linalg.svdvals(x)
+    largest, least = s[..., 0], s[..., -1]
+    return hnp.where(largest == 0, math.inf, least / largest if p == -2 else largest / least)  # type: ignore[no-any-return]
+
+
 @implements(np.linalg.cond)
 def cond(x: ArrayLike, p: Any = None) -> Result:
     by_singular_values = p in (None, 2, -2)
@@ -124,11 +134,13 @@ def cond(x: ArrayLike, p: Any = None) -> Result:
     if 0 in given.shape[-2:]:
         raise LinAlgError("cond is not defined on empty arrays")
     precision = Precision(given)
+    if by_singular_values:
+        with contextlib.suppress(LinAlgError):  # Some element is not finite.
+            return precision.narrow(_spread(precision.widen(given), p))
     is_unbounded = ~primitives.all(primitives.isfinite(given), axis=(-2, -1))
     matrices = _replaced(precision.widen(given), is_unbounded)
     if by_singular_values:
-        s = svdvals(matrices)
-        ratios = s[..., -1] / s[..., 0] if p == -2 else s[..., 0] / s[..., -1]
+        ratios = _spread(matrices, p)
     else:
         is_unbounded = is_unbounded | (primitives.linalg.slogdet(matrices)[0] == 0)
         matrices = _replaced(matrices, is_unbounded)

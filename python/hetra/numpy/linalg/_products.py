@@ -1,5 +1,6 @@
 """Chains of matrix products, and the forms that the Array API gives NumPy's other products."""
 
+import functools
 import itertools
 import operator
 import sys
@@ -48,7 +49,8 @@ def matrix_power(a: ArrayLike, n: int) -> Result:
     return _power(inv(x) if n < 0 else x, abs(n))
 
 
-def _cheapest_splits(sides: Sequence[int]) -> dict[tuple[int, int], int]:
+@functools.lru_cache(256)
+def _cheapest_splits(*sides: int) -> dict[tuple[int, int], int]:
     """Return where to split each run `[i:j]` of a chain, whose matrix `i` has `sides[i]` rows."""
     count = len(sides) - 1
     costs = {(i, i + 1): 0 for i in range(count)}
@@ -77,7 +79,7 @@ def multi_dot(arrays: Sequence[ArrayLike], *, out: Any = None) -> Result:
     for x in chain:
         if x.ndim != 2:
             raise LinAlgError(f"{x.ndim}-dimensional array given. Array must be two-dimensional")
-    splits = _cheapest_splits([len(x) for x in chain] + [chain[-1].shape[1]])
+    splits = _cheapest_splits(*map(len, chain), chain[-1].shape[1])
 
     def product(i: int, j: int, target: Any = None) -> Any:
         if j - i == 1:

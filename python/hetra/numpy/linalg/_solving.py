@@ -13,7 +13,7 @@ from hetra.numpy._base.arguments import as_any_array, as_array
 from hetra.numpy._base.dispatch import implements
 from hetra.numpy._base.primitives import primitives
 from hetra.numpy._base.typing import NO_VALUE, ArrayLike, Result
-from hetra.numpy.linalg._decompositions import svd
+from hetra.numpy.linalg._decompositions import SVD_FAILURE, svd, triangular_factor
 from hetra.numpy.linalg._matrices import (
     Precision,
     adjoint,
@@ -25,6 +25,8 @@ from hetra.numpy.linalg._matrices import (
 __all__ = ["inv", "lstsq", "matrix_rank", "pinv", "solve", "tensorinv", "tensorsolve"]
 
 _SINGULAR = "Singular matrix"
+# From this ratio of rows to columns, least squares start with a QR decomposition.
+_TALL = 2
 
 
 @implements(np.linalg.solve)
@@ -102,12 +104,32 @@ def pinv(
     if rcond is not None and rtol is not NO_VALUE:
         raise ValueError("`rtol` and `rcond` can't be both set; pass one of them")
     x = as_matrices(a)
-    u, s, vh = svd(x, full_matrices=False, hermitian=hermitian)
     share = rtol if rcond is None else rcond
     if share is NO_VALUE:  # NumPy's default suits only work in double precision.
         share = 1e-15 if x.sycl_device.has_aspect_fp64 else None
+    if isinstance(share, float) and not hermitian:
+        precision = Precision(x)
+        inverse = attempt(SVD_FAILURE, primitives.linalg.pinv, precision.widen(x), rtol=share)
+        return precision.narrow(inverse)
+    u, s, vh = svd(x, full_matrices=False, hermitian=hermitian)
     counts = _exceed(s, _noise_level(x, s) if share is None else share)
     return (adjoint(vh) * hnp.where(counts, 1 / s, 0)[..., None, :]) @ adjoint(u)
+
+
+def _fewer_equations(matrix: ndarray, sides: ndarray) -> tuple[ndarray, ndarray]:
+    """Return a system with the same solutions, residuals and singular values, shorter if it can be.
+
+    That is the triangular factor of the two together, so no tall orthogonal one is ever formed.
+    """
+    rows, columns = matrix.shape
+    if rows < _TALL * (columns + sides.shape[1]) or sides.shape[1] > columns:
+        return matrix, sides
+    both = hnp.concatenate([matrix, sides], 1)
+    # A vendor's QR may drop NaN, and any would spread it from one right-hand side to the next.
+    if not primitives.all(primitives.isfinite(both)):
+        return matrix, sides
+    r = triangular_factor(both, any_signs=True)
+    return r[:, :columns], r[:, columns:]
 
 
 @implements(np.linalg.lstsq)
@@ -120,8 +142,8 @@ def lstsq(a: ArrayLike, b: ArrayLike, rcond: Any = None) -> Result:
             f"rows, not shapes {matrix.shape} and {given.shape}"
         )
     precision = Precision(matrix, sides)
-    sides = precision.widen(sides)
-    u, s, vh = svd(precision.widen(matrix), full_matrices=False)
+    system, sides = _fewer_equations(precision.widen(matrix), precision.widen(sides))
+    u, s, vh = attempt(SVD_FAILURE, primitives.linalg.svd, system, full_matrices=False)
     if rcond is None:
         rcond = _noise_level(matrix, s)
     elif not 0 < rcond < 1:  # LAPACK's rule.
