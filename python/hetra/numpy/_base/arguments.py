@@ -28,7 +28,7 @@ def is_on_device(obj: object) -> bool:
 
 def is_host_number(obj: object) -> bool:
     """Return whether `obj` is a scalar of Python's or NumPy's, which a DeviceScalar is not."""
-    return isinstance(obj, int | float | complex | np.generic) and not is_on_device(obj)
+    return not is_on_device(obj) and isinstance(obj, int | float | complex | np.generic)
 
 
 def order_letter(order: Any, default: str = "K") -> str:

@@ -1,5 +1,6 @@
 """The functions that work on each element, but are not ufuncs."""
 
+import functools
 import math
 import operator
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 import hetra.numpy as hnp
 from hetra import _core
 from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base import native
 from hetra.numpy._base.arguments import (
     as_any_array,
     as_array,
@@ -19,7 +21,7 @@ from hetra.numpy._base.arguments import (
 from hetra.numpy._base.dispatch import implements
 from hetra.numpy._base.primitives import primitives
 from hetra.numpy._base.types import StaysInNumPy, element_type
-from hetra.numpy._base.typing import NO_VALUE, ArrayLike, Result
+from hetra.numpy._base.typing import NO_VALUE, ArrayLike, DType, Result
 from hetra.numpy._base.warnings import warn
 
 __all__ = [
@@ -47,6 +49,11 @@ def as_operand(obj: ArrayLike, *others: Any) -> ndarray:
     if is_host_number(obj) and all(x is None or is_host_number(x) for x in others):
         raise StaysInNumPy
     return as_any_array(obj)
+
+
+def _like(x: ndarray, result: ndarray) -> Result:
+    """Return the result in the class of `x`."""
+    return result if type(x) is ndarray else x.__array_wrap__(result)
 
 
 # Bounds and rounding
@@ -111,12 +118,17 @@ def clip(
     return deliver(clipped) if out is None else hnp.positive(clipped, out=out)
 
 
+@functools.lru_cache(256)
+def _power_of_ten(exponent: int, dtype: DType) -> Any:
+    with np.errstate(over="ignore"):
+        return dtype.type(float(f"1e{exponent}"))
+
+
 def _rounded(x: ndarray, decimals: int) -> ndarray:
     # The factor, or a number times that, may be too large for the type. The number then has no
     # digits to lose, or none to keep.
     dtype = x.dtype if x.dtype.kind == "f" else element_type(float)
-    with np.errstate(over="ignore"):
-        factor = dtype.type(float(f"1e{abs(decimals)}"))
+    factor = _power_of_ten(abs(decimals), dtype)
     if decimals > 0:
         rounded = hnp.rint(x * factor) / factor
     else:
@@ -141,7 +153,7 @@ def round(a: ArrayLike, decimals: int = 0, out: Any = None) -> Result:
         result = hnp.empty_like(x)
         result.real, result.imag = _rounded(x.real, decimals), _rounded(x.imag, decimals)
     else:
-        result = x.__array_wrap__(_rounded(x, decimals))
+        result = _like(x, _rounded(x, decimals))
     return deliver(result, out)
 
 
@@ -172,7 +184,12 @@ def imag(val: ArrayLike) -> Result:
 @implements(np.angle)
 def angle(z: ArrayLike, deg: bool = False) -> Result:
     x = as_operand(z)
-    radians = hnp.arctan2(x.imag if x.dtype.kind == "c" else 0, x.real)
+    is_plain = type(x) is ndarray and x.dtype.kind == "c"
+    radians = (
+        deliver(native.apply("angle", x))
+        if is_plain
+        else hnp.arctan2(x.imag if x.dtype.kind == "c" else 0, x.real)
+    )
     return radians * (180 / math.pi) if deg else radians
 
 
@@ -226,7 +243,7 @@ def _replacement(value: ArrayLike, x: ndarray) -> Any:
 
 def _finite(x: ndarray, nan: ArrayLike, posinf: ArrayLike, neginf: ArrayLike) -> ndarray:
     largest = float(np.finfo(x.dtype).max)
-    result = primitives.clip(x, -largest, largest)
+    result = hnp.clip(x, -largest, largest)
     for value, is_replaced in ((posinf, isposinf), (neginf, isneginf), (nan, hnp.isnan)):
         if value is not None:
             result = hnp.where(is_replaced(x), _replacement(value, x), result)
@@ -247,7 +264,7 @@ def nan_to_num(
     if operand.dtype.kind not in "fc":
         return deliver(operand.copy("K") if copy else operand)
     if operand.dtype.kind == "f" and copy:
-        return deliver(operand.__array_wrap__(_finite(operand, nan, posinf, neginf)))
+        return deliver(_like(operand, _finite(operand, nan, posinf, neginf)))
     result = hnp.empty_like(operand) if copy else operand
     for part in ("real", "imag") if operand.dtype.kind == "c" else ("real",):
         getattr(result, part)[...] = _finite(getattr(operand, part), nan, posinf, neginf)

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hetra import _core
 from hetra.numpy._array.ndarray import ndarray
+from hetra.numpy._base import native
 from hetra.numpy._base.arguments import as_array
 from hetra.numpy._base.native import apply
 from hetra.numpy._base.primitives import primitives
-from hetra.numpy._ufuncs.ufunc import ufunc
+from hetra.numpy._ufuncs.ufunc import Kernel, ufunc
 
 
 def _integer_power(x1: ndarray, x2: ndarray) -> ndarray:
@@ -23,19 +25,19 @@ def _integer_reciprocal(x: ndarray) -> ndarray:
 
 
 def _where(condition: ndarray, x1: ndarray | complex, x2: ndarray | complex) -> ndarray:
-    chosen: ndarray = primitives.where(condition, x1, x2)
+    chosen: ndarray = native.adopted(_core.where(condition, x1, x2, None, "K"), None)
     return chosen
 
 
 def _widened(x: ndarray) -> ndarray:
     """Float16 is computed in float32, so that the result is rounded once."""
-    return as_array(x, np.float32) if x.dtype == np.float16 else x
+    return as_array(x, np.float32) if x.dtype.char == "e" else x
 
 
-def _scaled(x: ndarray, numerator: float, denominator: float) -> ndarray:
+def _scaling(numerator: float, denominator: float) -> Kernel:
     """The factor is a quotient in the array's precision, so that pi in that is just 180 degrees."""
-    x = _widened(x)
-    return x * float(x.dtype.type(numerator) / x.dtype.type(denominator))
+    single, double = (float(real(numerator) / real(denominator)) for real in (np.float32, float))
+    return lambda x: x * double if x.dtype.char == "d" else _widened(x) * single
 
 
 def _lcm(x1: ndarray, x2: ndarray) -> ndarray:
@@ -51,9 +53,8 @@ def _logaddexp2(x1: ndarray, x2: ndarray) -> ndarray:
 def _complex_sign(z: ndarray) -> ndarray:
     """A number with one infinite part points along that axis."""
     is_wide, is_tall = isinf(z.real), isinf(z.imag)
-    direction = z.copy()
-    direction.real = _where(is_wide, sign(z.real), 0)
-    direction.imag = _where(is_tall, sign(z.imag), 0)
+    vertical = _where(z.imag > 0, z.dtype.type(1j), z.dtype.type(complex(0, -1)))
+    direction = _where(is_wide, sign(z.real), vertical)
     return _where(is_wide ^ is_tall, direction, apply("sign", z))
 
 
@@ -142,10 +143,10 @@ tanh = ufunc(np.tanh, "tanh")
 arcsinh = asinh = ufunc(np.arcsinh, "asinh")
 arccosh = acosh = ufunc(np.arccosh, "acosh")
 arctanh = atanh = ufunc(np.arctanh, "atanh")
-deg2rad = ufunc(np.deg2rad, lambda x: _scaled(x, math.pi, 180))
-radians = ufunc(np.radians, deg2rad)
-rad2deg = ufunc(np.rad2deg, lambda x: _scaled(x, 180, math.pi))
-degrees = ufunc(np.degrees, rad2deg)
+deg2rad = ufunc(np.deg2rad, _scaling(math.pi, 180))
+radians = ufunc(np.radians, _scaling(math.pi, 180))
+rad2deg = ufunc(np.rad2deg, _scaling(180, math.pi))
+degrees = ufunc(np.degrees, _scaling(180, math.pi))
 
 # Comparisons
 equal = ufunc(np.equal, "equal")

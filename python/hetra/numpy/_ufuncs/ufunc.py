@@ -104,7 +104,7 @@ class ufunc(Counterpart, metaclass=_AnyUfunc):
         self.__module__ = "hetra.numpy"
         for fact in ("nin", "nout", "nargs", "ntypes", "types", "identity", "signature"):
             setattr(self, fact, getattr(theirs, fact))
-        native.route(self, self._method("__call__", type(self)._call), self.__name__)
+        native.route(self, self._method("__call__", type(self)._call_quickly), self.__name__)
         if self.signature is None:
             ops = [op if isinstance(op := self._kernels.get(k), str) else None for k in _KINDS]
             native.route_ufunc(self, theirs, self.nin, ops)
@@ -214,6 +214,22 @@ class ufunc(Counterpart, metaclass=_AnyUfunc):
         results = results if isinstance(results, list | tuple) else [results]
         return [as_array(x, dtype) for x, dtype in zip(results, types[self.nin :], strict=True)]
 
+    def _call_quickly(self, /, *args: Any, **options: Any) -> Result:
+        """Arrays of one shape, with no options, need few of the steps of `_call`."""
+        if options or len(args) != self.nin or self.signature is not None:
+            return self._call(*args, **options)
+        for x in args:
+            if type(x) is not ndarray or x.ndim == 0 or x.shape != args[0].shape:
+                return self._call(*args)
+        types = _plain_loop(self, *[x.dtype for x in args])
+        if types is None:
+            return self._call(*args)
+        kernel, inputs = self._kernels[types[0].kind], map(as_array, args, types)
+        results = native.apply(kernel, *inputs) if isinstance(kernel, str) else kernel(*inputs)
+        if self.nout == 1:
+            return as_array(results, types[-1])
+        return tuple(map(as_array, results, types[self.nin :]))
+
     def _call(
         self,
         /,
@@ -264,6 +280,13 @@ class ufunc(Counterpart, metaclass=_AnyUfunc):
 
     _as_operator = operate
     _in_place = operate_in_place
+
+
+@functools.cache
+def _plain_loop(function: ufunc, *given: DType) -> tuple[DType, ...] | None:
+    """Return the types of the loop for these inputs, unless a device might lack one of them."""
+    types = function.resolve_dtypes(given + (None,) * function.nout)
+    return types if all(one in given or one.char in "?bBhHiIlLqQefF" for one in types) else None
 
 
 def _common_shape(inputs: Sequence[Any]) -> tuple[int, ...]:

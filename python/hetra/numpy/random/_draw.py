@@ -9,7 +9,7 @@ import numpy as np
 import hetra.numpy as hnp
 from hetra import _core
 from hetra.numpy._base import native
-from hetra.numpy._base.arguments import is_on_device
+from hetra.numpy._base.arguments import as_array, is_on_device
 from hetra.numpy._base.primitives import primitives
 from hetra.numpy._base.typing import DType
 
@@ -21,8 +21,12 @@ Sampler: TypeAlias = Callable[..., Values]
 # A small round of rejection sampling costs the same as one of this many candidates.
 _CHEAP_ROUND = 4096
 _MOST_TRIES = 16
+# The least rate of the commonest sampler, that of gamma numbers.
+_USUAL_ACCEPTANCE = 0.95
 # One word serves a range this long, in place of two: it is fair to each value within 2 ** -40.
 _SHORT_RANGE = 2**24
+# Up to this length, a key has room for a position and 44 random bits, so ties are negligible.
+_SHORT_PERMUTATION = 2**20
 
 
 def select(condition: Values, if_true: Values, if_false: Values) -> Values:
@@ -80,9 +84,7 @@ class Draw(NamedTuple):
         count = last - low + 1
         if count <= _SHORT_RANGE and math.prod(self.shape) > _CHEAP_ROUND:
             values = native.apply("multiply_high", self.words(), count)
-            if low:
-                values += low % 2**64
-            return values.view(dtype) if np.dtype(dtype).itemsize == 8 else values.astype(dtype)
+            return as_array(values + low % 2**64 if low else values, dtype)
         return native.adopted(_core.integers(self.bits, low, last, self.shape, dtype), None)
 
     def words(self) -> Values:
@@ -91,6 +93,11 @@ class Draw(NamedTuple):
 
     def permutation(self, count: int) -> Values:
         """Return the integers below `count`, shuffled."""
+        if count <= _SHORT_PERMUTATION:
+            # Sorting keys that end in their own positions is quicker than an indirect sort.
+            bits = (count - 1).bit_length()
+            keys = self.resized(count).words() << bits | hnp.arange(count, dtype=np.uint64)
+            return as_array(primitives.sort(keys) & (1 << bits) - 1, np.int64)
         return native.adopted(_core.permutation(self.bits, count), None)
 
     def at(self, positions: Values, *parameters: Values) -> list[Values]:
@@ -119,12 +126,30 @@ class Draw(NamedTuple):
         values[second] = if_false(self.resized(second.size), *self.at(second, *parameters))
         return values.reshape(self.shape)
 
+    def _first_accepted(self, propose: Sampler, *parameters: Values) -> Values:
+        """Where all elements have one distribution, any accepted candidate serves any of them.
+
+        A round draws enough spares that it is most likely the last.
+        """
+        parts = []
+        missing, rate = math.prod(self.shape), _USUAL_ACCEPTANCE
+        while missing:
+            count = int((missing + 4 * math.sqrt(missing)) / rate)
+            candidates, accepted = propose(self.resized(count), *parameters)
+            kept = candidates[accepted]
+            parts.append(kept[:missing])
+            missing -= parts[-1].size
+            rate = max(kept.size / count, 1 / _MOST_TRIES)
+        return (parts[0].copy() if len(parts) == 1 else hnp.concatenate(parts)).reshape(self.shape)
+
     def until_accepted(self, propose: Sampler, *parameters: Values) -> Values:
         """Sample by rejection. `propose` returns candidates, and whether each is accepted.
 
         Only the rejected elements are drawn again. Once they are few, each gets several candidates
         in a round and keeps the first that is accepted, which ends the rounds sooner.
         """
+        if not any(map(is_on_device, parameters)):
+            return self._first_accepted(propose, *parameters)
         candidates, accepted = propose(self, *parameters)
         values, pending = candidates.reshape(-1), positions_of(~accepted)
         while pending.size:

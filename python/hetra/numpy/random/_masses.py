@@ -19,6 +19,8 @@ _NEGLIGIBLE = 2.0**-64
 _STEPS_IN_A_ROUND = 8
 _LARGEST_TABULATED_MEAN = 1e4
 _CELLS_FOR_A_SUM = 16
+# Searching so few sums is quicker than a guide table, which waits for the device.
+_SHORT_TABLE = 128
 
 
 def _stirling_series(z: Values) -> Values:
@@ -56,7 +58,7 @@ def _invert(draw: Draw, sums: Values) -> Values:
     """Return, for each uniform number, how many of these running sums up to 1 it reaches."""
     u = draw.fraction().reshape(-1)
     cells = _CELLS_FOR_A_SUM << len(sums).bit_length()
-    if cells > u.size // 4:
+    if len(sums) <= _SHORT_TABLE or cells > u.size // 4:
         return primitives.searchsorted(sums, u, side="right").reshape(draw.shape)
     # Chen and Asau's guide table has the answer for each equal cell that no sum falls within.
     at_edges = primitives.searchsorted(sums, hnp.arange(cells + 1) / cells, side="right")
