@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include "array/access.hpp"
+#include "array/computation.hpp"
 #include "base/shape.hpp"
 #include "base/text.hpp"
 #include "engine/engine.hpp"
@@ -60,6 +62,22 @@ void symmetrise(const Array& half, std::span<const std::int64_t> axes, std::int6
   assign(term, (term + mirrored) * 0.5);
 }
 
+/// Multiplies in place, part by part, since a complex product would turn an infinity into NaN.
+void rescale(const Array& x, double factor, bool conjugates) {
+  Computation computation(x.queue(), x.shape());
+  expr::Graph& graph = computation.graph();
+  const expr::Value value = computation.read(x);
+  const auto scaled = [&](Op part, double by) {
+    return graph.apply(Op::multiply, graph.apply(part, x.dtype(), {value}), by);
+  };
+  if (!is_complex(x.dtype())) return computation.write(x, graph.apply(Op::multiply, value, factor));
+  computation.write(x, graph.add({.action = expr::Action::compose,
+                                  .type = x.dtype(),
+                                  .arity = 2,
+                                  .inputs = {scaled(Op::real, factor),
+                                             scaled(Op::imag, conjugates ? -factor : factor)}}));
+}
+
 /// Some axes that one plan transforms. The last is that of its `kind`.
 struct Step {
   FftKind kind;
@@ -88,7 +106,7 @@ class Transformer {
   }
 
   /// `divides_by_default` says whether the norm "backward" scales this transform.
-  Array run(bool divides_by_default) const {
+  Array run(bool divides_by_default, bool conjugates = false) const {
     if (axes_.empty()) return asarray(x_, {.dtype = complex_type(real_)}, Copy::always);
     double points = 1;
     for (const std::int64_t length : lengths_) points *= static_cast<double>(length);
@@ -108,7 +126,13 @@ class Transformer {
     }
     const bool halves = is_worth_halving();
     if (halves) all.kind = FftKind::from_real;
+    const double left = limits_.is_general ? 1 : std::exchange(all.scale, 1);
     const Array result = transformed(in_c_order(x_), all);
+    if (left != 1) {
+      rescale(result, left, conjugates);
+    } else if (conjugates) {
+      conj(result, {.out = &result});
+    }
     return asarray(in_c_order(halves ? completed(result, all.axes, lengths_.back()) : result),
                    {.queue = x_.queue(), .usm_kind = x_.usm_kind()});
   }
@@ -245,8 +269,6 @@ class Transformer {
         symmetrise(input, step.axes, step.lengths.back() / 2);
       submit(step, input, output);
     }
-    // As real numbers, since a complex product would turn an infinity into NaN.
-    if (step.scale != 1 && !limits_.is_general) view_as(flattened(output), real_) *= step.scale;
     return output;
   }
 
@@ -262,7 +284,7 @@ class Transformer {
                                      step.lengths.back(),
                                      element_count(shape.subspan(step.axes.back() + 1)),
                                      outer_lengths,
-                                     limits_.is_general ? step.scale : 1};
+                                     step.scale};
     use_arrays(queue_, {&input, &output},
                [&] { engine::engine_for(queue_).transform(queue_, plan); });
   }
@@ -320,7 +342,7 @@ Array hfftn(const Array& x, const FftOptions& options) {
   return Transformer(conj(x), options, FftKind::to_real).run(false);
 }
 Array ihfftn(const Array& x, const FftOptions& options) {
-  return conj(Transformer(x, options, FftKind::from_real).run(true));
+  return Transformer(x, options, FftKind::from_real).run(true, true);
 }
 
 Array fftfreq(std::int64_t n, double spacing, const ArrayOptions& options) {
