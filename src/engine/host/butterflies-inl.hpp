@@ -9,6 +9,7 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <numbers>
 
 #include "engine/host/fft_tables.hpp"
@@ -63,6 +64,36 @@ HWY_INLINE void four_points(Points a, Points b, Points c, Points d, Points* out,
   put(out[3 * step], plus_i(a - c, b - d));
 }
 
+/// `n % radix`, for an `n` below twice that.
+HWY_INLINE int wrapped(unsigned n, unsigned radix) {
+  return static_cast<int>(std::min(n, n - radix));
+}
+
+/// Results `k` and `radix - k` for `kCount` values of `k`, from the sums and differences in `x`.
+template <int kCount>
+HWY_INLINE void odd_results(const Points* x, int radix, const Point* roots, int k, Points* out,
+                            std::int64_t step) {
+  Points even[kCount];
+  Points odd[kCount];
+  int turns[kCount];
+  for (int i = 0; i < kCount; ++i) {
+    turns[i] = k + i;
+    put(even[i], mul_add(x[1], spread(roots[k + i].re), x[0]));
+    put(odd[i], x[radix - 1] * spread(roots[k + i].im));
+  }
+  for (int j = 2; 2 * j < radix; ++j) {
+    for (int i = 0; i < kCount; ++i) {
+      turns[i] = wrapped(turns[i] + k + i, radix);
+      put(even[i], mul_add(x[j], spread(roots[turns[i]].re), even[i]));
+      put(odd[i], mul_add(x[radix - j], spread(roots[turns[i]].im), odd[i]));
+    }
+  }
+  for (int i = 0; i < kCount; ++i) {
+    put(out[(k + i) * step], plus_i(even[i], odd[i]));
+    put(out[(radix - k - i) * step], minus_i(even[i], odd[i]));
+  }
+}
+
 /// Terms `j` and `radix - j` share their products.
 HWY_INLINE void odd_points(Points* x, int radix, const Point* roots, Points* out,
                            std::int64_t step) {
@@ -74,18 +105,9 @@ HWY_INLINE void odd_points(Points* x, int radix, const Point* roots, Points* out
     total = total + sum;
   }
   put(out[0], total);
-#pragma GCC unroll 3
-  for (int k = 1; 2 * k < radix; ++k) {
-    Points even = mul_add(x[1], spread(roots[k].re), x[0]);
-    Points odd = x[radix - 1] * spread(roots[k].im);
-    for (int j = 2, turn = k; 2 * j < radix; ++j) {
-      turn += turn + k < radix ? k : k - radix;
-      even = mul_add(x[j], spread(roots[turn].re), even);
-      odd = mul_add(x[radix - j], spread(roots[turn].im), odd);
-    }
-    put(out[k * step], plus_i(even, odd));
-    put(out[(radix - k) * step], minus_i(even, odd));
-  }
+  int k = 1;
+  for (; 2 * (k + 1) < radix; k += 2) odd_results<2>(x, radix, roots, k, out, step);
+  if (2 * k < radix) odd_results<1>(x, radix, roots, k, out, step);
 }
 
 /// A `kRadix` of 0 stands for any odd one.

@@ -89,9 +89,12 @@ HWY_INLINE Points exchanged(Points z, bool is_backward) {
 
 /// Adjacent columns share their cache lines, so several vectors of them are moved together.
 constexpr i64 kMostLines = 32;
-constexpr i64 kBufferBytes = 256 << 10;
-/// A strided access is prefetched so many points ahead.
-constexpr i64 kAhead = 8;
+/// The buffer's size for columns, and for rows.
+constexpr i64 kColumnBytes = 1100 << 10;
+constexpr i64 kRowBytes = 16 << 10;
+/// Columns are prefetched so many points ahead, and rows at least so many numbers.
+constexpr i64 kAhead = 4;
+constexpr i64 kLeastAhead = 256;
 
 /// Some lines of a pass, in groups that fill a vector. The last line fills up the last group.
 class Block {
@@ -142,7 +145,13 @@ class Block {
       for (i64 group = 0; group < groups; ++group) {
         T* own[kLanes];
         for (i64 lane = 0; lane < kLanes; ++lane) own[lane] = starts[group * kLanes + lane];
-        for (i64 k = 0; k < count; ++k) move(own, buffer + group * pitch, k, k * stride);
+        // The CPU's own prefetcher loses track of several short rows.
+        const T* next =
+            own[0] + (kLeastAhead / (kLanes * count * stride) + 1) * kLanes * lines.row_stride;
+        for (i64 k = 0; k < count; ++k, next += kLanes * stride) {
+          for (i64 lane = 0; lane < kLanes; lane += 4) hwy::Prefetch(next + lane * stride);
+          move(own, buffer + group * pitch, k, k * stride);
+        }
       }
       return;
     }
@@ -269,7 +278,7 @@ class Block {
 void run(const Pass& pass, i64 begin, i64 end) {
   const i64 group_bytes = (pass.stages.length + 1) * i64{sizeof(Points)};
   const bool has_columns = pass.source.columns > 1 || pass.target.columns > 1;
-  const i64 room = has_columns ? kBufferBytes + kBufferBytes / 8 : kBufferBytes / 16;
+  const i64 room = has_columns ? kColumnBytes : kRowBytes;
   const i64 groups = std::clamp<i64>(room / group_bytes, 1, kMostLines / kLanes);
   auto* const buffer = reinterpret_cast<Points*>(scratch<Pass>(groups * group_bytes));
   for (; begin < end; begin += groups * kLanes) {

@@ -42,8 +42,12 @@ Roots::Roots(std::int64_t n, int shift) : shift(shift) {
 }
 
 bool has_small_factors(std::int64_t n) {
-  for (const int radix : radices_of(n)) n /= radix;
-  return n == 1;
+  constexpr int kAlwaysQuicker = 127;
+  std::int64_t product = 1;
+  for (const int radix : radices_of(n)) {
+    if (radix <= kAlwaysQuicker || radix <= n / (radix / 2)) product *= radix;
+  }
+  return product == n;
 }
 
 std::int64_t fast_length(std::int64_t n) {

@@ -39,9 +39,10 @@ struct Roots {
   std::vector<Point> fine;
 };
 
-/// A length with a larger prime factor is transformed as a convolution.
-inline constexpr int kLargestRadix = 127;
+inline constexpr int kLargestRadix = 727;
 
+/// Whether stages are quicker than a convolution. A stage's cost grows with its prime radix, and a
+/// convolution's once it leaves the cache.
 bool has_small_factors(std::int64_t n);
 /// The least length from `n` on that has no prime factor above five.
 std::int64_t fast_length(std::int64_t n);

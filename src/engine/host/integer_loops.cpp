@@ -183,31 +183,45 @@ void raise_block(T* output, const T* a, const T* b, std::size_t count) {
   std::copy_n(powers, count, output);
 }
 
-/// Stein's algorithm, after one step of Euclid's has made the two alike in size.
-template <class T>
-T common_divisor(T x, T y) {
-  using Unsigned = std::make_unsigned_t<T>;
-  const auto first = static_cast<Unsigned>(op_abs<T>(x));
-  const auto second = static_cast<Unsigned>(op_abs<T>(y));
-  WrapsIn<T> a = std::min(first, second);
-  if (a == 0) return static_cast<T>(first | second);
-  WrapsIn<T> b = std::max(first, second) % a;
-  if (b == 0) return static_cast<T>(a);
-  const int twos = std::countr_zero(a | b);
-  a >>= std::countr_zero(a);
-  b >>= std::countr_zero(b);
-  while (a != b) {
-    const int zeros = std::countr_zero(a - b);
-    const WrapsIn<T> lesser = std::min(a, b);
-    a = (std::max(a, b) - lesser) >> zeros;
-    b = lesser;
+/// Euclid's algorithm on all pairs at once, in floating point. Remainders of either sign take the
+/// fewest steps. Returns false, and writes nothing, unless `Real` holds all operands with room.
+template <class Real, class T>
+bool try_euclid(T* output, const T* a, const T* b, std::size_t count) {
+  constexpr int kDigits = std::numeric_limits<Real>::digits - 2;
+  constexpr std::size_t kGroup = 64;
+  std::uint64_t bits = 0;
+  for (std::size_t i = 0; i < count; ++i)
+    bits |= static_cast<std::uint64_t>(op_abs<T>(a[i]) | op_abs<T>(b[i]));
+  if (bits >> kDigits != 0) return false;
+  for (std::size_t at = 0; at < count; at += kGroup) {
+    const std::size_t size = std::min(kGroup, count - at);
+    Real x[kGroup] = {};
+    Real y[kGroup] = {};
+    std::copy_n(a + at, size, x);
+    std::copy_n(b + at, size, y);
+    for (bool is_going = true; is_going;) {
+      hwy::MakeUnsigned<Real> pending = 0;
+      for (std::size_t i = 0; i < kGroup; ++i) {
+        const Real divisor = y[i] + (y[i] == 0 ? x[i] : 0);
+        y[i] = fabs(x[i] - rint(x[i] / (divisor + (divisor == 0 ? 1 : 0))) * divisor);
+        x[i] = divisor;
+        pending |= std::bit_cast<hwy::MakeUnsigned<Real>>(y[i]);
+      }
+      is_going = pending != 0;
+    }
+    for (std::size_t i = 0; i < size; ++i)
+      output[at + i] = static_cast<T>(static_cast<i64>(fabs(x[i])));
   }
-  return static_cast<T>(a << twos);
+  return true;
 }
 
 template <class T>
 void gcd_block(T* output, const T* a, const T* b, std::size_t count) {
-  for (std::size_t i = 0; i < count; ++i) output[i] = common_divisor(a[i], b[i]);
+  if (try_euclid<float>(output, a, b, count)) return;
+  if constexpr (sizeof(T) > 2) {
+    if (try_euclid<double>(output, a, b, count)) return;
+  }
+  run_general(Op::gcd, output, a, b, count);
 }
 
 template <class T, void (*Compute)(T*, const T*, const T*, std::size_t)>

@@ -15,6 +15,7 @@
 #include <hwy/foreach_target.h>
 
 #include "engine/host/complex-inl.hpp"
+#include "engine/host/erf-inl.hpp"
 #include "engine/host/remainders-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -101,7 +102,7 @@ void pack_loop(void* output, const void* a, const void* b, const void*, std::siz
   X(fmod, 2, kReal) X(remainder, 2, kReal) X(floor_divide, 2, kReal) X(floored_quotient, 2, kReal) \
   X(ldexp, 2, kReal) X(binary_exponent, 1, kReal) X(nextafter, 2, kReal)                          \
   X(abs, 1, kComplex) X(angle, 1, kComplex) X(sign, 1, kComplex) X(sqrt, 1, kComplex)             \
-  X(divide, 2, kComplex) X(reciprocal, 1, kComplex)
+  X(divide, 2, kComplex) X(reciprocal, 1, kComplex) X(erf, 1, kReal) X(ndtr, 1, kReal)
 // clang-format on
 
 #define HETRA_LOADS_1 load(a)

@@ -102,16 +102,22 @@ HWY_INLINE Partial<T> multiplied(Pack<T> x, int halves) {
   return {copysign(rounded(power), power.high), in_range | (x == 0)};
 }
 
+template <class T>
+HWY_INLINE Mask<T> is_small_exponent(Pack<T> y) {
+  return (rint(y + y) == y + y) & (abs(y) < kLargestSmallPower + 0.25);
+}
+
 /// The commonest exponents get straight code.
 template <class T>
-HWY_INLINE Partial<T> small_power(Pack<T> x, int halves) {
-  if (halves == 6) return multiplied(x, 6);
-  if (halves == 1) return {sqrt(x) + 0, x >= 0};
-  if (halves == 8) return multiplied(x, 8);
-  if (halves == -2) return {1 / x, everywhere<T>()};
-  if (halves == 4) return {x * x, everywhere<T>()};
-  if (halves == 0) return {1, everywhere<T>()};
-  return multiplied(x, halves);
+HWY_INLINE Partial<T> small_power(Pack<T> x, T y) {
+  if (y == 3) return multiplied(x, 6);
+  if (y == T{0.5}) return {sqrt(x) + 0, x >= 0};
+  if (y == -2) return multiplied(x, -4);
+  if (y == 4) return multiplied(x, 8);
+  if (y == -1) return {1 / x, everywhere<T>()};
+  if (y == 2) return {x * x, everywhere<T>()};
+  if (y == 0) return {1, everywhere<T>()};
+  return multiplied(x, static_cast<int>(2 * y));
 }
 
 /// Each lane's method follows from its own exponent, so no result depends on its neighbours.
@@ -123,7 +129,7 @@ HWY_NOINLINE void redo_small_powers(const Pack<T>& x, const Pack<T>& y, std::uin
   while (lanes != 0) {
     const T exponent = exponents[std::countr_zero(lanes)];
     Mask<T> same = y == exponent;
-    Partial<T> part = small_power(x, static_cast<int>(2 * exponent));
+    Partial<T> part = small_power(x, exponent);
     result = {select(same, part.value, result.value),
               (same & part.ordinary) | ((!same) & result.ordinary)};
     lanes &= ~lanes_of(same);
@@ -132,11 +138,9 @@ HWY_NOINLINE void redo_small_powers(const Pack<T>& x, const Pack<T>& y, std::uin
 
 template <class T>
 HWY_INLINE Partial<T> pow(Pack<T> x, Pack<T> y) {
-  Pack<T> halves = y + y;
-  Mask<T> is_small = (rint(halves) == halves) & (abs(halves) < 2 * kLargestSmallPower + 1);
-  if (const T first = hn::GetLane(halves.a); all(is_small & (halves == first))) {
-    return small_power(x, static_cast<int>(first));
-  }
+  const T first = hn::GetLane(y.a);
+  if (all(y == first) && (first == 3 || all(is_small_exponent(y)))) return small_power(x, first);
+  Mask<T> is_small = is_small_exponent(y);
   Partial<T> general = any_power(x, y);
   if (all(!is_small)) return general;
   Partial<T> result = general;

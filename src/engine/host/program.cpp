@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/arithmetic.hpp"
+#include "engine/host/choice_loops.hpp"
 #include "engine/host/scratch.hpp"
 
 namespace hetra::engine::host {
@@ -80,7 +81,12 @@ Program::Program(const expr::Graph& graph, const Tiling& tiling, std::span<const
     steps[value].is_line = false;
   }
   drop_unused();
-  for (std::size_t i = 0; i < nodes.size(); ++i) make_chain(i);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (steps[i].is_absorbed) continue;
+    make_chain(i);
+    join_choice(i);
+    skip_conversions(i);
+  }
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const Step& step = steps[i];
     if (step.is_absorbed || step.is_fixed) continue;
@@ -181,7 +187,7 @@ void Program::make_chain(std::size_t number) {
   const Node& node = graph.nodes()[number];
   const std::optional<Inner> own = as_inner(node);
   Step& step = steps[number];
-  if (!own || step.is_uniform || step.is_absorbed) return;
+  if (!own || step.is_uniform) return;
   const auto absorb = [&](Step& other, Inner inner, Outer outer, Value third) {
     other.is_absorbed = true;
     step.inputs = {other.inputs[0], other.inputs[1], third};
@@ -210,6 +216,49 @@ void Program::make_chain(std::size_t number) {
   if (steps[node.inputs[0]].is_uniform || steps[node.inputs[1]].is_uniform) {
     step.inputs[2] = node.inputs[0];
     step.chain = chain_for(node.type, *own, Outer::alone);
+  }
+}
+
+bool Program::can_absorb(Value value) const {
+  return steps[value].uses == 1 && !steps[value].is_uniform;
+}
+
+void Program::join_choice(std::size_t number) {
+  const Node& node = graph.nodes()[number];
+  const bool is_minimum = node.action == Action::apply && node.op == Op::minimum;
+  if (!is_minimum && node.action != Action::select) return;
+  const Node& first = graph.nodes()[node.inputs[0]];
+  if (first.action != Action::apply || graph.type_of(first.inputs[0]) != node.type ||
+      !can_absorb(node.inputs[0]))
+    return;
+  const std::size_t type = index_of(node.type);
+  Loop loop = nullptr;
+  if (is_minimum && first.op == Op::maximum) loop = choice_loops().clamp[type];
+  if (!is_minimum && first.op == Op::isnan) loop = choice_loops().if_nan[type];
+  if (!is_minimum && first.op == Op::isfinite) loop = choice_loops().if_finite[type];
+  if (loop == nullptr) return;
+  Step& step = steps[number];
+  steps[node.inputs[0]].is_absorbed = true;
+  step.loop = loop;
+  step.arity = 3;
+  step.inputs[0] = first.inputs[0];
+  if (is_minimum) step.inputs = {first.inputs[0], first.inputs[1], node.inputs[1]};
+}
+
+void Program::skip_conversions(std::size_t number) {
+  const Node& node = graph.nodes()[number];
+  const Loop logic = node.action == Action::apply && node.type == DType::boolean
+                         ? choice_loops().on_bytes[static_cast<std::size_t>(node.op)]
+                         : nullptr;
+  const std::size_t masks = logic != nullptr ? node.arity : node.action == Action::select ? 1 : 0;
+  for (std::size_t k = 0; k < masks; ++k) {
+    const Node& input = graph.nodes()[node.inputs[k]];
+    if (input.action != Action::cast || size_of(graph.type_of(input.inputs[0])) != 1 ||
+        !can_absorb(node.inputs[k]))
+      continue;
+    steps[node.inputs[k]].is_absorbed = true;
+    steps[number].inputs[k] = input.inputs[0];
+    if (logic != nullptr) steps[number].loop = logic;
   }
 }
 

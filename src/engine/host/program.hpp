@@ -85,6 +85,12 @@ class Program : Immovable {
   bool has_long_rows(std::size_t slot) const;
   void pitch_loads(std::span<const expr::Value> kept);
   void place_output();
+  /// Gives a clip, or a choice by a test of one value, a single step.
+  void join_choice(std::size_t number);
+  /// Lets logic and choices read bools as they lie in memory.
+  void skip_conversions(std::size_t number);
+  /// Whether this value is computed for each element, and for one user alone.
+  bool can_absorb(expr::Value value) const;
   void assign_buffers();
 };
 

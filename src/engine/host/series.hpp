@@ -59,6 +59,8 @@ constexpr long double atan(int i) { return alternating(i + 1) / (2 * i + 3); }
 constexpr long double asin(int i) {
   return alternating(i + 1) * binomial(-0.5L, i + 1) / (2 * i + 3);
 }
+/// Of `erf(x)` over its slope at zero, from x ** 5 on.
+constexpr long double erf(int i) { return alternating(i) * inverse_factorial(i + 2) / (2 * i + 5); }
 /// Of 1 + x.
 constexpr long double inverse_cbrt(int i) { return binomial(-1.0L / 3, i); }
 
@@ -86,6 +88,8 @@ template <class T>
 constexpr Constant<T> kHalfPi{0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54, -0x1.f1976b7ed8fbcp-110};
 template <class T>
 constexpr Constant<T> kThird{0x1.5555555555555p-2, 0x1.5555555555555p-56};
+template <class T>
+constexpr Constant<T> kErfSlope{0x1.20dd750429b6dp+0, 0x1.1ae3a914fed80p-56};
 // NOLINTEND(modernize-use-std-numbers)
 
 }  // namespace hetra::engine::host::series

@@ -77,7 +77,7 @@ def signal_for(name, shape, real):
 
 # Each radix; then two passes, convolutions in one pass and in two, and a workspace from the pool.
 HOST_LENGTHS = [*range(1, 37), 49, 121, 127, 128, 254, 360, 512, 2048, 4096]
-HOST_LENGTHS += [4100, 6561, 8192, 16_384, 131, 262, 2053, 4106, 70_000, 140_000, 65_539]
+HOST_LENGTHS += [4100, 6561, 8192, 16_384, 131, 262, 2053, 4106, 70_000, 140_000, 65_539, 65_535]
 
 
 @pytest.mark.parametrize("real", ["f4", "f8"])

@@ -121,3 +121,22 @@ def test_integer_loops_at_each_size_of_operand(name, dtype):
             y = y & info.max if name == "power" else y
             actual = getattr(hnp, name)(*(hnp.asarray(z, device="host") for z in (x, y)))
             np.testing.assert_array_equal(np.asarray(actual), getattr(np, name)(x, y), strict=True)
+
+
+@pytest.mark.parametrize("dtype", [*REALS, "i1", "u4", "i8"])
+def test_choices_that_share_a_loop(dtype):
+    rng = np.random.default_rng(0)
+    hosts = [random_values(rng, np.dtype(dtype), (20_001,)) for _ in range(3)]
+    stray = rng.integers(0, 3, (2, 20_001), np.uint8) * np.uint8(66)
+
+    def choices(xp, x, y, z, bytes_):
+        p, q = (bytes_[0].view(bool), bytes_[1].view(bool)) if xp is hnp else bytes_ != 0
+        yield from (xp.clip(x, y, z), xp.clip(x, 1, 5), xp.minimum(xp.maximum(x, 2), z))
+        yield from (xp.where(xp.isnan(x), 0, y), xp.where(xp.isfinite(x), x, z), xp.where(p, x, y))
+        yield from (p & q, p | q, p ^ q, ~p, xp.logical_xor(p, x > y), p & p)
+
+    arrays = [hnp.asarray(x, device="host") for x in (*hosts, stray)]
+    for actual, expected in zip(choices(hnp, *arrays), choices(np, *hosts, stray), strict=True):
+        values = np.asarray(actual)
+        np.testing.assert_array_equal(values, expected, strict=True)
+        assert values.dtype != bool or values.view(np.uint8).max() == 1
