@@ -1,4 +1,4 @@
-// Division, powers and common divisors of integers, whose scalar bodies do not vectorise. All are
+// Division, powers, common divisors and random bits, whose scalar bodies vectorise badly. All are
 // exact, so a loop may choose its method for a whole block.
 
 #include <algorithm>
@@ -224,6 +224,75 @@ void gcd_block(T* output, const T* a, const T* b, std::size_t count) {
   run_general(Op::gcd, output, a, b, count);
 }
 
+#if HWY_TARGET != HWY_SCALAR
+/// Threefry's rounds are one chain of dependent instructions, so several vectors take them abreast.
+class Threefry {
+ public:
+  using Tag = hn::ScalableTag<std::uint32_t>;
+  static constexpr std::size_t kVectors = 4;
+  static constexpr std::size_t kCount = kVectors * hn::MaxLanes(Tag());
+
+  /// `op_threefry` of `kCount` counters.
+  HWY_INLINE void run(std::uint64_t* output, const std::uint64_t* counters, std::uint64_t key) {
+    const auto a = static_cast<std::uint32_t>(key);
+    const auto b = static_cast<std::uint32_t>(key >> 32);
+    const std::uint32_t c = a ^ b ^ 0x1BD11BDAU;
+    for (std::size_t i = 0; i < kVectors; ++i) {
+      hn::LoadInterleaved2(Tag(),
+                           reinterpret_cast<const std::uint32_t*>(counters + i * hn::Lanes(Tag())),
+                           first_[i], second_[i]);
+    }
+    mix<>(a, b);
+    mix<13, 15, 26, 6>(b, c + 1);
+    mix<17, 29, 16, 24>(c, a + 2);
+    mix<13, 15, 26, 6>(a, b + 3);
+    mix<17, 29, 16, 24>(b, c + 4);
+    mix<13, 15, 26, 6>(c, a + 5);
+    for (std::size_t i = 0; i < kVectors; ++i) {
+      hn::StoreInterleaved2(first_[i], second_[i], Tag(),
+                            reinterpret_cast<std::uint32_t*>(output + i * hn::Lanes(Tag())));
+    }
+  }
+
+ private:
+  template <int kRotation>
+  HWY_INLINE void round() {
+    for (std::size_t i = 0; i < kVectors; ++i) {
+      first_[i] = hn::Add(first_[i], second_[i]);
+      second_[i] = hn::Xor(hn::RotateRight<32 - kRotation>(second_[i]), first_[i]);
+    }
+  }
+
+  /// Some rounds, and then two words of the key.
+  template <int... kRotations>
+  HWY_INLINE void mix(std::uint32_t first, std::uint32_t second) {
+    (round<kRotations>(), ...);
+    for (std::size_t i = 0; i < kVectors; ++i) {
+      first_[i] = hn::Add(first_[i], hn::Set(Tag(), first));
+      second_[i] = hn::Add(second_[i], hn::Set(Tag(), second));
+    }
+  }
+
+  hn::Vec<Tag> first_[kVectors];
+  hn::Vec<Tag> second_[kVectors];
+};
+#endif
+
+void random_block(std::uint64_t* output, const std::uint64_t* a, const std::uint64_t* b,
+                  std::size_t count) {
+  std::size_t done = 0;
+#if HWY_TARGET != HWY_SCALAR
+  if (is_one_number(b, count)) {
+    for (const std::uint64_t key = b[0]; done + Threefry::kCount <= count;
+         done += Threefry::kCount) {
+      Threefry threefry;
+      threefry.run(output + done, a + done, key);
+    }
+  }
+#endif
+  run_general(Op::threefry, output + done, a + done, b + done, count - done);
+}
+
 template <class T, void (*Compute)(T*, const T*, const T*, std::size_t)>
 void by_blocks(void* output, const void* a, const void* b, const void*, std::size_t count) {
   for (std::size_t at = 0; at < count; at += kBlock<T>) {
@@ -248,6 +317,8 @@ void list_integer_loops(OpLoops& loops) {
       set(Op::gcd, by_blocks<T, gcd_block<T>>);
     }
   });
+  loops.apply[static_cast<std::size_t>(Op::threefry)][index_of(DType::uint64)] =
+      by_blocks<std::uint64_t, random_block>;
 }
 
 }  // namespace hetra::engine::host::HWY_NAMESPACE

@@ -5,6 +5,7 @@ import pytest
 
 import hetra.numpy as hnp
 import hetra.tensor as ht
+from hetra.numpy._base.native import apply
 from support import random_values
 
 REALS = ["f4", "f8"]
@@ -140,3 +141,13 @@ def test_choices_that_share_a_loop(dtype):
         values = np.asarray(actual)
         np.testing.assert_array_equal(values, expected, strict=True)
         assert values.dtype != bool or values.view(np.uint8).max() == 1
+
+
+def test_random_bits_are_the_same_with_one_key_and_with_many():
+    counters = hnp.asarray(np.random.default_rng(0).integers(0, 2**64, 1111, "u8"), device="host")
+    keys = hnp.full_like(counters, 0x0123456789ABCDEF)
+    keys[::7] = 1
+    alike = np.asarray(
+        apply("threefry", counters, 0x0123456789ABCDEF) == apply("threefry", counters, keys)
+    )
+    assert np.array_equal(alike, np.arange(1111) % 7 != 0)
