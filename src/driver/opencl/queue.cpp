@@ -151,7 +151,10 @@ class OpenClQueue final : public Queue {
                     std::vector<HostBuffer>& buffers) const {
     using enum Argument::Form;
     cl_int result = CL_SUCCESS;
-    if (argument.form == pointer) {
+    if (argument.form == pointer && argument.address() == nullptr) {
+      // NVIDIA's driver takes a null SVM pointer, but then refuses the launch.
+      result = api().clSetKernelArg(kernel, index, sizeof(cl_mem), nullptr);
+    } else if (argument.form == pointer) {
       result = usm_.set_argument(kernel, index, argument.address());
     } else if (argument.form == host_memory) {
       cl_mem buffer = wrap(argument, buffers);
