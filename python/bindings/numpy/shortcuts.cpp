@@ -8,6 +8,7 @@
 #include "hetra/manipulation.hpp"
 #include "hetra/products.hpp"
 #include "hetra/reductions.hpp"
+#include "hetra/statistics.hpp"
 
 namespace hetra::python::numpy {
 namespace {
@@ -51,6 +52,11 @@ template <auto kSearch>
 nb::object search(const Dispatcher& self, const Call& call) {
   const auto given = call.match({"a", "axis", "keepdims"}, 2);
   return given && !PyTuple_Check((*given)[1].ptr()) ? reduction<kSearch>(self, call) : nb::object();
+}
+
+/// Until they are read, the two are pending, and so are found in one pass.
+Array peak_to_peak(const Array& x, const ReduceOptions& options) {
+  return max(x, options) - min(x, options);
 }
 
 /// `var` or `stddev`.
@@ -320,6 +326,7 @@ constexpr auto kShortcuts = std::to_array<Named<Shortcut>>({
     {"max", reduction<max>},
     {"mean", reduction<mean>},
     {"min", reduction<min>},
+    {"nansum", reduction<nansum, MaybeType>},
     {"ndarray.__array_ufunc__", answer_numpys_ufunc},
     {"ndarray.astype", astype},
     {"ndarray.clip", clip_between},
@@ -328,6 +335,7 @@ constexpr auto kShortcuts = std::to_array<Named<Shortcut>>({
     {"ones_like", create_like<ones_like>},
     {"outer", outer},
     {"prod", reduction<prod, MaybeType>},
+    {"ptp", reduction<peak_to_peak>},
     {"repeat", repeat_evenly},
     {"roll", roll_once},
     {"stack", join<stack>},

@@ -16,7 +16,7 @@ using expr::Value;
 
 constexpr std::int64_t kLine = sizeof(CacheLine);
 constexpr std::int64_t kTileBytes = 4096;
-constexpr std::int64_t kLeastPitchedRowBytes = 448;
+constexpr std::int64_t kLeastPitchedRowBytes = 192;
 constexpr std::int64_t kMostDirectRows = 4;
 
 std::optional<Inner> as_inner(const Node& node) {

@@ -27,6 +27,8 @@ constexpr std::int64_t kRun = 16;
 
 /// Shorter rows are gathered, several to a tile.
 constexpr std::int64_t kLeastDirectColumnBytes = 256;
+/// Likewise for rows that are reduced along their length, and have gaps between them.
+constexpr std::int64_t kLeastDirectRowBytes = 512;
 
 /// The bools that a sum along rows would first widen, if it has any.
 std::optional<expr::Value> counted_by(const Reduction& reduction, const expr::Graph& graph,
@@ -95,6 +97,9 @@ class Loops {
 
   std::span<const expr::Value> values() const { return values_; }
   std::int64_t state_size() const { return state_size_; }
+  bool gives_positions() const {
+    return std::ranges::any_of(reductions_, expr::gives_position, &Reduction::reducer);
+  }
 
   void start(States states, std::int64_t count) const {
     for (const Member& one : members_) one.loop->start(one.within(states), count);
@@ -110,6 +115,10 @@ class Loops {
       members_[i].fold(members_[i].within(states), evaluator.values(values_[i]), rows, columns,
                        position);
     }
+  }
+  /// For reductions that all take the same `values`, as is `accumulate_columns`.
+  void fold_row(States state, const void* values, std::int64_t count) const {
+    for (const Member& one : members_) one.fold(one.within(state), values, 1, count, 0);
   }
   void accumulate(States states, const Evaluator& evaluator, std::int64_t rows,
                   std::int64_t columns, std::int64_t position) const {
@@ -166,8 +175,12 @@ class Reducer {
                    ((direct_ != nullptr ? 1 : graph.cost()) + std::ssize(reductions))) {}
 
   void run() {
-    if (!plan_.reduces_last) {
+    if (has_narrow_blocks()) {
+      reduce_narrow_blocks();
+    } else if (!plan_.reduces_last) {
       reduce_columns();
+    } else if (has_spaced_rows()) {
+      reduce_spaced_rows();
     } else if (tiling_.size() > plan_.results) {
       reduce_long_rows();
     } else {
@@ -188,6 +201,72 @@ class Reducer {
         loop_.finish(evaluator.tile().position / plan_.length, states, rows);
       }
     });
+  }
+
+  /// Whether each result is of one run of memory, with gaps between them that are worth leaving.
+  bool has_spaced_rows() const {
+    return direct_ != nullptr && plan_.reduces_last && tiling_.box().size() == 2 &&
+           tiling_.box()[1] == plan_.length && !tiling_.is_contiguous(direct_->slot) &&
+           plan_.length * size_of(direct_->type) >= kLeastDirectRowBytes;
+  }
+
+  void reduce_spaced_rows() const {
+    const std::int64_t pitch =
+        plan_.space.stride(direct_->slot, plan_.space.rank() - 2) * size_of(direct_->type);
+    for_ranges(queue_, tiling_.size(), tile_cost_, [&](std::int64_t begin, std::int64_t end) {
+      const States states = scratch_states(tiling_.box()[0]);
+      Tile tile;
+      for (std::int64_t number = begin; number < end; ++number) {
+        tiling_.locate(number, tile);
+        for (std::int64_t row = 0; row < tile.extents[0]; ++row) {
+          loop_.fold_row(states + row, address_in(tile) + row * pitch, plan_.length);
+        }
+        loop_.finish(tile.position / plan_.length, states, tile.extents[0]);
+      }
+    });
+  }
+
+  /// Whether the values are many blocks without gaps, each reduced down its few columns, as for the
+  /// middle axis of an array of shape (paths, steps, 3).
+  bool has_narrow_blocks() const {
+    const std::int64_t columns = plan_.space.extents().back();
+    return direct_ != nullptr && !plan_.reduces_last && plan_.outer_rank == 1 &&
+           !is_direct_by_columns(plan_, direct_) && !loop_.gives_positions() &&
+           plan_.space.stride(direct_->slot, 0) == columns &&
+           plan_.results >= kLeastSegments / 2 * columns && plan_.length >= kRun &&
+           plan_.length * columns * size_of(direct_->type) <= kSegmentBytes;
+  }
+
+  /// Takes several of a block's rows as one, and merges those parts at the end.
+  void reduce_narrow_blocks() const {
+    const std::int64_t size = size_of(direct_->type);
+    const std::int64_t columns = plan_.space.extents().back();
+    const std::int64_t parts =
+        std::max(ceil_div(plan_.length, 4 * kRun), std::min(kRun / columns, plan_.length / 4));
+    const std::int64_t width = parts * columns;
+    const std::int64_t rows = plan_.length / parts;
+    const Tiling firsts = Tiling::runs(plan_.space, columns);
+    for_ranges(queue_, plan_.results / columns, 2 * plan_.length * columns * size,
+               [&](std::int64_t begin, std::int64_t end) {
+                 const States states = scratch_states(width);
+                 Tile tile;
+                 for (std::int64_t block = begin; block < end; ++block) {
+                   firsts.locate(block, tile);
+                   const std::byte* const values = address_in(tile);
+                   loop_.start(states, width);
+                   loop_.accumulate_columns(states, values, rows, width, width, 0);
+                   loop_.accumulate_columns(states, values + rows * width * size, 1,
+                                            plan_.length % parts * columns, 0, 0);
+                   merge_rows(states, parts, columns);
+                   loop_.finish(tile.position, states, columns);
+                 }
+               });
+  }
+
+  /// Of the tile's first element in the direct load.
+  const std::byte* address_in(const Tile& tile) const {
+    return plan_.space.streams()[direct_->slot].base +
+           (tile.offsets[direct_->slot] + direct_->shift) * size_of(direct_->type);
   }
 
   /// Each row is several tiles.
@@ -214,16 +293,18 @@ class Reducer {
   void reduce_columns() {
     const std::int64_t strips = std::max<std::int64_t>(tiling_.size() / plan_.length, 1);
     const std::int64_t capacity = tiling_.capacity();
+    // Rows that are read where they lie are merged pairwise in fours first.
+    const std::int64_t run_tiles = is_direct_by_columns(plan_, direct_) ? 4 * kRun : kRun;
     const bool has_few_tiles = tiling_.size() < kLeastSegments * kRun * kRun;
     by_segments(
         strips, tiling_.size() / strips, kRun * (has_few_tiles ? kRun / 4 : kRun),
         [&](Evaluator& evaluator, std::int64_t strip, std::int64_t begin, std::int64_t end) {
           const States total = scratch_states(2 * capacity);
-          for (std::int64_t first = begin; first < end; first += kRun) {
+          for (std::int64_t first = begin; first < end; first += run_tiles) {
             const States run = first == begin ? total : total + capacity;
             loop_.start(run, capacity);
             accumulate_run(run, evaluator, first * strips + strip, strips,
-                           std::min(kRun, end - first));
+                           std::min(run_tiles, end - first));
             if (first != begin) loop_.merge(total, run, capacity);
           }
           const std::int64_t columns = std::min(evaluator.tile().count, plan_.results);

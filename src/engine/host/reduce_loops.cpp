@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <optional>
 
 #include "engine/host/loops.hpp"
@@ -15,7 +16,6 @@
 
 // Keeps a short loop whole until it has been vectorised; unrolled first, it would stay scalar.
 #define HETRA_LANEWISE _Pragma("GCC unroll 4")
-#define HETRA_ONE_VECTOR _Pragma("GCC unroll 2")
 
 HWY_BEFORE_NAMESPACE();
 namespace hetra::engine::host::HWY_NAMESPACE {
@@ -283,14 +283,17 @@ struct Reducing {
       T partials[kBatch * kMediumLanes];
       for (i64 row = 0; row < count; ++row) {
         const T* line = values + (first + row) * columns;
-        T lanes[kMediumLanes];
-        HETRA_ONE_VECTOR
-        for (i64 i = 0; i < kMediumLanes; ++i) lanes[i] = Lift(line[i], 0);
+        // An array here would pass through memory in halves, and stall the load that follows.
+        using Vector [[gnu::vector_size(32)]] = T;
+        Vector lanes;
+        std::memcpy(&lanes, line, sizeof lanes);
+        for (i64 i = 0; i < kMediumLanes; ++i) lanes[i] = Lift(lanes[i], 0);
         for (i64 at = kMediumLanes; at < whole; at += kMediumLanes) {
-          HETRA_ONE_VECTOR
-          for (i64 i = 0; i < kMediumLanes; ++i) lanes[i] = Merge(lanes[i], Lift(line[at + i], 0));
+          Vector next;
+          std::memcpy(&next, line + at, sizeof next);
+          for (i64 i = 0; i < kMediumLanes; ++i) lanes[i] = Merge(lanes[i], Lift(next[i], 0));
         }
-        std::copy_n(lanes, kMediumLanes, partials + row * kMediumLanes);
+        std::memcpy(partials + row * kMediumLanes, &lanes, sizeof lanes);
       }
       for (i64 width = kMediumLanes / 2; width > 0; width /= 2) {
         HETRA_INDEPENDENT
@@ -311,15 +314,15 @@ struct Reducing {
   /// Takes short rows a column at a time, so that costly merges are done in vectors.
   static HWY_INLINE void fold_by_columns(States output, const T* values, i64 rows, i64 columns,
                                          i64 position) {
-    constexpr i64 kBatch = 128;
-    T column[kBatch];
+    constexpr i64 kBatch = 512 / sizeof(T);
+    T transposed[kLongRow * kBatch];
     start(output, rows);
     for (i64 first = 0; first < rows; first += kBatch) {
       const i64 count = std::min(kBatch, rows - first);
-      for (i64 at = 0; at < columns; ++at) {
-        for (i64 i = 0; i < count; ++i) column[i] = values[(first + i) * columns + at];
-        accumulate(output + first, column, 1, count, position + at);
-      }
+      move_loops().copy[size_class(dtype_of<T>())](
+          {transposed, kBatch, 1}, {const_cast<T*>(values) + first * columns, 1, columns}, columns,
+          count);
+      accumulate_columns(output + first, transposed, columns, count, kBatch, position);
     }
   }
 
@@ -378,19 +381,29 @@ struct Reducing {
     }
   }
 
+  static HWY_INLINE State state_of(T a, T b, T c, T d) {
+    if constexpr (std::is_same_v<State, Moments<T>>) {
+      // Merging would take three divisions.
+      const T mean = a + ((b - a) + ((c - a) + (d - a))) * T(0.25);
+      const auto square = [&](T x) { return (x - mean) * (x - mean); };
+      return moments<T>(4, mean, (square(a) + square(b)) + (square(c) + square(d)));
+    } else {
+      return Merge(Merge(Lift(a, 0), Lift(b, 0)), Merge(Lift(c, 0), Lift(d, 0)));
+    }
+  }
+
   static void accumulate_columns(States output, const void* input, i64 rows, i64 columns,
                                  i64 row_stride, i64 position) {
     const auto* values = static_cast<const T*>(input);
     i64 row = 0;
-    if constexpr (std::is_same_v<State, T>) {
+    if constexpr (!std::is_same_v<State, Ranked<T>>) {
       // Four rows at a time spare three reads and writes of the states.
-      const Fields<T> states(output);
+      const Fields<State> states(output);
       for (; row + 4 <= rows; row += 4) {
-        const auto at = [&](i64 k, i64 i) { return Lift(values[(row + k) * row_stride + i], 0); };
+        const auto at = [&](i64 k, i64 i) { return values[(row + k) * row_stride + i]; };
         HETRA_INDEPENDENT
         for (i64 i = 0; i < columns; ++i) {
-          const T four = Merge(Merge(at(0, i), at(1, i)), Merge(at(2, i), at(3, i)));
-          states.set(i, Merge(states.get(i), four));
+          states.set(i, Merge(states.get(i), state_of(at(0, i), at(1, i), at(2, i), at(3, i))));
         }
       }
     }

@@ -33,6 +33,14 @@ def test_rows_and_columns_of_each_length(name, dtype, queue):
                 check(lambda np, x, f=view, i=axis: getattr(np, name)(f(x), i), data, queue)
 
 
+@pytest.mark.host_and_gpus
+@pytest.mark.parametrize("shape", [(17, 90, 3), (40, 1500, 2), (16, 9000, 7), (2, 9, 41, 30)])
+def test_the_middle_axis_of_narrow_blocks(shape, queue):
+    data = whole_numbers(shape, "f4")
+    check(lambda np, x: (x.sum(-2), x[::-1].max(-2), x.argmin(-2)), data, queue)
+    check(lambda np, x: x.var(-2), data.astype("f8"), queue, rtol=1e-12)
+
+
 @pytest.mark.parametrize("dtype", ["f2", "f4", "c8"])
 @pytest.mark.parametrize("name", ["max", "argmin", "nanmax", "nanmin", "nansum"])
 def test_nan_and_infinity_in_any_place(name, dtype, quick_queue):
@@ -75,7 +83,7 @@ def test_long_rows_with_gaps_between_them(dtype, queue):
         y[:2, :-3] = x[-2:, 3:]
         return y, np.diff(x), x[:, 1:] != x[::-1, :-1], (x[:, 1:] - x[:, :-1]).max(0)
 
-    for length in (57, 58, 59, 200, 451, 600):
+    for length in (25, 26, 27, 195, 600):
         check(stencil, whole_numbers((90, length), dtype), queue)
 
 

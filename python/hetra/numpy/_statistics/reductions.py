@@ -7,7 +7,6 @@ import numpy as np
 
 import hetra.numpy as hnp
 from hetra import _core
-from hetra.numpy._array.ndarray import ndarray
 from hetra.numpy._base import native
 from hetra.numpy._base.arguments import as_any_array, as_array
 from hetra.numpy._base.dispatch import implements
@@ -82,11 +81,6 @@ def nansum(
     initial: Any = NO_VALUE,
     where: Any = NO_VALUE,
 ) -> Result:
-    is_bare = dtype is out is None and initial is where is NO_VALUE
-    if is_bare and type(a) is ndarray and a.ndim:
-        return native.as_result(
-            _core.nansum(a, reduced_axes(a, axis), is_set(keepdims), None, None)
-        )
     x = with_nan_as(as_any_array(a), 0)
     return reduce(hnp.add, x, axis, dtype, out, keepdims, initial, where)
 
@@ -169,12 +163,6 @@ amax, amin = max, min
 @implements(np.ptp)
 def ptp(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = NO_VALUE) -> Result:
     x, keepdims = as_any_array(a), is_set(keepdims)
-    if type(x) is ndarray and x.ndim and x.size:  # As arrays, the two are found in one pass.
-        axes = reduced_axes(x, axis)
-        ends = (
-            native.adopted(find(x, axes, keepdims, None), None) for find in (_core.max, _core.min)
-        )
-        return hnp.subtract(*ends, out=out)
     return hnp.subtract(max(x, axis, keepdims=keepdims), min(x, axis, keepdims=keepdims), out=out)
 
 
