@@ -51,7 +51,8 @@ constexpr Implementation kHostInTurn{
 
 constexpr Implementation kGenerated{
     .engine = {codegen::map, codegen::reduce, codegen::scatter_reduce, codegen::scan, codegen::sort,
-               codegen::compact, codegen::matmul, codegen::solve_small, codegen::transform},
+               codegen::compact, codegen::matmul, codegen::solve_small, codegen::transform, nullptr,
+               codegen::take},
     .limits = codegen::limits,
     .transform_limits = {.is_general = true}};
 

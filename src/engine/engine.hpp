@@ -77,7 +77,7 @@ struct Engine {
   Transform* transform = nullptr;
   /// Only where `can_solve`.
   Solve* solve = nullptr;
-  /// Only where `Limits::takes_runs`.
+  /// Unless `Limits::takes_runs`, only to merge into one layer whose offsets fit int32.
   Take* take = nullptr;
 };
 
@@ -106,7 +106,7 @@ struct Limits {
   double storing_cost = 24;
   /// Whether it runs a plan that is `in_order`.
   bool keeps_order = false;
-  /// Whether it has `take`, being quicker at that than at a graph that finds each element.
+  /// Whether `take` does all its work, and sooner than a graph that finds each element.
   bool takes_runs = false;
 };
 Limits limits_of(const Queue& queue);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Checks on arrays of integers. Each waits for the queue, unless it has seen the same array before
+// Checks on indices and bins. Each waits for the queue, unless it has seen the same array before
 // and nothing can have written to its memory since.
 
 #include <cstdint>
@@ -19,5 +19,8 @@ HETRA_API bool are_within(const Array& indices, std::int64_t start, std::int64_t
 /// Whether indices within an axis of `extent` name each place once at most. Finding that out pays
 /// only for an array that is used again, so the first answer is always false.
 bool are_known_distinct(const Array& indices, std::int64_t extent);
+
+/// Whether no element of a vector is less than the one before.
+HETRA_API bool never_falls(const Array& x);
 
 }  // namespace hetra

@@ -113,6 +113,7 @@ void bind_indexing(nb::module_& module, ArrayClass& array) {
                {"x", "indices", "values", "axis", "mode"});
   def_function(module, "farthest_from", farthest_from, {"indices", "start"});
   def_function(module, "are_within", are_within, {"indices", "start", "stop"});
+  def_function(module, "never_falls", never_falls, {"x"});
   array.def("__getitem__", get_item, kInterruptible)
       .def("__setitem__", set_item, kInterruptible)
       .def("__len__", length)

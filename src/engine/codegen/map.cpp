@@ -16,6 +16,10 @@ constexpr std::int64_t kBlockItems = 8;
 /// Enough to keep 16 bytes of float32 in flight per work-item when they cannot be packed.
 constexpr std::int64_t kUnpackedDepth = 4;
 constexpr std::int64_t kMaxWidth = 16;
+/// A shorter row has too few work-items for their accesses to fill sectors. If an input is
+/// transposed, blocks do better from the second length on.
+constexpr std::int64_t kLeastCoalesced = 32;
+constexpr std::int64_t kLeastForBlocks = 8;
 
 }  // namespace
 
@@ -28,18 +32,22 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
                         is_long ? 1 : kMaxWidth);
   const std::int64_t depth = variant.width == 1 && !is_long ? kUnpackedDepth : 1;
   const std::int64_t columns = space.extents()[last];
-  const std::int64_t items_per_row = ceil_div(columns, variant.width * depth);
+  const bool across_rows =
+      depth > 1 && last > 0 && columns < (plan.transposed ? kLeastForBlocks : kLeastCoalesced);
+  const std::int64_t items_per_row =
+      across_rows ? columns : ceil_div(columns, variant.width * depth);
   const std::int64_t all_rows = element_count(std::span(space.extents()).first(last));
 
   // The rows of one matrix.
   const std::int64_t rows = last > 0 ? space.extents()[last - 1] : 1;
-  const bool in_blocks =
-      plan.transposed && rows >= kBlockRows / 2 && variant.group_size == kBlockRows * kBlockItems;
+  const bool in_blocks = plan.transposed && !across_rows && rows >= kBlockRows / 2 &&
+                         variant.group_size == kBlockRows * kBlockItems;
   if (in_blocks && depth == kUnpackedDepth && try_map_tiles(queue, graph, space, variant)) return;
   const std::int64_t blocks_across = ceil_div(items_per_row, kBlockItems);
   const std::int64_t blocks_down = ceil_div(rows, kBlockRows);
   const std::int64_t groups = in_blocks ? all_rows / rows * blocks_down * blocks_across
-                                        : ceil_div(all_rows * items_per_row, variant.group_size);
+                                        : ceil_div(all_rows * items_per_row,
+                                                   variant.group_size * (across_rows ? depth : 1));
   const std::size_t outer_rank = in_blocks ? last - 1 : last;
 
   const auto list = [&](Parameters& parameters) {
@@ -62,6 +70,7 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
     return {{"width", variant.width},
             {"depth", depth},
             {"in_blocks", in_blocks},
+            {"across_rows", across_rows},
             {"is_one_row", last == 0},
             {"zero_offsets", emit.zero_offsets()},
             {"step_down_rows", in_blocks ? emit.step(last - 1) : ""},
@@ -72,8 +81,8 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
             {"compute", emit.compute()},
             {"store", emit.store()}};
   };
-  launch(queue, "map.cl", variant.key(KernelKind::map, graph, {in_blocks}), variant, groups, list,
-         fill);
+  launch(queue, "map.cl", variant.key(KernelKind::map, graph, {in_blocks, across_rows}), variant,
+         groups, list, fill);
 }
 
 }  // namespace hetra::engine::codegen

@@ -12,6 +12,7 @@ ScatterReduce scatter_reduce;
 Scan scan;
 Sort sort;
 Compact compact;
+Take take;
 Product matmul;
 Transform transform;
 SolveSmall solve_small;

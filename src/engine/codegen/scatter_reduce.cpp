@@ -18,6 +18,7 @@
 #include "engine/codegen/emitter.hpp"
 #include "engine/codegen/launch.hpp"
 #include "engine/codegen/primitives.hpp"
+#include "engine/codegen/segments.hpp"
 #include "engine/codegen/zeroed.hpp"
 #include "expr/ops.hpp"
 #include "hetra/memory.hpp"
@@ -29,8 +30,6 @@ namespace {
 constexpr std::int64_t kDepth = 4;
 /// A work-item takes at least this many elements, to pay for setting up.
 constexpr std::int64_t kLeastShare = 16;
-/// The values that a work-item of scatter_segments.cl takes.
-constexpr std::int64_t kRun = 16;
 
 /// Of the 32 kB of local memory that every device has, what the cache of bins may take.
 constexpr std::int64_t kCacheBytes = 24 << 10;
@@ -39,7 +38,8 @@ constexpr std::int64_t kAtomicGroupsPerUnit = 8;
 /// A bin's scale is an exponent plus this, which makes it positive.
 constexpr std::int64_t kExponentBias = 1100;
 constexpr std::int64_t kNotFinite = 4096;
-/// Clearing and rounding the fixed-point sums of more bins than this costs more than a sort.
+/// Fixed-point sums cost more than a sort if they miss the cache, or if there are more than this to
+/// clear and round.
 constexpr std::int64_t kMostBinsPerElement = 8;
 constexpr std::int64_t kCheapBins = 1 << 18;
 
@@ -49,16 +49,6 @@ constexpr std::int64_t kFewBins = 32;
 constexpr std::int64_t kMostPrivateBins = 1024;
 constexpr std::int64_t kManyCopies = 1 << 14;
 constexpr std::int64_t kMostCopies = 1 << 17;
-
-/// Values of which those for one bin are neighbours, when taken in `order` if that is given.
-struct Segments {
-  const std::byte* values;
-  std::int64_t count;
-  /// Each value's bin. If null, the bins have `length` values each.
-  const std::byte* keys = nullptr;
-  const std::byte* order = nullptr;
-  std::int64_t length = 1;
-};
 
 /// What scatter_atomic.cl merges.
 enum class Atomics : std::uint8_t { sum, maximum, exponents, fixed_point };
@@ -92,10 +82,13 @@ class Scatter {
     const bool may_use_atomics = has_words && key_type_ == DType::int32;
     const bool keeps_one =
         op == Op::minimum || op == Op::maximum || op == Op::fmin || op == Op::fmax;
+    const auto cache = static_cast<std::int64_t>(queue_.device().info().global_mem_cache_size);
+    const std::int64_t cached_bins = cache / (2 * size_of(type_) + 4);
     const bool suits_fixed_point =
         (binning_.bin_count > kFewBins || !binning_.identity) &&
         std::in_range<std::int32_t>(count_) &&
-        binning_.bin_count <= std::max(kMostBinsPerElement * count_, kCheapBins);
+        binning_.bin_count <=
+            std::max(std::min(kMostBinsPerElement * count_, cached_bins), kCheapBins);
     if (may_use_atomics && op == Op::add && is_integer(type_)) {
       with_atomics(Atomics::sum, binning_.bins);
     } else if (may_use_atomics && op == Op::add && suits_fixed_point) {
@@ -215,7 +208,7 @@ class Scatter {
     };
     launch(queue_, "scatter_private.cl", graph_key(KernelKind::scatter_private, variant), variant,
            ceil_div(workers, variant.group_size), list, fill);
-    merge({.values = copies.impl().data, .count = all_bins, .length = workers});
+    merge().run({.values = copies.impl().data, .count = all_bins, .length = workers});
   }
 
   void with_sort() const {
@@ -232,44 +225,10 @@ class Scatter {
     const Memory values = stored(binning_.value);
     map(queue_, graph, {space, false});
 
-    const Memory order = allocate(count_, DType::int64);
-    sort(queue_, {key_type_, false, true, keys.impl().data, order.impl().data, 1, count_});
-    merge({values.impl().data, count_, keys.impl().data, order.impl().data});
+    merge().sort_and_run(values.impl().data, keys.impl().data, count_);
   }
 
-  void merge(const Segments& segments) const {
-    const Variant variant(queue_.device(), segments.count);
-    const bool has_keys = segments.keys != nullptr;
-    const bool has_order = segments.order != nullptr;
-    const std::int64_t runs = ceil_div(segments.count, kRun);
-    const Memory carries = allocate(runs, type_);
-    const Memory carry_keys = allocate(runs, key_type_);
-    const auto list = [&](Parameters& parameters) {
-      parameters.pointer({"values"}, segments.values);
-      parameters.index({"count"}, segments.count);
-      if (has_order) parameters.pointer({"order"}, segments.order);
-      if (has_keys) parameters.pointer({"keys"}, segments.keys);
-      if (!has_keys) parameters.divisor({"length"}, segments.length);
-      parameters.pointer({"bins"}, binning_.bins);
-      parameters.pointer({"carries"}, carries.impl().data);
-      parameters.pointer({"carry_keys"}, carry_keys.impl().data);
-      parameters.index({"runs"}, runs);
-    };
-    const auto fill = [&](Source& source) -> Holes {
-      return {{"type", source.type(type_)},
-              {"key_type", source.type(key_type_)},
-              {"run", kRun},
-              {"has_keys", has_keys},
-              {"has_order", has_order},
-              merge_hole(source)};
-    };
-    launch(queue_, "scatter_segments.cl",
-           variant.key(KernelKind::scatter_segments,
-                       {static_cast<std::uint64_t>(binning_.op), index_of(type_),
-                        index_of(key_type_), has_keys, has_order}),
-           variant, ceil_div(runs, variant.group_size), list, fill);
-    if (runs > 1) merge({carries.impl().data, runs, carry_keys.impl().data});
-  }
+  SegmentMerge merge() const { return {queue_, binning_.op, type_, key_type_, binning_.bins}; }
 
   Memory allocate(std::int64_t count, DType type) const {
     return {queue_, UsmKind::device, static_cast<std::size_t>(count * size_of(type))};

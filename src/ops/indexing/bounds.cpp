@@ -9,15 +9,17 @@
 #include "array/computation.hpp"
 #include "base/text.hpp"
 #include "hetra/creation.hpp"
+#include "hetra/elementwise.hpp"
 #include "hetra/reductions.hpp"
 #include "ops/indexing/selection.hpp"
+#include "ops/manipulation/views.hpp"
 
 namespace hetra {
 namespace {
 
 constexpr std::uint64_t kHighest = std::numeric_limits<std::uint64_t>::max();
 
-enum class Question : std::uint8_t { farthest_from, is_reused, are_distinct };
+enum class Question : std::uint8_t { farthest_from, is_reused, are_distinct, never_falls };
 
 /// An answer, which holds while the memory has the same version.
 struct Finding {
@@ -107,6 +109,18 @@ bool are_known_distinct(const Array& indices, std::int64_t extent) {
     picked.write(true);
     return count_nonzero(is_picked).item().real() == count;
   });
+}
+
+bool never_falls(const Array& x) {
+  if (x.ndim() != 1) fail(Errc::value, "a vector is needed, not shape ", x.shape());
+  const std::int64_t size = x.size();
+  return size < 2 || 0 != findings().recall(
+                              x, Question::never_falls, 0,
+                              [&] {
+                                return any(slice_of(x, 0, 1, size) < slice_of(x, 0, 0, size - 1))
+                                           .item()
+                                           .real() == 0;
+                              });
 }
 
 bool are_within(const Array& indices, std::int64_t start, std::int64_t stop) {

@@ -11,6 +11,11 @@
 #include "ops/manipulation/views.hpp"
 
 namespace hetra {
+namespace {
+
+bool takes_runs(const Array& x) { return engine::limits_of(x.queue()).takes_runs; }
+
+}  // namespace
 
 void Selection::add(const Array& indices, std::size_t axis) {
   if (!is_integer(indices.dtype())) {
@@ -49,10 +54,7 @@ expr::Value Selection::offsets(Computation& computation, std::span<const Picker>
 
 std::optional<Selection::Runs> Selection::as_runs() const {
   constexpr std::int64_t kLeastElements = 1024;
-  if (element_count(shape_) < kLeastElements || Tracing::active != nullptr ||
-      !engine::limits_of(x_.queue()).takes_runs) {
-    return std::nullopt;
-  }
+  if (element_count(shape_) < kLeastElements || Tracing::active != nullptr) return std::nullopt;
   Runs runs{1, 0, 1, Dims(shape_.size(), 1)};
   for (const Picker& picker : pickers_) broadcast_with(runs.index_shape, picker.indices.shape());
   if (runs.index_shape.size() != shape_.size()) return std::nullopt;
@@ -96,7 +98,7 @@ void Selection::copy_runs(const Runs& runs, const Array& dense, bool puts,
 
 Array Selection::read() const {
   if (element_count(shape_) == 0) return empty(shape_, {x_.dtype(), x_.queue(), kind_});
-  if (const std::optional<Runs> runs = as_runs()) {
+  if (const std::optional<Runs> runs = takes_runs(x_) ? as_runs() : std::nullopt) {
     Array result = empty(shape_, {x_.dtype(), x_.queue(), kind_});
     copy_runs(*runs, result, false);
     return result;
@@ -195,16 +197,26 @@ std::vector<Selection::Picker> Selection::pickers_apart() const {
   return pickers;
 }
 
+bool Selection::merges_whole(const Runs& runs) const {
+  constexpr std::int64_t kLongRun = 8;
+  const std::int64_t count = element_count(shape_);
+  // With few bins, threads or work-groups do better to share the elements, each with its own bins.
+  const bool has_many_bins = kLongRun * x_.size() > count;
+  if (runs.length == 1) return false;
+  if (takes_runs(x_)) return runs.length >= kLongRun || has_many_bins;
+  // A device sorts the runs, which takes many launches. It adds integers in one.
+  constexpr std::int64_t kLeastSorted = 1 << 21;
+  return count >= kLeastSorted && has_many_bins && runs.layers == 1 && is_inexact(x_.dtype()) &&
+         std::in_range<std::int32_t>(reach(x_.shape(), x_.strides()).count());
+}
+
 void Selection::merge(Op op, const Operand& value) const {
   const std::optional<Array> source = source_of(value);
   Computation computation(x_.queue(), shape_);
   const expr::Value values = computation.read(source ? Operand(*source) : value, x_.dtype());
   if (element_count(shape_) == 0) return;
-  if (const std::optional<Runs> runs =
-          source && source->shape() == shape_ ? as_runs() : std::nullopt) {
-    // With few bins, threads do better to share the elements, each with bins of its own.
-    constexpr std::int64_t kLongRun = 8;
-    if (runs->length >= kLongRun || (runs->length > 1 && kLongRun * x_.size() > source->size())) {
+  if (source && source->shape() == shape_) {
+    if (const std::optional<Runs> runs = as_runs(); runs && merges_whole(*runs)) {
       return copy_runs(*runs, asarray(*source, {.dtype = x_.dtype(), .order = Order::c}), true, op);
     }
   }
@@ -219,7 +231,7 @@ void Selection::write(const Operand& value, bool may_repeat) const {
   Computation computation(x_.queue(), shape_);
   const expr::Value values = computation.read(source ? Operand(*source) : value, x_.dtype());
   if (element_count(shape_) == 0) return;
-  if (source && source->shape() == shape_) {
+  if (source && source->shape() == shape_ && takes_runs(x_)) {
     if (const std::optional<Runs> runs = as_runs()) {
       return copy_runs(*runs, asarray(*source, {.dtype = x_.dtype(), .order = Order::c}), true);
     }

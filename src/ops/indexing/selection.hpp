@@ -38,7 +38,7 @@ class Selection {
   /// axes of `x` times `strides`.
   expr::Value offsets(Computation& computation, std::span<const Picker> pickers, const Dims& steps,
                       const Dims& strides) const;
-  /// The shape as layers of runs, if the engine would rather copy those than find each element.
+  /// The shape as layers of runs, if the engine may do better to move those than each element.
   struct Runs {
     std::int64_t layers;
     std::int64_t layer_stride;
@@ -47,6 +47,7 @@ class Selection {
     Dims index_shape;
   };
   std::optional<Runs> as_runs() const;
+  bool merges_whole(const Runs& runs) const;
   /// Copies the runs to `dense`, which has the shape in C order, or with `puts` from it.
   void copy_runs(const Runs& runs, const Array& dense, bool puts,
                  std::optional<Op> merge = {}) const;

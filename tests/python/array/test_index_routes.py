@@ -37,6 +37,17 @@ def test_runs_are_read_written_and_merged(run, dtype, on):
         assert_matches(x, host)
 
 
+@pytest.mark.parametrize("shape", [(4000, 700), (300_000, 8)])
+def test_many_rows_are_merged(shape, quick_queue, on):
+    rows = RNG.integers(0, shape[0], shape[0])
+    rows[::3] = 5
+    host, values = np.ones(shape, "f4"), RNG.integers(-3, 4, shape).astype("f4")
+    x = on(host.copy())
+    _core.reduce_at("add", x[::-1], on(rows), on(values))
+    np.add.at(host[::-1], rows, values)
+    assert_matches(x, host)
+
+
 def through_a_view(indices):
     indices[::-1][0] = 9000
 

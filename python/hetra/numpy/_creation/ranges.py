@@ -67,8 +67,11 @@ def _progression(head: NumPyArray, length: int) -> ndarray:
             return new_array(_core.arange(first, bound, second - first, new_array_options(dtype)))
     # Integers wrap round, and float16 is computed as float32.
     ends = head.astype(np.promote_types(dtype, np.float32) if dtype.kind in "fc" else np.uint64)
-    values = as_array(_ramp(ends[0], np.subtract(ends[1], ends[0]), length), dtype)
-    values[0] = head[0]  # It may be a negative zero.
+    step = np.subtract(ends[1], ends[0])
+    values = as_array(_ramp(ends[0], step, length), dtype)
+    # The ramp starts rightly unless that is a negative zero, or its step is not finite.
+    if dtype.kind != "f" or not math.isfinite(step) or (head[0] == 0 and np.signbit(head[0])):
+        values[0] = head[0]
     return values
 
 

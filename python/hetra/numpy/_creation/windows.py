@@ -1,15 +1,18 @@
 """The tapering windows of signal processing."""
 
+import functools
 import math
 from collections.abc import Callable
 
 import numpy as np
 
 import hetra.numpy as hnp
+from hetra import _core
 from hetra.numpy._array.ndarray import ndarray
 from hetra.numpy._base.dispatch import implements
 from hetra.numpy._base.types import StaysInNumPy
 from hetra.numpy._base.typing import DeviceLike
+from hetra.numpy._creation.filled import new_array, new_array_options
 
 __all__ = ["bartlett", "blackman", "hamming", "hanning", "kaiser"]
 
@@ -21,7 +24,8 @@ def _window(length: float, profile: Callable[[ndarray], ndarray]) -> ndarray:
     length = float(length)
     if length <= 1:
         return hnp.ones(int(length == 1))
-    return profile(hnp.arange(1 - length, length, 2) / (length - 1))
+    steps = new_array(_core.arange(1 - length, length, 2.0, new_array_options(float)))
+    return profile(steps / (length - 1))
 
 
 def _cosine_sum(length: float, constant: float, *weights: float) -> ndarray:
@@ -52,7 +56,12 @@ def hanning(M: int, *, device: DeviceLike = None) -> ndarray:
     return _cosine_sum(M, 0.5, 0.5)
 
 
+@functools.lru_cache(16)
+def _peak(beta: float) -> float:
+    return float(np.i0(beta))
+
+
 @implements(np.kaiser)
 def kaiser(M: int, beta: float, *, device: DeviceLike = None) -> ndarray:
     beta = float(beta)
-    return _window(M, lambda t: hnp.i0(beta * hnp.sqrt(1 - t * t)) / float(np.i0(beta)))
+    return _window(M, lambda t: hnp.i0(beta * hnp.sqrt(1 - t * t)) / _peak(beta))

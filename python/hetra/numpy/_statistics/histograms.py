@@ -77,9 +77,9 @@ def digitize(x: ArrayLike, bins: ArrayLike, right: bool = False) -> Result:
     _check_vector(edges, "bins")
     _check_kind(edges, "bins", "biuf", float)
     side = "left" if right else "right"
-    if not (edges[1:] < edges[:-1]).any():
+    if _core.never_falls(edges):
         return deliver(primitives.searchsorted(edges, values, side=side))
-    if (edges[1:] > edges[:-1]).any():
+    if not _core.never_falls(edges[::-1]):
         raise ValueError("bins must be monotonically increasing or decreasing; sort them")
     return len(edges) - primitives.searchsorted(edges[::-1], values, side=side)
 

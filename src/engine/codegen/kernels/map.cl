@@ -16,6 +16,28 @@ KERNEL(GROUP_SIZE) hetra_kernel(
     DIVISOR(items_per_row), idx items,
 #endif
     ${extents}, ${first_group}) {
+#if ${across_rows}
+  // For short rows. Neighbouring work-items take neighbouring elements, whichever rows they are in.
+  const idx first = (idx)GROUP_ID * (GROUP_SIZE * DEPTH) + (idx)LOCAL_ID;
+  ${declare_inputs(depth = DEPTH)}
+  UNROLL for (int u = 0; u < DEPTH; ++u) {
+    idx index = min(first + u * GROUP_SIZE, items - 1);
+    UNRAVEL(column, index, items_per_row);
+    ${zero_offsets(offset)}
+    ${advance(offset, index)}
+    ${load(u, offset, column, columns)}
+  }
+  UNROLL for (int u = 0; u < DEPTH; ++u) {
+    if (first + u * GROUP_SIZE >= items) break;
+    idx index = min(first + u * GROUP_SIZE, items - 1);
+    UNRAVEL(column, index, items_per_row);
+    ${zero_offsets(offset)}
+    ${advance(offset, index)}
+    ${declare_outputs}
+    ${compute(u, v = 0, column, columns)}
+    ${store(offset, column, columns)}
+  }
+#else
   // Find each operand's offset at the start of this work-item's row.
   ${zero_offsets(offset)}
 #if ${in_blocks}
@@ -60,4 +82,5 @@ KERNEL(GROUP_SIZE) hetra_kernel(
     }
     ${store(offset, column, columns)}
   }
+#endif
 }

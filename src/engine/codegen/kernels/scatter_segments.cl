@@ -4,6 +4,9 @@
 // segment that another follows within the run, which no other work-item can then do. Its last
 // segment may go on in the next run, so it leaves that as a carry. The carries are segments again,
 // for the next launch, until one work-item has them all.
+//
+// A value may be one of a row of `columns`, which go to neighbouring bins. Each column is merged by
+// itself.
 
 typedef ${type} T;
 typedef ${key_type} Key;
@@ -21,7 +24,7 @@ typedef ${key_type} Key;
 #endif
 
 KERNEL(GROUP_SIZE) hetra_kernel(
-    GLOBAL T* values, idx count,
+    GLOBAL T* values, idx count, DIVISOR(columns),
 #if ${has_order}
     GLOBAL i64* order,
 #endif
@@ -31,8 +34,10 @@ KERNEL(GROUP_SIZE) hetra_kernel(
     DIVISOR(length),
 #endif
     GLOBAL T* bins, GLOBAL T* carries, GLOBAL Key* carry_keys, idx runs, ${first_group}) {
-  const idx run = (idx)GROUP_ID * GROUP_SIZE + (idx)LOCAL_ID;
+  idx run = (idx)GROUP_ID * GROUP_SIZE + (idx)LOCAL_ID;
+  UNRAVEL(column, run, columns);
   if (run >= runs) return;
+  bins += column;
   const idx first = run * RUN;
 
   // All loads come before any store, so that they overlap in time.
@@ -41,7 +46,7 @@ KERNEL(GROUP_SIZE) hetra_kernel(
   UNROLL for (int i = 0; i < RUN; ++i) {
     const idx place = (idx)PLACE(min(first + i, count - 1));
     run_keys[i] = KEY(place);
-    run_values[i] = values[place];
+    run_values[i] = values[place * columns + column];
   }
 
   Key key = run_keys[0];
@@ -58,7 +63,7 @@ KERNEL(GROUP_SIZE) hetra_kernel(
   if (runs == 1) {
     bins[key] = MERGE(bins[key], total);
   } else {
-    carries[run] = total;
-    carry_keys[run] = key;
+    carries[run * columns + column] = total;
+    if (column == 0) carry_keys[run] = key;
   }
 }
