@@ -153,3 +153,11 @@ def test_an_index_out_of_range_writes_nothing(write, queue):
     with pytest.raises(IndexError, match="out of bounds"):
         write(x)
     assert not x.any()
+
+
+@pytest.mark.parametrize("size", [100, 3000])
+def test_zeros_keep_their_order_at_any_size(size, queue):
+    host = numpy.random.default_rng(0).choice([0.0, -0.0, 1.0], size)
+    for options in ({}, {"kind": "quicksort"}):
+        ours = hnp.sort(hnp.asarray(host, device=queue), **options)
+        assert ours.tobytes() == numpy.sort(host, stable=True).tobytes()

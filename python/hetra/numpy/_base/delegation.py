@@ -19,7 +19,7 @@ _CUBIC = 1024
 _GROWING = 256
 
 _LIMITS = {
-    _LINEAR: """all allclose any append argmax argmin argpartition argsort argwhere around
+    _LINEAR: """all allclose any append argmax argmin argpartition argwhere around
         array_equal array_equiv average bartlett bincount bitwise_count blackman block choose clip
         column_stack compress concatenate count_nonzero cross cumprod cumsum cumulative_prod
         cumulative_sum deg2rad degrees delete diff digitize divmod dstack ediff1d extract fix
@@ -29,7 +29,7 @@ _LIMITS = {
         nanargmax nanargmin nancumprod nancumsum nanmax nanmean nanmedian nanmin nanpercentile
         nanprod nanquantile nanstd nansum nanvar nonzero packbits partition percentile polyadd
         polyder polyfit polyint polysub prod ptp quantile rad2deg radians ravel_multi_index round
-        searchsorted select setdiff1d setxor1d sort sort_complex spacing stack std sum take
+        searchsorted select setdiff1d setxor1d sort_complex spacing stack std sum take
         take_along_axis trace trapezoid union1d unique unique_all unique_counts unique_inverse
         unpackbits unravel_index unwrap var vdot vecdot vstack where fft.fftfreq fft.rfftfreq
         linalg.cross linalg.matrix_norm linalg.norm linalg.trace linalg.vecdot linalg.vector_norm
@@ -40,7 +40,8 @@ _LIMITS = {
         linalg.svdvals linalg.tensorinv linalg.tensorsolve""",
     _GROWING: """corrcoef cov diagflat dot einsum eye full histogram2d histogramdd identity indices
         inner kron meshgrid outer pad repeat resize roots tensordot tile tri tril_indices
-        triu_indices vander linalg.matrix_power linalg.multi_dot linalg.outer linalg.tensordot""",
+        triu_indices vander linalg.matrix_power linalg.multi_dot linalg.outer linalg.tensordot
+        argsort sort""",
 }
 _WRITERS = ("at", "copyto", "fill_diagonal", "place", "put_along_axis", "putmask")
 # The ufuncs whose methods are delegated.
@@ -50,7 +51,7 @@ _FOLDING = ("add", "multiply", "maximum", "minimum", "fmax", "fmin", "logical_an
 def _delegate(ours: native.Dispatcher, theirs: Callable[..., Any], name: str, most: int) -> None:
     # It has been seen that no argument overrides the function.
     theirs = getattr(theirs, "__wrapped__", theirs)
-    if name == "argsort":  # Every sort of hetra's is stable.
+    if name in ("argsort", "sort"):  # Every sort of hetra's is stable.
         theirs = functools.partial(theirs, stable=True)
     native.delegate(ours, theirs, most, name in _WRITERS)
 
