@@ -23,9 +23,16 @@ void ternary_loop(void* output, const void* a, const void* b, const void* c, std
   }
 }
 
+/// One test for NaN serves both steps.
 template <class T>
 HWY_INLINE T clamp(T x, T low, T high) {
-  return op_minimum<T>(op_maximum<T>(x, low), high);
+  const T raised = x > low ? x : low;
+  const T bounded = raised < high ? raised : high;
+  if constexpr (std::is_floating_point_v<T>) {
+    const T nan = x + low;
+    return std::isunordered(x, low) ? nan : bounded;
+  }
+  return bounded;
 }
 
 template <class T>
@@ -53,13 +60,24 @@ void logic_loop(void* output, const void* a, const void* b, const void*, std::si
   }
 }
 
+template <class T>
+void zero_or_one_loop(void* output, const void* a, const void*, const void*, std::size_t count) {
+  HETRA_INDEPENDENT
+  for (std::size_t i = 0; i < count; ++i) {
+    static_cast<T*>(output)[i] =
+        static_cast<T>(std::min<std::uint8_t>(static_cast<const std::uint8_t*>(a)[i], 1));
+  }
+}
+
 }  // namespace
 
 void list_choice_loops(ChoiceLoops& loops) {
   for_each_type([&]<class T>() {
     constexpr DType kType = dtype_of<T>();
-    if constexpr (contains(kInteger | kReal, kType))
+    if constexpr (contains(kInteger | kReal, kType)) {
       loops.clamp[index_of(kType)] = ternary_loop<T, clamp<T>>;
+      loops.from_bytes[index_of(kType)] = zero_or_one_loop<T>;
+    }
     if constexpr (contains(kReal, kType)) {
       loops.if_nan[index_of(kType)] = ternary_loop<T, if_nan<T>>;
       loops.if_finite[index_of(kType)] = ternary_loop<T, if_finite<T>>;

@@ -13,6 +13,8 @@ struct ChoiceLoops {
   PerType<Loop> if_finite;
   /// By op on bools. These take any byte but zero as true.
   std::array<Loop, expr::kOps.size()> on_bytes;
+  /// Casts from such bools, by the type of the result.
+  PerType<Loop> from_bytes;
 };
 const ChoiceLoops& choice_loops();
 

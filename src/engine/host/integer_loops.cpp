@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 #include "engine/host/op_table.hpp"
+#include "engine/host/runs.hpp"
 #include "engine/host/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -28,13 +28,6 @@ template <class T>
 void run_general(Op op, T* output, const T* a, const T* b, std::size_t count) {
   general_loops().apply[static_cast<std::size_t>(op)][index_of(dtype_of<T>())](output, a, b,
                                                                                nullptr, count);
-}
-
-/// Whether a run holds one number throughout, and is long enough to gain from knowing it.
-template <class T>
-bool is_one_number(const T* run, std::size_t count) {
-  return count >= 16 && run[0] == run[count - 1] &&
-         std::memcmp(run, run + 1, (count - 1) * sizeof(T)) == 0;
 }
 
 /// Divides by multiplying. See Granlund and Montgomery, "Division by Invariant Integers using

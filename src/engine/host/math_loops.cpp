@@ -8,6 +8,7 @@
 #include "base/types.hpp"
 #include "engine/host/loops.hpp"
 #include "engine/host/op_table.hpp"
+#include "engine/host/runs.hpp"
 #include "engine/host/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -118,6 +119,26 @@ void pack_loop(void* output, const void* a, const void* b, const void*, std::siz
 HETRA_PACK_OPS(HETRA_FUNCTION)
 #undef HETRA_FUNCTION
 
+template <int kExponent>
+struct FixedPower {
+  static constexpr Op kOp = Op::pow;
+  template <class T>
+  static HWY_INLINE auto compute(const T* a, const T*) {
+    return small_power(load(a), T{kExponent});
+  }
+};
+
+/// The cheapest powers take no longer than a look at each pack's exponents would.
+template <class T>
+void power_loop(void* output, const void* a, const void* b, const void* c, std::size_t count) {
+  const auto* const exponents = static_cast<const T*>(b);
+  Loop loop = pack_loop<Of_pow, T>;
+  if (count != 0 && (*exponents == 3 || *exponents == -2) && is_one_number(exponents, count)) {
+    loop = *exponents == 3 ? pack_loop<FixedPower<3>, T> : pack_loop<FixedPower<-2>, T>;
+  }
+  loop(output, a, b, c, count);
+}
+
 template <class T>
 void add_loops(OpLoops& loops) {
   constexpr DType kType = dtype_of<T>();
@@ -127,6 +148,8 @@ void add_loops(OpLoops& loops) {
   }
   HETRA_PACK_OPS(HETRA_ENTER)
 #undef HETRA_ENTER
+  if constexpr (!is_complex(kType))
+    loops.apply[static_cast<std::size_t>(Op::pow)][index_of(kType)] = power_loop<T>;
 }
 
 }  // namespace

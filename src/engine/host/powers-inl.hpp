@@ -107,12 +107,29 @@ HWY_INLINE Mask<T> is_small_exponent(Pack<T> y) {
   return (rint(y + y) == y + y) & (abs(y) < kLargestSmallPower + 0.25);
 }
 
+template <class T>
+HWY_INLINE Partial<T> cubed(Pack<T> x) {
+  Sum<T> square = exact_product(x, x);
+  Pack<T> high = square.high * x;
+  // Subtracting the excess keeps the sign of a zero.
+  return {high - fnma(square.low, x, fnma(square.high, x, high)),
+          is_within(abs(high), kLarge<T>) | (x == 0)};
+}
+
+template <class T>
+HWY_INLINE Partial<T> inverse_square(Pack<T> x) {
+  Sum<T> square = exact_product(x, x);
+  Pack<T> inverse = 1 / square.high;
+  return {fma(inverse, fnma(inverse, square.low, fnma(inverse, square.high, 1)), inverse),
+          is_within(square.high, kLarge<T>)};
+}
+
 /// The commonest exponents get straight code.
 template <class T>
 HWY_INLINE Partial<T> small_power(Pack<T> x, T y) {
-  if (y == 3) return multiplied(x, 6);
+  if (y == 3) return cubed(x);
   if (y == T{0.5}) return {sqrt(x) + 0, x >= 0};
-  if (y == -2) return multiplied(x, -4);
+  if (y == -2) return inverse_square(x);
   if (y == 4) return multiplied(x, 8);
   if (y == -1) return {1 / x, everywhere<T>()};
   if (y == 2) return {x * x, everywhere<T>()};
@@ -139,7 +156,7 @@ HWY_NOINLINE void redo_small_powers(const Pack<T>& x, const Pack<T>& y, std::uin
 template <class T>
 HWY_INLINE Partial<T> pow(Pack<T> x, Pack<T> y) {
   const T first = hn::GetLane(y.a);
-  if (all(y == first) && (first == 3 || all(is_small_exponent(y)))) return small_power(x, first);
+  if (all(y == first) && all(is_small_exponent(y))) return small_power(x, first);
   Mask<T> is_small = is_small_exponent(y);
   Partial<T> general = any_power(x, y);
   if (all(!is_small)) return general;

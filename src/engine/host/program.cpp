@@ -247,18 +247,21 @@ void Program::join_choice(std::size_t number) {
 
 void Program::skip_conversions(std::size_t number) {
   const Node& node = graph.nodes()[number];
-  const Loop logic = node.action == Action::apply && node.type == DType::boolean
-                         ? choice_loops().on_bytes[static_cast<std::size_t>(node.op)]
-                         : nullptr;
-  const std::size_t masks = logic != nullptr ? node.arity : node.action == Action::select ? 1 : 0;
+  if (node.arity == 0 || graph.type_of(node.inputs[0]) != DType::boolean) return;
+  const ChoiceLoops& loops = choice_loops();
+  Loop loop = node.action == Action::select ? steps[number].loop : nullptr;
+  if (node.action == Action::apply) loop = loops.on_bytes[static_cast<std::size_t>(node.op)];
+  if (node.action == Action::cast) loop = loops.from_bytes[index_of(node.type)];
+  const std::size_t masks = loop == nullptr ? 0 : node.action == Action::select ? 1 : node.arity;
   for (std::size_t k = 0; k < masks; ++k) {
     const Node& input = graph.nodes()[node.inputs[k]];
     if (input.action != Action::cast || size_of(graph.type_of(input.inputs[0])) != 1 ||
-        !can_absorb(node.inputs[k]))
+        !can_absorb(node.inputs[k])) {
       continue;
+    }
     steps[node.inputs[k]].is_absorbed = true;
     steps[number].inputs[k] = input.inputs[0];
-    if (logic != nullptr) steps[number].loop = logic;
+    steps[number].loop = loop;
   }
 }
 

@@ -87,7 +87,7 @@ class Program : Immovable {
   void place_output();
   /// Gives a clip, or a choice by a test of one value, a single step.
   void join_choice(std::size_t number);
-  /// Lets logic and choices read bools as they lie in memory.
+  /// Lets logic, choices and casts read bools as they lie in memory.
   void skip_conversions(std::size_t number);
   /// Whether this value is computed for each element, and for one user alone.
   bool can_absorb(expr::Value value) const;

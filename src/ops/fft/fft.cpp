@@ -52,10 +52,13 @@ Array completed(const Array& half, std::span<const std::int64_t> axes, std::int6
   return whole;
 }
 
-/// Gives term `k` along the last of the axes the symmetry that it has in a true spectrum. NumPy
-/// ignores the rest of it, and cuFFT does not.
-void symmetrise(const Array& half, std::span<const std::int64_t> axes, std::int64_t k) {
-  const Array term = slice_of(half, axes.back(), k, k + 1);
+/// Gives the first term along the last of the axes, and for an even `n` the last, the symmetry that
+/// they have in a true spectrum. NumPy ignores the rest of them, and cuFFT does not.
+void symmetrise(const Array& half, std::span<const std::int64_t> axes, std::int64_t n) {
+  Layout ends = half.layout();
+  ends.shape[axes.back()] = n % 2 == 0 ? 2 : 1;
+  ends.strides[axes.back()] *= std::max<std::int64_t>(n / 2, 1);
+  const Array term = view(half, std::move(ends));
   if (axes.size() == 1) return assign(imag_view(term), 0);
   const Array mirrored = empty_like(term);
   assign_mirrored(mirrored, term, axes.first(axes.size() - 1));
@@ -264,9 +267,7 @@ class Transformer {
       const runtime::Span span(Activity::kernel, queue_.impl(), "fft");
       options_.on_host(step.kind, input, output, step.lengths.back());
     } else {
-      if (is_delicate) symmetrise(input, step.axes, 0);
-      if (is_delicate && step.lengths.back() % 2 == 0)
-        symmetrise(input, step.axes, step.lengths.back() / 2);
+      if (is_delicate) symmetrise(input, step.axes, step.lengths.back());
       submit(step, input, output);
     }
     return output;

@@ -134,7 +134,7 @@ def test_choices_that_share_a_loop(dtype):
         p, q = (bytes_[0].view(bool), bytes_[1].view(bool)) if xp is hnp else bytes_ != 0
         yield from (xp.clip(x, y, z), xp.clip(x, 1, 5), xp.minimum(xp.maximum(x, 2), z))
         yield from (xp.where(xp.isnan(x), 0, y), xp.where(xp.isfinite(x), x, z), xp.where(p, x, y))
-        yield from (p & q, p | q, p ^ q, ~p, xp.logical_xor(p, x > y), p & p)
+        yield from (p & q, p | q, p ^ q, ~p, xp.logical_xor(p, x > y), p & p, q.astype(x.dtype))
 
     arrays = [hnp.asarray(x, device="host") for x in (*hosts, stray)]
     for actual, expected in zip(choices(hnp, *arrays), choices(np, *hosts, stray), strict=True):
