@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/engine.hpp"
 #include "engine/host_engine.hpp"
 
 namespace hetra::engine {
@@ -87,6 +88,7 @@ bool SmallSolvePlan::suits(const Queue& queue) const {
   // Beyond this, Jacobi's methods beat a library only by taking many matrices at once.
   constexpr std::int64_t kLongestForJacobi = 32;
   constexpr std::int64_t kLeastBatchBeyond = 4;
+  constexpr std::int64_t kLongestForCholesky = 48;
   if (std::min({batch, rows, columns}) == 0 || std::max({rows, columns, extra}) > kMostLines ||
       (routine == SmallRoutine::solve && extra == 0) ||
       layout().size * size_of(type) > tableau_capacity(queue)) {
@@ -95,8 +97,9 @@ bool SmallSolvePlan::suits(const Queue& queue) const {
   if (uses_host_engine(queue.device())) {
     return std::min(rows, columns) <= longest_side_on_host(*this);
   }
-  const bool iterates = routine == SmallRoutine::eigh || routine == SmallRoutine::svd;
-  return !iterates || rows <= kLongestForJacobi || batch >= kLeastBatchBeyond;
+  if (routine == SmallRoutine::cholesky && can_solve(queue, Routine::potrf))
+    return rows <= kLongestForCholesky;
+  return !iterates() || rows <= kLongestForJacobi || batch >= kLeastBatchBeyond;
 }
 
 std::int64_t tableau_capacity(const Queue& queue) {

@@ -60,6 +60,7 @@ struct TableauLayout {
 };
 
 struct SmallSolvePlan {
+  bool iterates() const { return routine == SmallRoutine::eigh || routine == SmallRoutine::svd; }
   /// For a plan that `suits` some queue.
   TableauLayout layout() const;
   /// Whether the matrices are small enough for this to beat a library there.

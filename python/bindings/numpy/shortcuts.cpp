@@ -97,34 +97,6 @@ nb::object sum_of_diagonal(const Dispatcher&, const Call& call) {
   return x != nullptr && x->ndim() == 2 ? make_result(linalg::trace(*x)) : nb::object();
 }
 
-nb::object matrix_product(const Dispatcher&, const Call& call) {
-  const auto given = call.match({"", ""});
-  return given ? multiply_matrices(given->front(), given->back()) : nb::object();
-}
-
-nb::object dot(const Dispatcher&, const Call& call) {
-  const auto given = call.match({"a", "b"});
-  if (!given || !is_ndarray(given->back()) || object_of(given->back()).array.ndim() > 2) return {};
-  return multiply_matrices(given->front(), given->back());
-}
-
-nb::object outer(const Dispatcher&, const Call& call) {
-  const auto given = call.match({"a", "b"});
-  if (!given) return {};
-  const Array* const a = array_in(given->front());
-  const Array* const b = array_in(given->back());
-  if (a == nullptr || b == nullptr || a->dtype() != b->dtype()) return {};
-  return make_ndarray(reshape(*a, {a->size(), 1}) * reshape(*b, {b->size()}));
-}
-
-nb::object vector_length(const Dispatcher&, const Call& call) {
-  const Array* const x = only_array(call);
-  if (x == nullptr || kind_of(x->dtype()) != Kind::real) return {};
-  if (x->ndim() != 1 && !x->is_c_contiguous()) return {};
-  const Array elements = x->ndim() == 1 ? *x : reshape(*x, {x->size()});
-  return make_result(sqrt(vecdot(elements, elements)));
-}
-
 /// Whether it is a Python number that an array of this type can take and keep its type.
 bool is_number_for(DType type, nb::handle given) {
   if (kind_of(type) == Kind::real) return PyFloat_CheckExact(given.ptr()) || plain_integer(given);
@@ -315,14 +287,11 @@ constexpr auto kShortcuts = std::to_array<Named<Shortcut>>({
     {"cumprod", running<cumulative_prod>},
     {"cumsum", running<cumulative_sum>},
     {"diff", first_difference},
-    {"dot", dot},
     {"empty", create<empty>},
     {"empty_like", create_like<empty_like>},
     {"full", fill},
     {"full_like", fill_like},
     {"hstack", stack_along<1>},
-    {"linalg.norm", vector_length},
-    {"matmul", matrix_product},
     {"max", reduction<max>},
     {"mean", reduction<mean>},
     {"min", reduction<min>},
@@ -333,7 +302,6 @@ constexpr auto kShortcuts = std::to_array<Named<Shortcut>>({
     {"ndarray.copy", convert<Copy::always, Order::c>},
     {"ones", create<ones>},
     {"ones_like", create_like<ones_like>},
-    {"outer", outer},
     {"prod", reduction<prod, MaybeType>},
     {"ptp", reduction<peak_to_peak>},
     {"repeat", repeat_evenly},
@@ -354,7 +322,8 @@ constexpr auto kShortcuts = std::to_array<Named<Shortcut>>({
 }  // namespace
 
 Shortcut shortcut_named(std::string_view name) {
-  for (const auto table : {std::span<const Named<Shortcut>>(kShortcuts), view_shortcuts()}) {
+  for (const auto table :
+       {std::span<const Named<Shortcut>>(kShortcuts), view_shortcuts(), linalg_shortcuts()}) {
     const auto found = std::ranges::find(table, name, &Named<Shortcut>::name);
     if (found != table.end()) return found->value;
   }

@@ -35,5 +35,7 @@ inline const Array* only_array(const Call& call) {
 
 /// Those that only make views, by the names of their functions.
 std::span<const Named<Shortcut>> view_shortcuts();
+/// Those of products, norms and solvers.
+std::span<const Named<Shortcut>> linalg_shortcuts();
 
 }  // namespace hetra::python::numpy

@@ -14,6 +14,8 @@ namespace {
 
 /// Small groups, with little local memory each, keep barriers cheap and many matrices in flight.
 constexpr std::int64_t kGroupSize = 64;
+constexpr std::int64_t kWideGroupSize = 256;
+constexpr std::int64_t kLeastSideForWideGroups = 20;
 constexpr std::int64_t kUsualBytes = 12 << 10;
 /// Up to so many matrices, a device has room to give each a whole group.
 constexpr std::int64_t kFewMatrices = 1024;
@@ -23,7 +25,7 @@ constexpr std::array kBodies{HETRA_SMALL_ROUTINES(HETRA_BODY_NAME)};
 #undef HETRA_BODY_NAME
 
 std::int64_t largest_index(const SmallSolvePlan& plan, const TableauLayout& layout) {
-  std::int64_t largest = (plan.batch + kGroupSize) * layout.size;
+  std::int64_t largest = (plan.batch + kWideGroupSize) * layout.size;
   for (const StridedStack& x : plan.inputs) {
     largest = std::max(largest, plan.batch * std::abs(x.batch_stride) +
                                     plan.rows * std::abs(x.row_stride) +
@@ -71,7 +73,9 @@ void list_parameters(const SmallSolvePlan& plan, const TableauLayout& layout,
 void solve_small(const Queue& queue, const SmallSolvePlan& plan) {
   const TableauLayout layout = plan.layout();
   Variant variant(queue.device(), largest_index(plan, layout));
-  variant.group_size = std::min(variant.group_size, kGroupSize);
+  // Rotations have work for more than one work-item in each column.
+  const bool is_wide = plan.iterates() && plan.columns >= kLeastSideForWideGroups;
+  variant.group_size = std::min(variant.group_size, is_wide ? kWideGroupSize : kGroupSize);
   const std::int64_t bytes = layout.size * size_of(plan.type);
   const std::uint64_t capacity = std::min<std::int64_t>(
       kUsualBytes * std::bit_ceil<std::uint64_t>(ceil_div(bytes, kUsualBytes)),
@@ -96,7 +100,7 @@ void solve_small(const Queue& queue, const SmallSolvePlan& plan) {
   };
   launch(queue, "small_solve.cl",
          variant.key(KernelKind::small_solve, {routine, index_of(plan.type), capacity, matrices,
-                                               layout.results.size(), can_fail}),
+                                               layout.results.size(), can_fail, is_wide}),
          variant, ceil_div(plan.batch, static_cast<std::int64_t>(matrices)), list, fill);
 }
 

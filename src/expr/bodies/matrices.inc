@@ -363,10 +363,11 @@ Rotation<T> jacobi_rotation(R first, R second, T off, int slack) {
   return rotation;
 }
 
+// Rotates the pairs of elements from `begin` up to `end`, `step` apart.
 FOR(kInexact)
-void rotate_pair(LOCAL_POINTER T* __restrict p, LOCAL_POINTER T* __restrict q, int count, int step,
-                 T sine, R versine) {
-  for (int i = 0; i < count * step; i += step) {
+void rotate_pair(LOCAL_POINTER T* __restrict p, LOCAL_POINTER T* __restrict q, int begin, int end,
+                 int step, T sine, R versine) {
+  for (int i = begin; i < end; i += step) {
     const T x = p[i], y = q[i];
     p[i] = op_subtract<T>(
         x, op_add<T>(op_multiply<T>(op_conj<T>(sine), y), times_real<T>(x, versine)));
@@ -405,58 +406,55 @@ void sort_columns(Tableau<T> t, R order) {
   }
 }
 
-// One round of Jacobi's method: the columns, and then the rows. Gives whether this work-item
-// rotated any. The values are the diagonal.
+// Finds the rotations of a round, and gives whether this work-item found any. Each has its sine in
+// the note of its home column, and its versine in the other's. With `both_sides` they are Jacobi's,
+// and the values are the diagonal. Otherwise they are Hestenes's, which make columns orthogonal.
 FOR(kInexact)
-Bool rotate_both_sides(Tableau<T> t, int rounds, int turn) {
-  Bool has_rotated = 0;
+Bool find_rotations(Tableau<T> t, int rounds, int turn, Bool both_sides) {
+  Bool has_found = 0;
   for (int match = t.columns % 2 + t.lane; 2 * match < rounds; match += t.team) {
     const int p = home_column<T>(rounds, turn, match), q = away_column<T>(rounds, turn, match);
-    const R first = op_real<T>(*value_of<T>(t, p)), second = op_real<T>(*value_of<T>(t, q));
-    const Rotation<T> rotation = jacobi_rotation<T>(first, second, column_of<T>(t, q)[p], 1);
+    LOCAL_POINTER const T* const x = column_of<T>(t, p);
+    LOCAL_POINTER const T* const y = column_of<T>(t, q);
+    R first = both_sides ? op_real<T>(*value_of<T>(t, p)) : 0;
+    R second = both_sides ? op_real<T>(*value_of<T>(t, q)) : 0;
+    T off = both_sides ? y[p] : zero<T>();
+    for (int i = 0; i < (both_sides ? 0 : t.rows); ++i) {
+      first += abs_squared<T>(x[i]);
+      second += abs_squared<T>(y[i]);
+      off = op_add<T>(off, op_multiply<T>(op_conj<T>(x[i]), y[i]));
+    }
+    const Rotation<T> rotation = jacobi_rotation<T>(first, second, off, both_sides ? 1 : t.rows);
+    has_found |= taxicab<T>(rotation.sine) != 0;
     *note_of<T>(t, p) = rotation.sine;
     *note_of<T>(t, q) = from_real<T>(rotation.versine);
-    if (taxicab<T>(rotation.sine) == 0) continue;
-    has_rotated = 1;
     *value_of<T>(t, p) = from_real<T>(first - rotation.shift);
     *value_of<T>(t, q) = from_real<T>(second + rotation.shift);
-    rotate_pair<T>(column_of<T>(t, p), column_of<T>(t, q), t.height, 1, rotation.sine,
-                   rotation.versine);
   }
   meet<T>(t);
-  for (int match = t.columns % 2 + t.lane; 2 * match < rounds; match += t.team) {
-    const int p = home_column<T>(rounds, turn, match), q = away_column<T>(rounds, turn, match);
-    const T sine = *note_of<T>(t, p);
-    if (taxicab<T>(sine) == 0) continue;
-    rotate_pair<T>(t.at + p, t.at + q, t.columns, t.pitch, op_conj<T>(sine),
-                   op_real<T>(*note_of<T>(t, q)));
-    column_of<T>(t, p)[q] = column_of<T>(t, q)[p] = zero<T>();
-  }
-  meet<T>(t);
-  return has_rotated;
+  return has_found;
 }
 
-// One round of Hestenes's method, which makes the columns orthogonal.
+// Applies them to the columns, or else to the rows. `1 << sharing` work-items share each.
 FOR(kInexact)
-Bool rotate_one_side(Tableau<T> t, int rounds, int turn) {
-  Bool has_rotated = 0;
-  for (int match = t.columns % 2 + t.lane; 2 * match < rounds; match += t.team) {
-    LOCAL_POINTER T* const p = column_of<T>(t, home_column<T>(rounds, turn, match));
-    LOCAL_POINTER T* const q = column_of<T>(t, away_column<T>(rounds, turn, match));
-    R first = 0, second = 0;
-    T off = zero<T>();
-    for (int i = 0; i < t.rows; ++i) {
-      first += abs_squared<T>(p[i]);
-      second += abs_squared<T>(q[i]);
-      off = op_add<T>(off, op_multiply<T>(op_conj<T>(p[i]), q[i]));
+void apply_rotations(Tableau<T> t, int rounds, int turn, int sharing, Bool to_rows) {
+  const int parts = 1 << sharing, part = t.lane & (parts - 1);
+  for (int match = t.columns % 2 + (t.lane >> sharing); 2 * match < rounds;
+       match += t.team >> sharing) {
+    const int p = home_column<T>(rounds, turn, match), q = away_column<T>(rounds, turn, match);
+    const T sine = *note_of<T>(t, p);
+    const R versine = op_real<T>(*note_of<T>(t, q));
+    if (taxicab<T>(sine) == 0) continue;
+    if (!to_rows) {
+      rotate_pair<T>(column_of<T>(t, p), column_of<T>(t, q), part, t.height, parts, sine, versine);
+      continue;
     }
-    const Rotation<T> rotation = jacobi_rotation<T>(first, second, off, t.rows);
-    if (taxicab<T>(rotation.sine) == 0) continue;
-    has_rotated = 1;
-    rotate_pair<T>(p, q, t.height, 1, rotation.sine, rotation.versine);
+    rotate_pair<T>(t.at + p, t.at + q, part * t.pitch, t.columns * t.pitch, parts * t.pitch,
+                   op_conj<T>(sine), versine);
+    if ((p & (parts - 1)) == part) column_of<T>(t, p)[q] = zero<T>();
+    if ((q & (parts - 1)) == part) column_of<T>(t, q)[p] = zero<T>();
   }
   meet<T>(t);
-  return has_rotated;
 }
 
 // Repeats the tournament until nothing is rotated, which takes about ten sweeps. Gives whether it
@@ -464,12 +462,15 @@ Bool rotate_one_side(Tableau<T> t, int rounds, int turn) {
 FOR(kInexact)
 Bool sweep_until_settled(Tableau<T> t, Bool both_sides) {
   const int rounds = (t.columns - 1) | 1;
+  int sharing = 0;
+  while (t.team >> (sharing + 1) >= (rounds + 1) / 2 && t.team > 1) ++sharing;
   Bool is_moving = 1;
   for (int sweep = 0; sweep < 100 && is_moving; ++sweep) {
     Bool has_rotated = 0;
     for (int turn = 0; turn < rounds; ++turn) {
-      has_rotated |=
-          both_sides ? rotate_both_sides<T>(t, rounds, turn) : rotate_one_side<T>(t, rounds, turn);
+      has_rotated |= find_rotations<T>(t, rounds, turn, both_sides);
+      apply_rotations<T>(t, rounds, turn, sharing, 0);
+      if (both_sides) apply_rotations<T>(t, rounds, turn, sharing, 1);
     }
     is_moving = any_says<T>(t, has_rotated);
   }

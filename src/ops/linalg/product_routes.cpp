@@ -145,6 +145,7 @@ bool suits_reduction(const Array& x1, const Array& x2) {
   // short.
   constexpr std::int64_t kNarrow = 4;
   constexpr std::int64_t kNarrowWithVector = 64;
+  constexpr std::int64_t kTiny = 12;
   const std::int64_t m = x1.ndim() >= 2 ? sides_of(x1)[0] : 1;
   const std::int64_t n = x2.ndim() >= 2 ? sides_of(x2)[1] : 1;
   const std::int64_t k = x1.shape().back();
@@ -158,6 +159,7 @@ bool suits_reduction(const Array& x1, const Array& x2) {
   }
   if (std::max(x1.ndim(), x2.ndim()) >= kMaxRank) return false;
   const std::int64_t middle = std::clamp(k, std::min(m, n), std::max(m, n));
+  if (std::max({m, n, k}) <= kTiny) return true;
   if (fuses || middle <= (has_vector ? kNarrowWithVector : kNarrow)) return true;
   return !is_stack && x1.size() <= (has_vector ? kMostWithVector : kMostWithMatrices) / n;
 }

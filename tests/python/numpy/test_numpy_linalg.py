@@ -27,6 +27,7 @@ DATA = {
     ),
     "empty": numpy.zeros((0, 0)),
     "long": normal(size=(9001, 5)),
+    "many": normal(size=(300, 3, 3)) + 4 * numpy.eye(3),
 }
 
 
@@ -52,6 +53,9 @@ SOLVING = [
     lambda np, a, v, tall: (np.linalg.solve(a, v), np.linalg.solve(a, tall.T)),
     lambda np, z, ints, empty: (np.linalg.inv(z), np.linalg.inv(ints), np.linalg.inv(empty)),
     lambda np, a: np.linalg.inv(a).flags.c_contiguous,
+    lambda np, many: [np.linalg.solve(many, b) for b in (many[0, 0], many[0], many.mT)],
+    lambda np, many: (np.linalg.inv(many * 1j), np.linalg.det(many), np.linalg.pinv(many)),
+    lambda np, many: (np.linalg.cholesky(many @ many.mT), np.linalg.inv(many.astype("f")).dtype),
     lambda np, ints: np.linalg.solve(ints.astype("f"), ints[0]),
     lambda np, tall: np.linalg.lstsq(tall[:, :3], tall[:, 3]),
     lambda np, tall, z: np.linalg.lstsq(tall.T, z),
@@ -114,12 +118,21 @@ PRODUCTS = [
     lambda np, v, singular: (np.linalg.outer(v, v), np.linalg.cross(singular, singular.T, axis=0)),
     lambda np, a: (np.linalg.matmul(a, np.linalg.matrix_transpose(a)), np.linalg.vecdot(a, a)),
     lambda np, a: np.linalg.tensordot(a, a[0], axes=1),
+    lambda np, long: (
+        np.vdot(long * 1j, long.T + 0j),
+        np.vecdot(long, long),
+        np.linalg.norm(long.T),
+    ),
+    lambda np, long: (np.inner(long, long[0]), np.inner(long[:, 0], long[:, 1])),
 ]
 
 REFUSALS = [
     lambda np, singular: np.linalg.inv(singular),
     lambda np, singular: np.linalg.solve(singular, singular[0]),
     lambda np, singular: np.linalg.cholesky(singular),
+    lambda np, many: np.linalg.inv(many * 0),
+    lambda np, many: np.linalg.solve(many, many[0, 0, 0, ...]),
+    lambda np, long: np.vdot(long, long[0, :1]),
     lambda np, tall: np.linalg.det(tall),
     lambda np, v: np.linalg.qr(v),
     lambda np, a: np.linalg.qr(a, "thin"),

@@ -54,7 +54,7 @@ def _reflectors(q: ndarray) -> tuple[ndarray, ndarray]:
 
 
 def triangular_factor(x: ndarray, *, any_signs: bool = False) -> ndarray:
-    """Return the R of a QR decomposition. It is quicker if its rows need not have LAPACK's signs."""
+    """Return the R of a QR decomposition. It is quicker if its rows may have `any_signs`."""
     return native.adopted(_core.triangular_factor(x, any_signs), x)  # type: ignore[no-any-return]
 
 

@@ -121,7 +121,7 @@ def _replaced(x: ndarray, which: ArrayLike) -> ndarray:
 
 
 def _spread(x: ndarray, p: Any) -> ndarray:
-    """Return the ratios of the extreme singular values, which are infinite for a matrix of zeros."""
+    """Return the ratios of the extreme singular values: infinity for a matrix of zeros."""
     s = primitives.linalg.svdvals(x)
     largest, least = s[..., 0], s[..., -1]
     return hnp.where(largest == 0, math.inf, least / largest if p == -2 else largest / least)  # type: ignore[no-any-return]
