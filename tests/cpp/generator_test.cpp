@@ -147,6 +147,7 @@ TEST_F(Kernels, EveryFileIsUsedAndCompiles) {
   const Array indices = make(line.shape(), DType::int64);
   put_reduce(Op::add, make({10}, DType::int64), indices, 1);
   put_reduce(Op::add, make({10}), indices, line);
+  for (const Op op : {Op::add, Op::minimum}) put_reduce(op, make({1000}), indices, line);
   // A mask's true elements are counted, and then their positions or values are picked.
   std::byte unread{};
   codegen::compact(queue, {.mask = &unread, .length = 1, .counts = nullptr});

@@ -18,6 +18,7 @@ from hetra.numpy._base.primitives import primitives
 from hetra.numpy._base.types import StaysInNumPy, element_type, is_numeric
 from hetra.numpy._base.typing import NO_VALUE, ArrayLike, Axes, DType, NumPyArray, Result
 from hetra.numpy._base.warnings import warn
+from hetra.numpy._statistics.bracketing import bracket
 from hetra.numpy._statistics.estimators import ESTIMATORS, SELECTING
 from hetra.numpy._statistics.reducing import (
     ALL_NAN,
@@ -65,21 +66,28 @@ def _count(rows: ndarray, skips_nan: bool) -> Any:
     return max(numbers, 1)
 
 
-def _ordered(rows: ndarray, indices: list[Any], skips_nan: bool) -> ndarray:
-    """Return `rows` as if sorted at these indices, and at the end if NaN there would count."""
+def _select(rows: ndarray, indices: list[Any], skips_nan: bool) -> tuple[list[ndarray], ndarray]:
+    """Return what `_pick` would from sorted rows for each index, and a column for their NaN.
+
+    Unless NaN is skipped, that column is NaN for each row that has one.
+    """
     if is_on_device(indices[0]):
-        return as_array(primitives.sort(rows))
-    places = [place for index in indices for place in np.ravel(index).tolist()]
-    if can_hold_nan(rows) and not skips_nan:
-        places.append(-1)
-    return as_array(native.adopted(_core.partition(rows, places, 1), None))
+        ordered = primitives.sort(rows)
+        return [_pick(ordered, index) for index in indices], ordered[:, -1:]
+    ranks = np.reshape(indices, (len(indices), -1))
+    if len(rows) == 1 and not is_strict.get() and (found := bracket(rows[0], ranks)):
+        places = found.indices.reshape(np.shape(indices))
+        greatest = primitives.max(rows, axis=1, keepdims=True)
+        return [_pick(found.elements[None], index) for index in places], greatest
+    last = [-1] if can_hold_nan(rows) and not skips_nan else []
+    ordered = native.adopted(_core.partition(rows, ranks.ravel().tolist() + last, 1), None)
+    return [_pick(ordered, index) for index in indices], ordered[:, -1:]
 
 
-def _with_nan_spread(result: ndarray, ordered: ndarray) -> ndarray:
-    """Return `result` with NaN for each row that has one."""
-    if not can_hold_nan(ordered):
+def _with_nan_spread(result: ndarray, last: ndarray) -> ndarray:
+    """Return `result` with NaN for each row whose greatest element, in `last`, is NaN."""
+    if not can_hold_nan(last):
         return result
-    last = ordered[:, -1:]
     return as_array(primitives.where(primitives.isnan(last), last, result))
 
 
@@ -91,13 +99,12 @@ def _median(a: ArrayLike, axis: Axes, out: Any, keepdims: bool, *, skips_nan: bo
         return hnp.mean(source, axes, out=out, keepdims=keepdims)
     rows, dtype = _groups(x, axes), fractional_type(x)
     count = np.int64(0) + _count(rows, skips_nan)
-    middles = [(count - 1) // 2, count // 2]
-    ordered = _ordered(rows, middles, skips_nan)
-    low, high = (as_array(_pick(ordered, index), summing_type(dtype)) for index in middles)
+    middles, last = _select(rows, [(count - 1) // 2, count // 2], skips_nan)
+    low, high = (as_array(one, summing_type(dtype)) for one in middles)
     # Doubling a lone middle element could overflow.
     middle = primitives.where(low == high, low, (low + high) / 2)
     if not skips_nan:
-        middle = _with_nan_spread(middle, ordered)
+        middle = _with_nan_spread(middle, last)
     shape = reduced_shape(x, axes, is_set(keepdims))
     return finish(as_array(middle, dtype).reshape(shape), source, out)
 
@@ -115,7 +122,7 @@ def _interpolate(low: ndarray, high: ndarray, share: Any) -> ndarray:
 def _estimate(
     rows: ndarray, q: Any, method: str, dtype: DType, *, skips_nan: bool
 ) -> tuple[ndarray, ndarray]:
-    """Return the quantiles of the rows, and the rows as `_ordered` gives them."""
+    """Return the quantiles of the rows, and the column for their NaN that `_select` gives."""
     n = count = _count(rows, skips_nan)
     if type(count) is not int:
         q = as_array(q)
@@ -124,12 +131,11 @@ def _estimate(
     whole = np.floor(position)
     index = np.minimum(whole.astype(np.intp), count - 1)
     if method in SELECTING or dtype.kind != "f":
-        ordered = _ordered(rows, [index], skips_nan)
-        return _pick(ordered, index), ordered
-    neighbours = [index, np.minimum(index + 1, count - 1)]
-    ordered = _ordered(rows, neighbours, skips_nan)
-    low, high = (as_array(_pick(ordered, one), summing_type(dtype)) for one in neighbours)
-    return _interpolate(low, high, position - whole), ordered
+        (element,), last = _select(rows, [index], skips_nan)
+        return element, last
+    neighbours, last = _select(rows, [index, np.minimum(index + 1, count - 1)], skips_nan)
+    low, high = (as_array(one, summing_type(dtype)) for one in neighbours)
+    return _interpolate(low, high, position - whole), last
 
 
 def _weighted(ordered: ndarray, weights: ndarray, q: Any, *, skips_nan: bool) -> ndarray:
@@ -213,13 +219,13 @@ def _quantile(
     rows, skips_nan = _groups(x, axes), skips_nan and can_hold_nan(x)
     row_of_q = fractions.reshape(1, -1) if fractions.ndim else fractions[()]
     if weights is None:
-        result, ordered = _estimate(rows, row_of_q, method, dtype, skips_nan=skips_nan)
+        result, last = _estimate(rows, row_of_q, method, dtype, skips_nan=skips_nan)
     else:
         order = primitives.argsort(rows)
         ordered, weights = _pick(rows, order), _pick(_groups(weights, axes), order)
-        result = _weighted(ordered, weights, row_of_q, skips_nan=skips_nan)
+        result, last = _weighted(ordered, weights, row_of_q, skips_nan=skips_nan), ordered[:, -1:]
     if not skips_nan:
-        result = _with_nan_spread(result, ordered)
+        result = _with_nan_spread(result, last)
     # A view would keep all the sorted elements alive.
     result = convert(result.T, dtype, order="C", copy=True).reshape(shape)
     if out is None or skips_nan:
