@@ -5,7 +5,7 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN hetra ${sources})
 target_include_directories(_core PRIVATE bindings)
-set_source_files_properties(bindings/numpy/delegation.cpp PROPERTIES
+set_source_files_properties(bindings/numpy/delegation.cpp bindings/numpy/host_data.cpp PROPERTIES
                             COMPILE_OPTIONS "-isystem;${Python_NumPy_INCLUDE_DIRS}")
 target_link_libraries(_core PRIVATE hetra hetra_warnings)
 target_compile_definitions(_core PRIVATE HETRA_VERSION="${PROJECT_VERSION}")

@@ -5,28 +5,14 @@
 
 #include "hetra/detail/direct.hpp"
 #include "numpy/host_data.hpp"
-
-#define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
-#define NPY_TARGET_VERSION NPY_2_0_API_VERSION
-#include <numpy/arrayobject.h>
+#include "numpy/numpy_api.hpp"
 
 namespace hetra::python::numpy {
 namespace {
 
-PyArrayObject* numpys(nb::handle object) { return reinterpret_cast<PyArrayObject*>(object.ptr()); }
-
 nb::object owned(PyObject* object) {
   if (object == nullptr) throw nb::python_error();
   return nb::steal(object);
-}
-
-/// The type of NumPy's array, if it is one of hetra's in the machine's byte order.
-std::optional<DType> held_type(PyArrayObject* x) {
-  for (std::size_t i = kDTypes.size(); i-- > 0;) {
-    const auto type = static_cast<DType>(i);
-    if (to_python(type).ptr() == reinterpret_cast<PyObject*>(PyArray_DESCR(x))) return type;
-  }
-  return std::nullopt;
 }
 
 /// NumPy's view of memory that `owner` keeps alive. The strides are in bytes.
@@ -47,10 +33,6 @@ nb::object view_of(nb::handle owner, const Array& x, bool writable) {
   Dims strides = x.strides();
   for (std::int64_t& stride : strides) stride *= size_of(x.dtype());
   return make_view(owner, first, x.dtype(), x.shape(), strides.data(), writable);
-}
-
-std::span<const std::int64_t> shape_of(PyArrayObject* x) {
-  return {PyArray_DIMS(x), static_cast<std::size_t>(PyArray_NDIM(x))};
 }
 
 /// An argument that holds no array, and whose own code NumPy cannot run.
@@ -169,7 +151,8 @@ class Exchange {
     if (PyArray_SIZE(theirs) == 0) return make_ndarray(make_empty(Order::c));
     nb::object ours = make_ndarray(
         is_fortran ? make_empty(Order::f)
-                   : direct::allocate(place_.queue.value(), place_.usm_kind.value(), *type, shape));
+                   : direct::allocate(place_.queue.value(),
+                                      place_.usm_kind.value_or(UsmKind::device), *type, shape));
     const Array& x = object_of(ours).array;
     std::byte* const first = direct::element(x, 0);
     if (first == nullptr) return {};
@@ -210,7 +193,7 @@ nb::object delegate(const Delegation& delegation, const Call& call) {
       call.has_keyword("device")) {
     return {};
   }
-  if (PyArray_ImportNumPyAPI() != 0) throw nb::python_error();
+  import_numpy_api();
 
   Exchange exchange(delegation.most);
   std::array<nb::object, kMostArguments> lent;

@@ -1,9 +1,16 @@
 #include "numpy/host_data.hpp"
 
+#include <cstring>
 #include <span>
+
+#include "hetra/detail/direct.hpp"
+#include "numpy/numpy_api.hpp"
 
 namespace hetra::python::numpy {
 namespace {
+
+/// Larger copies are shared among threads.
+constexpr std::int64_t kMostDirectBytes = 128 << 10;
 
 /// Empty unless `object` is a list.
 std::span<PyObject* const> items_of(nb::handle object) {
@@ -37,22 +44,36 @@ std::optional<Array> upload_integers(nb::handle object, const ArrayOptions& plac
 }
 
 bool is_numpys_array(nb::handle object) {
-  // Not made by a static's initialiser, whose lock must not be held while Python runs.
-  static constinit nb::handle type;
-  if (!type.is_valid()) type = nb::getattr(nb::module_::import_("numpy"), "ndarray").release();
-  return object.type().is(type);
+  import_numpy_api();
+  return PyArray_CheckExact(object.ptr());
 }
 
-bool is_index_type(nb::handle dtype) {
-  for (std::size_t i = 0; i < kDTypes.size(); ++i) {
-    if (dtype.is(to_python(static_cast<DType>(i)))) return !is_inexact(static_cast<DType>(i));
+/// Of an array without gaps, whose type the device has.
+std::optional<Array> upload_numpys(PyArrayObject* x, const ArrayOptions& place) {
+  const auto type = held_type(x);
+  // The package writes a single number with a kernel, where a copy would wait for the queue.
+  if (!type || PyArray_NDIM(x) == 0 || PyArray_SIZE(x) == 0 || !PyArray_ISONESEGMENT(x) ||
+      reinterpret_cast<std::uintptr_t>(PyArray_DATA(x)) % size_of(*type) != 0 || !place.queue ||
+      supported_type(*type, place.queue->device()) != type) {
+    return std::nullopt;
   }
-  return false;
+  const Dims shape(shape_of(x));
+  const Dims strides = contiguous_strides(shape, PyArray_ISFORTRAN(x) ? Order::f : Order::c);
+  if (direct::is_allowed(*place.queue) && !PyArray_ISFORTRAN(x) && type != DType::boolean &&
+      PyArray_NBYTES(x) <= kMostDirectBytes) {
+    Array copy =
+        direct::allocate(*place.queue, place.usm_kind.value_or(UsmKind::device), *type, shape);
+    std::memcpy(direct::element(copy, 0), PyArray_DATA(x), PyArray_NBYTES(x));
+    return copy;
+  }
+  return asarray(Array::borrow_host(PyArray_DATA(x), *type, shape, strides, false), place,
+                 Copy::always);
 }
 
 }  // namespace
 
-std::optional<Array> upload_list(nb::handle object, const ArrayOptions& place) {
+std::optional<Array> upload_plain(nb::handle object, const ArrayOptions& place) {
+  if (is_numpys_array(object)) return upload_numpys(numpys(object), place);
   if (auto integers = upload_integers(object, place)) return integers;
   // The package warns where float64 is narrowed.
   if (!place.queue || !place.queue->device().info().has_aspect_fp64) return std::nullopt;
@@ -62,14 +83,8 @@ std::optional<Array> upload_list(nb::handle object, const ArrayOptions& place) {
 std::optional<Array> upload_index(nb::handle object, const Array& x) {
   const ArrayOptions place{.queue = x.queue(), .usm_kind = x.usm_kind()};
   if (!is_numpys_array(object)) return upload_integers(object, place);
-  if (!is_index_type(nb::getattr(object, "dtype")) ||
-      !nb::cast<bool>(object.attr("flags").attr("aligned"))) {
-    return std::nullopt;
-  }
-  const HostBuffer buffer(object);
-  // The package writes a single number with a kernel, where a copy would wait for the queue.
-  if (buffer.array().ndim() == 0) return std::nullopt;
-  return asarray(buffer.array(), place, Copy::always);
+  const auto type = held_type(numpys(object));
+  return type && !is_inexact(*type) ? upload_numpys(numpys(object), place) : std::nullopt;
 }
 
 }  // namespace hetra::python::numpy

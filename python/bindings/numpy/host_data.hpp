@@ -21,8 +21,8 @@ inline std::optional<std::int64_t> plain_integer(nb::handle object) {
   return overflow == 0 ? std::optional(value) : std::nullopt;
 }
 
-/// A flat list of Python's ints and floats, in the type that NumPy gives it.
-std::optional<Array> upload_list(nb::handle object, const ArrayOptions& place);
+/// A flat list of Python's ints and floats, in the type that NumPy gives it, or NumPy's array.
+std::optional<Array> upload_plain(nb::handle object, const ArrayOptions& place);
 
 /// A flat list of Python's ints, or NumPy's array of integers or bools, to index `x` with.
 std::optional<Array> upload_index(nb::handle object, const Array& x);

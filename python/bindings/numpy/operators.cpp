@@ -4,6 +4,7 @@
 #include "hetra/elementwise.hpp"
 #include "hetra/products.hpp"
 #include "numpy/dispatcher.hpp"
+#include "numpy/host_data.hpp"
 
 namespace hetra::python::numpy {
 namespace {
@@ -47,6 +48,14 @@ std::optional<Operation> choose(const Dispatcher& ufunc, Operands operands) {
   if (!op || mixes_signs(operands)) return std::nullopt;
   if (*op == Op::pow && operands.size() == 2) return power(std::move(operands), kind);
   return Operation{*op, std::move(operands)};
+}
+
+/// Copies host data to `uploaded`, on the device of `other` if that is a plain array.
+std::optional<Operand> upload_beside(nb::handle data, nb::handle other,
+                                     std::optional<Array>& uploaded) {
+  const Array* const x = plain_array(other);
+  if (x != nullptr) uploaded = upload_plain(data, {.queue = x->queue(), .usm_kind = x->usm_kind()});
+  return uploaded ? std::optional<Operand>(*uploaded) : std::nullopt;
 }
 
 /// The ufuncs behind the operators. The first are in the order of Python's `Py_LT` to `Py_GE`.
@@ -120,8 +129,12 @@ void add_operator(Slots& slots, int plain, int assigning) {
 
 nb::object apply_ufunc(const Dispatcher& ufunc, std::span<PyObject* const> inputs, nb::handle out) {
   Operands operands;
+  std::optional<Array> uploaded;
   for (PyObject* const input : inputs) {
-    const auto operand = plain_operand(input);
+    auto operand = plain_operand(input);
+    if (!operand && inputs.size() == 2) {
+      operand = upload_beside(input, input == inputs[0] ? inputs[1] : inputs[0], uploaded);
+    }
     if (!operand) return {};
     operands.push_back(*operand);
   }
@@ -149,7 +162,9 @@ nb::object apply_ufunc(const Dispatcher& ufunc, std::span<PyObject* const> input
 }
 
 nb::object apply_in_place(const Dispatcher& ufunc, nb::handle target, nb::handle other) {
-  const auto operand = plain_operand(other);
+  std::optional<Array> uploaded;
+  auto operand = plain_operand(other);
+  if (!operand) operand = upload_beside(other, target, uploaded);
   if (!is_ndarray(target) || !operand) return {};
   const Array& x = object_of(target).array;
   const auto operation = choose(ufunc, {x, *operand});

@@ -232,7 +232,7 @@ nb::object roll_once(const Dispatcher&, const Call& call) {
   return make_ndarray(roll(object_of(a).array, {*steps}, axes));
 }
 
-/// Of an ndarray or a flat list.
+/// Of an ndarray, NumPy's array or a flat list.
 template <Copy kCopy, Order kOrder = Order::keep>
 nb::object convert(const Dispatcher&, const Call& call) {
   if (call.keywords != nullptr || call.positional.size() != 1) return {};
@@ -241,8 +241,8 @@ nb::object convert(const Dispatcher&, const Call& call) {
     return kCopy == Copy::always ? make_ndarray(asarray(*x, {.order = kOrder}, kCopy))
                                  : nb::borrow(a);
   }
-  auto vector = PyList_CheckExact(a.ptr()) ? upload_list(a, current_place()) : std::nullopt;
-  return vector ? make_ndarray(std::move(*vector)) : nb::object();
+  auto copy = upload_plain(a, current_place());
+  return copy ? make_ndarray(std::move(*copy)) : nb::object();
 }
 
 template <Order kOrder>

@@ -9,6 +9,7 @@ import pytest
 import hetra
 import hetra.numpy as hnp
 import hetra.tensor as ht
+from hetra.numpy._base import placement
 
 
 @pytest.fixture(autouse=True)
@@ -61,6 +62,7 @@ def test_results_go_where_the_data_is(queue):
         assert type(result) is hnp.ndarray
         assert (result.sycl_queue, ht.asarray(result).usm_type) == (other, "host")
     assert hnp.linspace(0, 1, 3, device=other).sycl_queue == other
+    assert placement.on_device(other, hnp.linspace, 0, 1, 3).sycl_queue == other
 
 
 def test_arrays_of_two_queues_do_not_mix():

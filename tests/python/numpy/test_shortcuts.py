@@ -86,6 +86,9 @@ CALLS = [
         widen(y) for widen in (np.atleast_1d, np.atleast_2d, np.atleast_3d) for y in (x[0], v, one)
     ],
     lambda np, v: [layout(part(y), y) for part in (np.real, np.imag) for y in [v * 1j]],
+    lambda np, x: [x * y for y in (DATA["x"], DATA["x"].copy("F"), DATA["x"][::-1], DATA["one"])],
+    lambda np, v, b: (DATA["b"] - v, b + [1, 2, 3, 400], v > [0.5], np.maximum(DATA["v"], b)),
+    lambda np, x, v: (x.__iadd__(DATA["b"]), v.__imul__([2]), x[0, 0] ** DATA["v"].astype(">f4")),
     lambda np, v: (np.real(v) is v, np.imag(v)),
     lambda np, x: [layout(np.broadcast_to(x, y), x) for y in (x.shape, (2, *x.shape))],
     lambda np, x: (layout(np.diagonal(x[0]), x), x[1].T.diagonal(), x[0, :0].diagonal()),
@@ -117,6 +120,8 @@ REFUSALS = [
     lambda np, x, v: np.hstack((x, v)),
     lambda np, x: np.repeat(x, -1),
     lambda np, x: x.cumsum(3),
+    lambda np, x: x + [1, 2],
+    lambda np, b: b.__iadd__(DATA["v"]),
     lambda np, one: np.diff(one),
     lambda np, b: np.full_like(b, 300),
     lambda np, v: np.fliplr(v),
@@ -152,6 +157,15 @@ def test_a_list_gets_numpys_type(items):
 def test_a_range_of_integers_is_numpys(bounds):
     ours, theirs = hnp.arange(*bounds), numpy.arange(*bounds)
     assert (ours.dtype, ours.tolist()) == (theirs.dtype, theirs.tolist())
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("rows", [3, 9000])
+def test_numpys_array_is_copied_at_once_in_its_order(rows, order):
+    source = numpy.arange(rows * 4.0).reshape(rows, 4).copy(order)
+    expected, ours = source.copy("K"), hnp.asarray(source)
+    source[...] = -1
+    assert (ours.strides, ours.tolist()) == (expected.strides, expected.tolist())
 
 
 def test_dropping_imaginary_parts_warns(queue):

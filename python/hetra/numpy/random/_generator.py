@@ -12,7 +12,7 @@ from hetra.numpy._base.typing import ArrayLike, DeviceLike, DTypeLike, Result
 from hetra.numpy.random import _continuous, _discrete, _gamma, _integers, _multivariate, _selection
 from hetra.numpy.random._distribution import Distribution
 from hetra.numpy.random._shared import SharedMethods, Size, StandsForNumPys
-from hetra.numpy.random._stream import NUMBERS, Stream
+from hetra.numpy.random._stream import Stream, is_handful
 
 _NumPys: Any = np.random.Generator
 
@@ -55,8 +55,8 @@ class Generator(SharedMethods, _NumPys, metaclass=StandsForNumPys):  # type: ign
         """Like `_sample`, for the methods that take `dtype` and `out`."""
         name, stream = distribution.name, self._stream
         if out is None:
-            if size is None and NUMBERS.issuperset(map(type, parameters)):
-                return getattr(stream.host, name)(*parameters, **options)
+            if is_handful(size, *parameters):
+                return stream.from_numpy(name, *parameters, size, **options)
             return stream.answer(name, distribution.on_device, *parameters, size, **options)
         if not is_on_device(out):
             return getattr(stream.host, name)(*map(to_host, parameters), size, out=out, **options)
@@ -105,8 +105,8 @@ class Generator(SharedMethods, _NumPys, metaclass=StandsForNumPys):  # type: ign
         dtype: DTypeLike = np.int64,
         endpoint: bool = False,
     ) -> Result:
-        if size is None and type(low) in NUMBERS and type(high) in NUMBERS:
-            return self._stream.host.integers(low, high, None, dtype, endpoint)
+        if is_handful(size, low, high):
+            return self._stream.from_numpy("integers", low, high, size, dtype, endpoint)
         return self._stream.answer("integers", _integers.integers, low, high, size, dtype, endpoint)
 
     def multivariate_normal(

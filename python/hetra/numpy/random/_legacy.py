@@ -9,7 +9,7 @@ from hetra.numpy._base.typing import ArrayLike, DeviceLike, DTypeLike, Result
 from hetra.numpy._base.warnings import warn
 from hetra.numpy.random import _continuous, _discrete, _gamma, _integers, _multivariate, _selection
 from hetra.numpy.random._shared import SharedMethods, Size, StandsForNumPys
-from hetra.numpy.random._stream import NUMBERS, Stream
+from hetra.numpy.random._stream import Stream, is_handful
 
 _NumPys: Any = np.random.RandomState
 
@@ -69,8 +69,8 @@ class RandomState(SharedMethods, _NumPys, metaclass=StandsForNumPys):  # type: i
     def randint(
         self, low: ArrayLike, high: ArrayLike = None, size: Size = None, dtype: DTypeLike = int
     ) -> Result:
-        if size is None and type(low) in NUMBERS and type(high) in NUMBERS:
-            return self._stream.host.randint(low, high, None, dtype)
+        if is_handful(size, low, high):
+            return self._stream.from_numpy("randint", low, high, size, dtype)
         return self._stream.answer("randint", _integers.integers, low, high, size, dtype)
 
     def random_integers(self, low: int, high: int | None = None, size: Size = None) -> Result:

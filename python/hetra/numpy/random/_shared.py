@@ -8,7 +8,7 @@ from hetra._core import Device
 from hetra.numpy._base.typing import ArrayLike, Result, Shape
 from hetra.numpy.random import _continuous, _discrete, _gamma, _multivariate
 from hetra.numpy.random._distribution import Distribution
-from hetra.numpy.random._stream import NUMBERS, Stream
+from hetra.numpy.random._stream import Stream, is_handful
 
 Size = Shape | None
 
@@ -56,8 +56,8 @@ class SharedMethods:
         return _pickling.reduce_generator(stream.host, stream.device, stream.is_numpys)
 
     def _sample(self, distribution: Distribution, size: Size, *parameters: ArrayLike) -> Result:
-        if size is None and NUMBERS.issuperset(map(type, parameters)):
-            return getattr(self._stream.host, distribution.name)(*parameters)
+        if is_handful(size, *parameters):
+            return self._stream.from_numpy(distribution.name, *parameters, size)
         return self._stream.answer(distribution.name, distribution.on_device, *parameters, size)
 
     def bytes(self, length: int) -> Any:

@@ -3,7 +3,8 @@
 The whole state is that of a NumPy generator on the host. A draw on a device takes one key from it
 for the counter-based generator. NumPy itself answers these calls:
 
-- Single numbers, which programs want on the host.
+- Single numbers, which programs want on the host, and so few that copying them costs less than
+  starting a sampler.
 - Draws of a few numbers that would wait for the device, as rejection sampling does.
 - Short permutations, which a short list must share with an array.
 - Arguments outside a sampler's domain, so that errors, and results for NaN, are NumPy's own.
@@ -20,9 +21,10 @@ from typing import Any
 
 import numpy as np
 
+import hetra.numpy as hnp
 from hetra import _core
 from hetra._core import Device
-from hetra.numpy._base import native
+from hetra.numpy._base import native, placement
 from hetra.numpy._base.host import from_host, to_host
 from hetra.numpy._base.types import StaysInNumPy
 from hetra.numpy._base.typing import DeviceLike, DType, Result
@@ -31,8 +33,11 @@ from hetra.numpy.random._draw import Draw, Values, everywhere
 # NumPy draws this many numbers in about the time that it takes to launch rejection sampling.
 FEW = 4096
 
-# The commonest types of the arguments of a single draw, which goes straight to NumPy.
-NUMBERS = frozenset({type(None), bool, int, float, np.int32, np.int64, np.float32, np.float64})
+# NumPy draws this many in the time that any sampler takes to start.
+_HANDFUL = 256
+
+# The commonest types of the parameters of such a draw, which goes straight to NumPy.
+_NUMBERS = frozenset({type(None), bool, int, float, np.int32, np.int64, np.float32, np.float64})
 
 _SINGLE, _DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
@@ -62,6 +67,15 @@ def shape_of(size: Any, *shapes: tuple[int, ...]) -> tuple[int, ...]:
         raise LeftToNumPy from None
     require(min(shape, default=1) > 0)
     return shape
+
+
+def is_handful(size: Any, *parameters: Any) -> bool:
+    """Return whether a draw is of a few numbers from one distribution."""
+    if size is None:
+        return _NUMBERS.issuperset(map(type, parameters))
+    if type(size) is tuple and all(type(extent) is int for extent in size):
+        size = math.prod(size)
+    return type(size) is int and size <= _HANDFUL and _NUMBERS.issuperset(map(type, parameters))
 
 
 def require_many(shape: tuple[int, ...]) -> None:
@@ -104,6 +118,15 @@ class Stream:
         if real is None:
             real = _DOUBLE if device.sycl_device.has_aspect_fp64 else _SINGLE
         return Draw(_core.Generator(key, device), shape, real)
+
+    def from_numpy(self, name: str, *args: Any, **kwargs: Any) -> Result:
+        """Return a number that NumPy's method draws, or its array on this stream's device."""
+        drawn = getattr(self.host, name)(*args, **kwargs)
+        if type(drawn) is not np.ndarray:
+            return drawn
+        if self.device is None:
+            return hnp.asarray(drawn)
+        return placement.on_device(self.device, hnp.asarray, drawn)
 
     def run(self, function: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
         """Return `function(self, *args, **kwargs)`, with new arrays on this stream's device."""
