@@ -6,9 +6,7 @@ import json
 import os
 import re
 import statistics
-import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -21,6 +19,7 @@ from chart import draw
 from libraries import Library, hetra_numpy_on, hetra_on, numpy_peer_of, peers_of
 from program_race import SHIPPED, Program, race_program
 from rows import Maker, Row, add, floats, rows
+from scaling import print_times, times_by_threads
 from timing import Prepare, Times, Wait, take_turns, timed
 
 SMALL_BATCH = 1000
@@ -145,36 +144,10 @@ def race_on(device: hetra.SyclDevice, arguments: argparse.Namespace) -> dict[str
     if arguments.sweep:
         report["sweep"] = race_rows(sweep_rows(), libraries)
     if arguments.threads and device.backend == hetra.backend_type.host:
-        report["threads"] = scaling(n, arguments.only, device.max_compute_units)
+        counts = [2**power for power in range(device.max_compute_units.bit_length())]
+        report["threads"] = times_by_threads([f"-n{n}", f"--only={arguments.only}"], counts)
+        print_times(report["threads"], counts)
     return report
-
-
-def scaling(n: int, only: str, cores: int) -> dict[str, dict[int, float]]:
-    """Print and return hetra's times on the host with 1, 2, 4 ... threads."""
-    table: dict[str, dict[int, float]] = {}
-    counts = [2**power for power in range(cores.bit_length())]
-    for threads in counts:
-        with tempfile.NamedTemporaryFile() as figures:
-            options = [
-                "--device=host",
-                "--alone",
-                f"-n{n}",
-                f"--only={only}",
-                f"--json={figures.name}",
-            ]
-            environment = os.environ | {"HETRA_NUM_THREADS": str(threads)}
-            subprocess.run(
-                [sys.executable, __file__, *options],
-                env=environment,
-                check=True,
-                stdout=subprocess.DEVNULL,
-            )
-            for name, result in json.load(figures)["host:cpu:0"]["rows"].items():
-                table.setdefault(name, {})[threads] = result["times"]["hetra"]
-    print(f"{'threads':<24}", *(f"{threads:>10}" for threads in counts))
-    for name, times in table.items():
-        print(f"{name:<24}", *(f"{time:>10,.0f}" for time in times.values()))
-    return table
 
 
 def keep_pages() -> None:
@@ -211,13 +184,19 @@ def main() -> None:
     parser.add_argument("--alone", action="store_true", help="leave the peers out")
     parser.add_argument("--sweep", action="store_true", help="add a + b from 10 to 10**8 elements")
     parser.add_argument(
-        "--threads", action="store_true", help="add the host on 1, 2, 4 ... threads"
+        "--threads",
+        action="store_true",
+        help="add the host on 1, 2, 4 ... threads (for the census, on two and on all)",
     )
     parser.add_argument("--json", type=Path, help="write the figures to this file")
     parser.add_argument("--chart", type=Path, help="draw the ratios in this SVG file")
     arguments = parser.parse_args()
-    if arguments.programs is not None and (arguments.sweep or arguments.threads):
-        parser.error("--sweep and --threads are for single operations; leave out --programs")
+    if arguments.programs is not None and (
+        arguments.sweep or arguments.threads or arguments.census
+    ):
+        parser.error("--sweep, --threads and --census are for single calls; leave out --programs")
+    if arguments.census and arguments.sweep:
+        parser.error("the census has sizes of its own; leave out --sweep")
     for path in arguments.programs or []:
         if not path.is_file():
             parser.error(f"{path} is not a file; name a program such as {SHIPPED / 'wave.py'}")

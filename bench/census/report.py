@@ -12,6 +12,7 @@ import hetra
 from census.cells import Cell, all_cells
 from census.measure import Outcome, measure
 from libraries import census_libraries
+from scaling import Table, print_times, times_by_threads
 
 # Elements in a cached and in a large cell.
 CPU_SIZES = 2**16, 2**22
@@ -35,6 +36,16 @@ def _print_summary(outcomes: list[Outcome], group_of: Callable[[Cell], str]) -> 
         figures = statistics.geometric_mean(ratios), statistics.median(ratios), min(ratios)
         short = sum(ratio < 0.8 for ratio in ratios)
         print(f"{name:<16}{len(ratios):>6}", *(f"{x:>7.2f}" for x in figures), f"{short:>10}")
+
+
+def _scaling(large: int, only: str, cores: int) -> Table:
+    """Print the large cells that are slower on all cores than on two, and return all times."""
+    options = ["--census", f"-n{large}", f"--only=^(?=.* large$).*(?:{only})"]
+    table = times_by_threads(options, [2, cores])
+    slower = {name: times for name, times in table.items() if times[cores] > times[2]}
+    print(f"\n{len(slower)} of {len(table)} large cells are slower on {cores} threads than on two")
+    print_times(slower, [2, cores])
+    return table
 
 
 def take_census(device: hetra.SyclDevice, arguments: argparse.Namespace) -> dict[str, Any]:
@@ -66,10 +77,7 @@ def take_census(device: hetra.SyclDevice, arguments: argparse.Namespace) -> dict
         one.cell.name: {"group": one.cell.chapter, "times": one.times, "ratio": one.ratio}
         for one in outcomes
     }
-    return {
-        "name": device.name,
-        "n": large,
-        "versions": versions,
-        "cells": figures,
-        "faults": faults,
-    }
+    report = {"name": device.name, "n": large, "versions": versions, "rows": figures}
+    if arguments.threads and device.backend == hetra.backend_type.host:
+        report["threads"] = _scaling(large, arguments.only, device.max_compute_units)
+    return report | {"is_census": True, "faults": faults}

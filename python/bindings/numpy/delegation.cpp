@@ -70,6 +70,10 @@ class Exchange {
 
   nb::object bring_back(nb::handle result) const {
     PyObject* const raw = result.ptr();
+    if (const auto* const loan = std::ranges::find(loans_, raw, &Loan::view);
+        loan != loans_.end() && is_ndarray(loan->source)) {
+      return nb::borrow(loan->source);
+    }
     if (PyArray_CheckExact(raw)) return copy_of(result);
     if (!is_list_or_tuple(result) && !PyTuple_Check(raw)) {
       return is_inert(raw) || PyLong_CheckExact(raw) ? nb::borrow(result) : nb::object();
@@ -85,6 +89,11 @@ class Exchange {
   }
 
  private:
+  struct Loan {
+    PyObject* source;
+    PyObject* view;
+  };
+
   bool take(std::int64_t count) {
     room_ -= count;
     return room_ >= 0;
@@ -102,14 +111,15 @@ class Exchange {
     if (x.queue() != place_.queue || x.usm_kind() != place_.usm_kind) return {};
     // Another thread may resize the object while NumPy works.
     held_.push_back(x.memory());
-    return noted(view_of(object, x, writable));
+    return noted(object, view_of(object, x, writable));
   }
 
   nb::object lend_numpys(nb::handle object) {
     PyArrayObject* const x = numpys(object);
     const auto type = held_type(x);
     if (!type || !take(PyArray_SIZE(x), type)) return {};
-    return noted(make_view(object, PyArray_DATA(x), *type, shape_of(x), PyArray_STRIDES(x), false));
+    return noted(object,
+                 make_view(object, PyArray_DATA(x), *type, shape_of(x), PyArray_STRIDES(x), false));
   }
 
   nb::object lend_items(nb::handle object, std::size_t depth) {
@@ -127,14 +137,14 @@ class Exchange {
     return lent;
   }
 
-  nb::object noted(nb::object view) {
-    views_.push_back(view.ptr());
+  nb::object noted(nb::handle source, nb::object view) {
+    loans_.push_back({source.ptr(), view.ptr()});
     return view;
   }
 
   bool is_lent(PyObject* object) const {
     for (; object != nullptr && PyArray_Check(object); object = PyArray_BASE(numpys(object))) {
-      if (std::ranges::count(views_, object) != 0) return true;
+      if (std::ranges::count(loans_, object, &Loan::view) != 0) return true;
     }
     return false;
   }
@@ -167,7 +177,7 @@ class Exchange {
 
   std::int64_t room_;
   ArrayOptions place_;
-  SmallVector<PyObject*, 8> views_;
+  SmallVector<Loan, 8> loans_;
   std::vector<Memory> held_;
 };
 

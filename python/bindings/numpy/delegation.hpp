@@ -9,7 +9,7 @@
 namespace hetra::python::numpy {
 
 /// Gives no object if the call is too large, is not for the host, or has an argument that is not
-/// plain; if NumPy refuses it; or if its result is a view. Nothing has been written then.
+/// plain; if NumPy refuses it; or if its result is a new view. Nothing has been written then.
 nb::object delegate(const Delegation& delegation, const Call& call);
 
 }  // namespace hetra::python::numpy
