@@ -181,19 +181,29 @@ HWY_INLINE Pack<T> log_of(Sum<T> x) {
   return rounded(log_from(binade.k, Sum<T>{s.high, fma(f.low, slope * slope, s.low)}));
 }
 
+/// Zeros are common among counts and probabilities, so they count as ordinary.
+template <class T>
+HWY_INLINE Partial<T> with_zeros(Pack<T> logarithm, Pack<T> x) {
+  Mask<T> in_range = is_positive_normal(x);
+  if (all(in_range)) [[likely]] {
+    return {logarithm, in_range};
+  }
+  return {select(in_range, logarithm, -std::numeric_limits<T>::infinity()), in_range | (x == 0)};
+}
+
 template <class T>
 HWY_INLINE Partial<T> log(Pack<T> x) {
-  return {rounded(precise_log(x)), is_positive_normal(x)};
+  return with_zeros(rounded(precise_log(x)), x);
 }
 
 template <class T>
 HWY_INLINE Partial<T> log2(Pack<T> x) {
-  return {rounded(precise_log(x) * series::kLog2E<T>), is_positive_normal(x)};
+  return with_zeros(rounded(precise_log(x) * series::kLog2E<T>), x);
 }
 
 template <class T>
 HWY_INLINE Partial<T> log10(Pack<T> x) {
-  return {rounded(precise_log(x) * series::kLog10E<T>), is_positive_normal(x)};
+  return with_zeros(rounded(precise_log(x) * series::kLog10E<T>), x);
 }
 
 template <class T>

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 #include "base/types.hpp"
 #include "engine/host/loops.hpp"
@@ -29,39 +30,71 @@ namespace {
 template <class T>
 constexpr std::size_t kPackSize = Pack<TypeOf<real_type(dtype_of<T>())>>::kSize;
 
-/// Stores a pack of `results`, with what the general loop gives for all but the `ordinary` lanes.
+/// Collects the elements that are not ordinary, and gives them to the general loop many at a time.
+/// It copies their operands, which the output may overwrite.
 template <class Result, class T>
-HWY_NOINLINE void store_mixed(Op op, Result* output, Result* results, const T* a, const T* b,
-                              std::uint32_t ordinary) {
-  std::size_t lanes[kPackSize<T>];
-  T inputs[2][kPackSize<T>];
-  std::size_t count = 0;
-  for (std::size_t lane = 0; lane < kPackSize<T>; ++lane) {
-    lanes[count] = lane;
-    inputs[0][count] = a[lane];
-    inputs[1][count] = b[lane];
-    count += ~ordinary >> lane & 1;
+class Leftovers {
+ public:
+  Leftovers(Op op, Result* output) : op_(op), output_(output) {}
+
+  /// Takes the lanes of the pack at `first`, but for those that are `ordinary`.
+  HWY_NOINLINE void add(const T* a, const T* b, std::size_t first, std::uint32_t ordinary) {
+    if (count_ + kPackSize<T> > kRoom) finish();
+    constexpr std::uint64_t kAll = (std::uint64_t{1} << kPackSize<T>)-1;
+    for (std::uint64_t lanes = kAll ^ ordinary; lanes != 0; lanes &= lanes - 1, ++count_) {
+      const std::size_t at = places_[count_] = first + std::countr_zero(lanes);
+      inputs_[0][count_] = a[at];
+      inputs_[1][count_] = b[at];
+    }
   }
-  Result redone[kPackSize<T>];
-  general_loops().apply[static_cast<std::size_t>(op)][index_of(dtype_of<T>())](
-      redone, inputs[0], inputs[1], nullptr, count);
-  for (std::size_t i = 0; i < count; ++i) results[lanes[i]] = redone[i];
-  std::copy_n(results, kPackSize<T>, output);
-}
+
+  /// Their packs must have been stored.
+  HWY_NOINLINE void finish() {
+    if (count_ == 0) return;
+    Result results[kRoom];
+    general_loops().apply[static_cast<std::size_t>(op_)][index_of(dtype_of<T>())](
+        results, inputs_[0], inputs_[1], nullptr, count_);
+    for (std::size_t i = 0; i < count_; ++i) output_[places_[i]] = results[i];
+    count_ = 0;
+  }
+
+ private:
+  static constexpr std::size_t kRoom = 128;
+
+  Op op_;
+  Result* output_;
+  std::size_t count_ = 0;
+  std::size_t places_[kRoom];
+  T inputs_[2][kRoom];
+};
 
 /// `count` is a multiple of a pack's size.
 template <class Function, class Result, class T>
 HWY_NOINLINE void whole_packs(Result* output, const T* a, const T* b, std::size_t count) {
+  Leftovers<Result, T> leftovers(Function::kOp, output);
   for (std::size_t i = 0; i < count; i += kPackSize<T>) {
-    const auto [value, ordinary] = Function::compute(a + i, b + i);
-    if (all(ordinary)) [[likely]] {
-      store(value, output + i);
-    } else {
+    auto [value, ordinary] = Function::compute(a + i, b + i);
+    if constexpr (std::is_floating_point_v<T> && Function::kOp != Op::binary_exponent) {
+      if (!all(ordinary)) [[unlikely]] {
+        // Missing data is common. Only a second operand of zero or infinity can hide a NaN.
+        Pack<T> x = load(a + i);
+        Pack<T> size = abs(load(b + i));
+        Mask<T> is_nan =
+            !((abs(x) >= 0) | (size == 0) | (size == std::numeric_limits<T>::infinity()));
+        value = select(is_nan, x + x, value);
+        ordinary = ordinary | is_nan;
+      }
+    }
+    if (!all(ordinary)) [[unlikely]] {
       Result results[kPackSize<T>];
       store(value, results);
-      store_mixed(Function::kOp, output + i, results, a + i, b + i, lanes_of(ordinary));
+      leftovers.add(a, b, i, lanes_of(ordinary));
+      std::copy_n(results, kPackSize<T>, output + i);
+    } else {
+      store(value, output + i);
     }
   }
+  leftovers.finish();
 }
 
 /// Takes any count, by filling the last pack up with copies of an element.

@@ -41,11 +41,14 @@ __all__ = [
     "sinc",
 ]
 
+_LARGEST = {code: float(np.finfo(code).max) for code in "efd"}
 _FIX_IS_DEPRECATED = np.lib.NumpyVersion(np.__version__) >= "2.5.0"
 
 
 def as_operand(obj: ArrayLike, *others: Any) -> ndarray:
     """Return the first argument as an array. As with a ufunc, mere numbers are left to NumPy."""
+    if type(obj) is ndarray:
+        return obj
     if is_host_number(obj) and all(x is None or is_host_number(x) for x in others):
         raise StaysInNumPy
     return as_any_array(obj)
@@ -237,12 +240,13 @@ def isneginf(x: ArrayLike, out: Any = None) -> Result:
 def _replacement(value: ArrayLike, x: ndarray) -> Any:
     """Return what is to stand for some elements of `x`, in its type."""
     if type(value) in (int, float):
-        return x.dtype.type(value)
+        # NumPy warns of a number that the type cannot hold.
+        return value if abs(value) <= _LARGEST["e"] else x.dtype.type(value)
     return hnp.broadcast_to(as_array(value), x.shape).astype(x.dtype, casting="same_kind")
 
 
 def _finite(x: ndarray, nan: ArrayLike, posinf: ArrayLike, neginf: ArrayLike) -> ndarray:
-    largest = float(np.finfo(x.dtype).max)
+    largest = _LARGEST[x.dtype.char]
     result = hnp.clip(x, -largest, largest)
     for value, is_replaced in ((posinf, isposinf), (neginf, isneginf), (nan, hnp.isnan)):
         if value is not None:
