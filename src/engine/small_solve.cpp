@@ -25,7 +25,7 @@ std::int64_t longest_side_on_host(const SmallSolvePlan& plan) {
     case slogdet:
     case cholesky:
     case cross:
-      return is_complex(plan.type) ? 16 : 32;
+      return is_complex(plan.type) ? 32 : 48;
     case qr:
       return is_complex(plan.type) ? 8 : 16;
     case eigh:

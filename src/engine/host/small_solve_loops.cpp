@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/host/bodies-inl.hpp"
+#include "engine/host/elimination_loops.hpp"
 #include "engine/host/primitives.hpp"
 #include "engine/host/scratch.hpp"
 #include "engine/host/tasks.hpp"
@@ -50,11 +51,9 @@ template <class T>
   }
 }
 
-/// Runs a routine on `count` tableaus, and gives whether all succeeded. `kSide`, unless it is zero,
-/// is the side of their square matrices, so that the loops unroll.
-template <class T, Bool (*kRoutine)(Tableau<T>), int kSide>
+/// Runs a routine on `count` tableaus, and gives whether all succeeded.
+template <class T, Bool (*kRoutine)(Tableau<T>)>
 [[gnu::flatten]] bool solve_each(Tableau<T> tableau, int size, i64 count) {
-  if (kSide != 0) tableau.rows = tableau.columns = kSide;
   tableau.lane = 0;
   tableau.team = 1;
   bool succeeded = true;
@@ -65,33 +64,33 @@ template <class T, Bool (*kRoutine)(Tableau<T>), int kSide>
 template <class T>
 using Solver = bool (*)(Tableau<T> tableau, int size, i64 count);
 
-template <class T, SmallRoutine kName, Bool (*kRoutine)(Tableau<T>)>
-Solver<T> solver_for(i64 side) {
-  // These do so little that counting would show.
-  if constexpr (kName <= SmallRoutine::cholesky && std::is_floating_point_v<T>) {
-    if (side == 2) return solve_each<T, kRoutine, 2>;
-    if (side == 3) return solve_each<T, kRoutine, 3>;
-    if (side == 4) return solve_each<T, kRoutine, 4>;
-  }
-  return solve_each<T, kRoutine, 0>;
-}
-
 template <class T>
-Solver<T> solver_for(const SmallSolvePlan& plan) {
-  switch (plan.routine) {
-#define HETRA_CASE(name)                                       \
-  case SmallRoutine::name:                                     \
-    return solver_for<T, SmallRoutine::name, small_##name<T>>( \
-        plan.rows == plan.columns ? plan.rows : 0);
-    HETRA_SMALL_ROUTINES(HETRA_CASE)
-#undef HETRA_CASE
+Solver<T> solver_for(SmallRoutine routine) {
+  switch (routine) {
+    case SmallRoutine::solve:
+    case SmallRoutine::invert:
+    case SmallRoutine::cholesky:
+      return nullptr;  // These run in vector lanes.
+    case SmallRoutine::det:
+      return solve_each<T, small_det<T>>;
+    case SmallRoutine::slogdet:
+      return solve_each<T, small_slogdet<T>>;
+    case SmallRoutine::cross:
+      return solve_each<T, small_cross<T>>;
+    case SmallRoutine::qr:
+      return solve_each<T, small_qr<T>>;
+    case SmallRoutine::eigh:
+      return solve_each<T, small_eigh<T>>;
+    case SmallRoutine::svd:
+      return solve_each<T, small_svd<T>>;
   }
   __builtin_unreachable();
 }
 
 /// Solves the matrices from `begin` up to `end`, as many at a time as stay in the first cache.
 template <class T>
-bool solve_range(const SmallSolvePlan& plan, const TableauLayout& layout, i64 begin, i64 end) {
+bool solve_in_tableaus(const SmallSolvePlan& plan, i64 begin, i64 end) {
+  const TableauLayout layout = plan.layout();
   constexpr i64 kBytesAtOnce = 8 << 10;
   const i64 bytes = layout.size * i64{sizeof(T)};
   const i64 at_once = ceil_div(kBytesAtOnce, bytes);
@@ -105,7 +104,7 @@ bool solve_range(const SmallSolvePlan& plan, const TableauLayout& layout, i64 be
                            0,
                            1,
                            nullptr};
-  const Solver<T> solve = solver_for<T>(plan);
+  const Solver<T> solve = solver_for<T>(plan.routine);
   bool succeeded = true;
   for (i64 first = begin; first < end; first += at_once) {
     const i64 count = std::min(at_once, end - first);
@@ -128,6 +127,39 @@ bool solve_range(const SmallSolvePlan& plan, const TableauLayout& layout, i64 be
   return succeeded;
 }
 
+/// Eliminates in vector lanes, and then multiplies the pivots.
+template <class T>
+void find_determinants(const SmallSolvePlan& plan, i64 begin, i64 end) {
+  constexpr i64 kAtOnce = 256;
+  SmallSolvePlan elimination = plan;
+  elimination.routine = SmallRoutine::det;
+  SmallSolvePlan product = plan;
+  product.columns = 1;
+  std::byte* const pivots = scratch<StridedStack>(kAtOnce * plan.rows * i64{sizeof(T)});
+  product.inputs[0] = {pivots, plan.rows, 1, 0};
+  for (i64 first = begin; first < end; first += kAtOnce) {
+    const i64 count = std::min(kAtOnce, end - first);
+    elimination_loops()[index_of(plan.type)](elimination, first, first + count, pivots);
+    product.results[0] = plan.results[0] + first * sizeof(T);
+    if (plan.results[1] != nullptr) product.results[1] = plan.results[1] + first * sizeof(T);
+    solve_in_tableaus<T>(product, 0, count);
+  }
+}
+
+template <class T>
+bool solve_range(const SmallSolvePlan& plan, i64 begin, i64 end) {
+  if (solver_for<T>(plan.routine) == nullptr) {
+    const i64 each = plan.rows * (plan.extra != 0 ? plan.extra : plan.columns);
+    return elimination_loops()[index_of(plan.type)](plan, begin, end,
+                                                    plan.results[0] + begin * each * sizeof(T));
+  }
+  const bool is_determinant =
+      plan.routine == SmallRoutine::det || plan.routine == SmallRoutine::slogdet;
+  if (!is_determinant || plan.columns == 1) return solve_in_tableaus<T>(plan, begin, end);
+  find_determinants<T>(plan, begin, end);
+  return true;
+}
+
 }  // namespace
 
 void solve_small(const Queue& queue, const SmallSolvePlan& plan) {
@@ -139,10 +171,15 @@ void solve_small(const Queue& queue, const SmallSolvePlan& plan) {
       if (dtype_of<T>() == plan.type) range = solve_range<T>;
     }
   });
-  const TableauLayout layout = plan.layout();
+  constexpr i64 kWidestVector = 64;
+  const i64 cost = kStepCost * plan.rows * plan.columns * (plan.columns + plan.extra) *
+                   (plan.iterates() ? 16 : 1);
+  const i64 group = plan.iterates() || plan.routine == SmallRoutine::qr
+                        ? 1
+                        : kWidestVector / size_of(real_type(plan.type));
   std::atomic<bool> failed = false;
-  for_ranges(queue, plan.batch, kStepCost * layout.size * plan.columns, [&](i64 begin, i64 end) {
-    if (!range(plan, layout, begin, end)) failed = true;
+  for_ranges(queue, ceil_div(plan.batch, group), group * cost, [&](i64 begin, i64 end) {
+    if (!range(plan, begin * group, std::min(end * group, plan.batch))) failed = true;
   });
   if (failed && plan.failed != nullptr) *plan.failed = 1;
 }

@@ -193,7 +193,7 @@ T times_power_of_two(T z, int exponent) {
 // The same number, with a mantissa that is safe to multiply by another such.
 FOR(kInexact)
 Scaled<T> rescaled(T mantissa, int exponent) {
-  const R size = fmax(fabs(op_real<T>(mantissa)), fabs(op_imag<T>(mantissa)));
+  const R size = taxicab<T>(mantissa);
   const Bool is_extreme =
       size > lever<R>() ? size < highest<R>() : size > 0 && size < 1 / lever<R>();
   const int shift = is_extreme ? ilogb(size) : 0;
