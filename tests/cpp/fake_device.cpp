@@ -73,6 +73,7 @@ FakePlatform::FakePlatform(driver::Dialect dialect, std::uint64_t memory)
   info.max_compute_units = 100;
   info.max_work_group_size = 1024;
   info.max_work_item_sizes = {64, 1024, 1024};
+  info.local_mem_size = 32 << 10;
   info.global_mem_size = info.max_mem_alloc_size = memory;
   info.has_aspect_fp64 = info.has_aspect_usm_device_allocations = true;
   const bool is_cuda = dialect == driver::Dialect::cuda;

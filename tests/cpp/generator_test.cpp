@@ -143,6 +143,7 @@ TEST_F(Kernels, EveryFileIsUsedAndCompiles) {
   sort(line);
   argsort(make({5000}));
   matmul(x, x);
+  linalg::det(make({100, 3, 3}));
   fft::rfftn(make({2 * 17, 16 * 9}));
   const Array indices = make(line.shape(), DType::int64);
   put_reduce(Op::add, make({10}, DType::int64), indices, 1);

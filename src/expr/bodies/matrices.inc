@@ -178,7 +178,7 @@ Bool small_invert(Tableau<T> t) {
 }
 
 // The number `mantissa * 2 ** exponent`, which neither overflows nor vanishes.
-RECORD Scaled {
+RECORD Normalised {
   T mantissa;
   int exponent;
 };
@@ -192,24 +192,25 @@ T times_power_of_two(T z, int exponent) {
 
 // The same number, with a mantissa that is safe to multiply by another such.
 FOR(kInexact)
-Scaled<T> rescaled(T mantissa, int exponent) {
+Normalised<T> normalised(T mantissa, int exponent) {
   const R size = taxicab<T>(mantissa);
   const Bool is_extreme =
       size > lever<R>() ? size < highest<R>() : size > 0 && size < 1 / lever<R>();
   const int shift = is_extreme ? ilogb(size) : 0;
-  const Scaled<T> x = {times_power_of_two<T>(mantissa, -shift), exponent + shift};
+  const Normalised<T> x = {times_power_of_two<T>(mantissa, -shift), exponent + shift};
   return x;
 }
 
 // Of the matrix, or if it is a single column, of a triangular one with that diagonal.
 FOR(kInexact)
-Scaled<T> determinant(Tableau<T> t) {
+Normalised<T> determinant(Tableau<T> t) {
   const Bool is_square = t.columns > 1;
   const int sign = is_square ? eliminate<T>(t) : 1;
-  Scaled<T> product = {from_real<T>((R)(sign < 0 ? -1 : 1)), 0};
+  Normalised<T> product = {from_real<T>((R)(sign < 0 ? -1 : 1)), 0};
   for (int k = 0; k < t.rows && t.lane == 0; ++k) {
-    const Scaled<T> pivot = rescaled<T>(t.at[is_square ? k * t.pitch + k : k], product.exponent);
-    product = rescaled<T>(op_multiply<T>(product.mantissa, pivot.mantissa), pivot.exponent);
+    const Normalised<T> pivot =
+        normalised<T>(t.at[is_square ? k * t.pitch + k : k], product.exponent);
+    product = normalised<T>(op_multiply<T>(product.mantissa, pivot.mantissa), pivot.exponent);
   }
   // Adding zero makes -0.0 positive.
   product.mantissa = op_add<T>(product.mantissa, zero<T>());
@@ -218,14 +219,14 @@ Scaled<T> determinant(Tableau<T> t) {
 
 FOR(kInexact)
 Bool small_det(Tableau<T> t) {
-  const Scaled<T> x = determinant<T>(t);
+  const Normalised<T> x = determinant<T>(t);
   if (t.lane == 0) t.at[0] = times_power_of_two<T>(x.mantissa, x.exponent);
   return 1;
 }
 
 FOR(kInexact)
 Bool small_slogdet(Tableau<T> t) {
-  const Scaled<T> x = determinant<T>(t);
+  const Normalised<T> x = determinant<T>(t);
   const R size = op_abs<T>(x.mantissa);
   if (t.lane == 0) {
     t.at[0] = op_sign<T>(x.mantissa);
