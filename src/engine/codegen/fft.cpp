@@ -144,8 +144,9 @@ void run_pass(const Queue& queue, const TransformPlan& plan, const FftPass& pass
 std::vector<Complex<float>> narrowed(const std::vector<Complex<double>>& points) {
   std::vector<Complex<float>> result;
   result.reserve(points.size());
-  for (const auto [re, im] : points)
+  for (const auto [re, im] : points) {
     result.push_back({static_cast<float>(re), static_cast<float>(im)});
+  }
   return result;
 }
 
