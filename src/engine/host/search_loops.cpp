@@ -101,8 +101,9 @@ void search(void* output, const void* a, const void* b, const void* c, std::size
 constexpr auto kSearchLoops = [] {
   PerType<std::array<Loop, 2>> loops{};
   for_each_type([&]<class T>() {
-    if constexpr (sizeof(T) >= 4)
+    if constexpr (sizeof(T) >= 4) {
       loops[index_of(dtype_of<T>())] = {search<false, T>, search<true, T>};
+    }
   });
   return loops;
 }();

@@ -159,8 +159,9 @@ class Batch {
                    int64_t* const own = &counters[piece * pitch];
                    const KeyField field = field_;
                    int64_t position = first - start;
-                   for (const Key key : keys)
+                   for (const Key key : keys) {
                      work(own[(key - field.base) >> field.shift], position++);
+                   }
                  });
       });
     };

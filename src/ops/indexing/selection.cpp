@@ -131,8 +131,9 @@ Selection::Numbering Selection::numbering() const {
     return std::exchange(numbers.count, numbers.count * extent);
   };
   const Dims shape = index_shape();
-  for (const Picker& picker : pickers_)
+  for (const Picker& picker : pickers_) {
     numbers.strides[picker.axis] = next(x_.shape()[picker.axis]);
+  }
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     if (steps_[axis] != 0 && shape[axis] > 1) numbers.steps[axis] = next(shape[axis]);
   }

@@ -50,8 +50,9 @@ void roll_into(const Array& target, const Array& source, const Dims& shifts, std
 /// over.
 Array repeated(const Array& x, const Dims& counts, bool outside) {
   Dims shape = x.shape();
-  for (std::size_t axis = 0; axis < x.ndim(); ++axis)
+  for (std::size_t axis = 0; axis < x.ndim(); ++axis) {
     shape[axis] = product(shape[axis], counts[axis]);
+  }
   if (check_shape(shape, 1) == 0) return empty(shape, {x.dtype(), x.queue(), x.usm_kind()});
   // Leaving out the axes of length one makes room for the others.
   Layout spread{{}, {}, x.layout().offset};

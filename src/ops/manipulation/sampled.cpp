@@ -1,12 +1,15 @@
 #include "hetra/detail/sampled.hpp"
 
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "array/computation.hpp"
 #include "base/text.hpp"
 #include "hetra/creation.hpp"
+#include "hetra/elementwise.hpp"
 #include "hetra/manipulation.hpp"
+#include "hetra/reductions.hpp"
 #include "hetra/windows.hpp"
 #include "ops/manipulation/views.hpp"
 
@@ -73,6 +76,33 @@ void write_inner_products(const Array& target, const Array& signal, const Array&
   computation.write(target, sum);
 }
 
+/// Nothing unless the places rise and every slope is finite, which leaves no special case.
+std::optional<Array> interpolate_by_slopes(const Array& x, const Array& places,
+                                           const Array& samples, UsmKind kind) {
+  const std::int64_t last = places.size() - 1;
+  const Array steps = diff(places);
+  const Array slopes = zeros_like(samples);
+  const Array inner = slice_of(slopes, 0, 0, last);
+  assign(inner, diff(samples) / steps);
+  if (all(logical_and(steps > 0, isfinite(inner * steps))).item().real() == 0) return std::nullopt;
+
+  const DType type = places.dtype();
+  const std::array parts{slice_of(places, 0, 0, 1), slice_of(places, 0, 1, last + 1),
+                         slice_of(places, 0, last, last + 1)};
+  const std::array ends{reshape(parts[0], {}), reshape(parts[2], {})};
+  Computation computation(x.queue(), x.shape());
+  const auto apply = [&](Op op, Value a, Value b) {
+    return computation.graph().apply(op, type, {a, b});
+  };
+  const Value raised = apply(Op::maximum, computation.read(x, type), computation.read(ends[0]));
+  const Value at = apply(Op::minimum, raised, computation.read(ends[1]));
+  const Value segment = computation.search(parts[1], Op::less_equal, at);
+  const Value run = apply(Op::subtract, at, computation.gather_within(places, segment));
+  const Value rise = apply(Op::multiply, computation.gather_within(slopes, segment), run);
+  return computation.collect(apply(Op::add, rise, computation.gather_within(samples, segment)),
+                             kind);
+}
+
 }  // namespace
 
 Array interpolate_linearly(const Array& x, const Array& xp, const Array& fp) {
@@ -84,6 +114,12 @@ Array interpolate_linearly(const Array& x, const Array& xp, const Array& fp) {
   }
   const Array places = asarray(xp, {.order = Order::c});
   const Array samples = asarray(fp, {.order = Order::c});
+  // Looking at the samples costs the host no wait, and pays if each serves several points.
+  constexpr std::int64_t kLeastPoints = 4096;
+  if (is_in_process(queue) && Tracing::active == nullptr && xp.size() > 1 &&
+      x.size() >= std::max(kLeastPoints, 2 * xp.size())) {
+    if (auto values = interpolate_by_slopes(x, places, samples, kind)) return std::move(*values);
+  }
   Computation computation(queue, x.shape());
   expr::Graph& graph = computation.graph();
   const auto apply = [&](Op op, auto... inputs) { return graph.apply(op, type, {inputs...}); };

@@ -89,6 +89,16 @@ def test_what_numpy_refuses_is_refused(call, queue):
     check_refusal(call, DATA, queue)
 
 
+@pytest.mark.parametrize("flaw", [None, inf, nan])
+def test_many_points_are_interpolated(flaw, queue):
+    rng = numpy.random.default_rng(0)
+    t, v = numpy.sort(rng.normal(size=50)), rng.normal(size=50)
+    v[7] = flaw or v[7]
+    q = numpy.concatenate([[-inf, nan, inf], t, rng.normal(size=3000), numpy.linspace(-9, 9, 3000)])
+    data = {"q": q, "t": t, "v": v}
+    check_call(lambda np, q, t, v: np.interp(q, t, v), data, queue, rtol=1e-13, atol=1e-13)
+
+
 def slide_every_way(np, a, v):
     return [
         function(*pair, mode)

@@ -88,6 +88,13 @@ def test_each_bin_is_summed_at_its_own_scale(dtype, queue, on):
     assert numpy.signbit(float(x[9]))
 
 
+def test_the_host_adds_into_many_bins_in_order():
+    rng = numpy.random.default_rng(0)
+    indices, values = rng.integers(0, 700_000, 900_000), rng.normal(size=900_000)
+    ours = hnp.bincount(hnp.asarray(indices, device="host"), values)
+    assert ours.tobytes() == numpy.bincount(indices, values).tobytes()
+
+
 def test_sums_do_not_depend_on_the_number_of_threads():
     code = """if True:
         import numpy, hetra.numpy as np

@@ -20,9 +20,9 @@ from hetra.numpy._base.warnings import warn
 __all__ = ["diff", "ediff1d", "gradient", "interp", "trapezoid", "unwrap"]
 
 
-def _part(x: ndarray, axis: int, start: int | None, stop: int | None) -> ndarray:
-    """Return `x[start:stop]` along an axis."""
-    return x[(slice(None),) * normalize_axis_index(axis, x.ndim) + (slice(start, stop),)]
+def _part(x: ndarray, axis: int, start: int | None, stop: int | None, step: int = 1) -> ndarray:
+    """Return `x[start:stop:step]` along an axis."""
+    return x[(slice(None),) * normalize_axis_index(axis, x.ndim) + (slice(start, stop, step),)]
 
 
 def _as_factor(obj: ArrayLike) -> Any:
@@ -142,6 +142,10 @@ def trapezoid(y: ArrayLike, x: ArrayLike = None, dx: ArrayLike = 1.0, axis: int 
     axis = normalize_axis_index(axis, values.ndim)
     if x is None:
         widths = _as_factor(dx)
+        if type(widths) in (int, float) and values.dtype.char in "fd" and values.shape[axis] > 2:
+            # With one width, each inner sample counts whole, and the ends half.
+            ends = _part(values, axis, None, None, values.shape[axis] - 1)
+            return (hnp.sum(_part(values, axis, 1, -1), axis) + hnp.sum(ends, axis) * 0.5) * widths
     elif (points := as_any_array(x)).ndim == 1:
         widths = diff(points)[(slice(None),) + (None,) * (values.ndim - 1 - axis)]
     else:
