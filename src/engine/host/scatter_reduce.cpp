@@ -91,8 +91,9 @@ void scatter_reduce(const Queue& queue, const expr::Graph& graph, const plan::Ma
     const std::int64_t bins = binning.bin_count;
     const std::int64_t ranges =
         std::min<std::int64_t>(driver::host::threads_of(queue.device().impl()).size(), kMostRanges);
-    if (ranges == 1 || elements < kLeastPiece || bins * size < kLeastSharedBytes)
+    if (ranges == 1 || elements < kLeastPiece || bins * size < kLeastSharedBytes) {
       return run_piece(0, binning.bins);
+    }
     return for_each_item(queue, ranges, elements * size, [&](std::int64_t i) {
       merge_range(program, binning, bins * i / ranges, bins * (i + 1) / ranges);
     });
