@@ -22,6 +22,7 @@ CHOSEN = {
     "test_fft_passes.py::test_a_nan_stays_in_its_row",
     "test_indexing.py::test_assignment_matches_numpy",
     "test_linalg.py::test_matmul_matches_numpy",
+    "test_matrix_stacks.py::test_teams_share_a_matrix",
     "test_numerics.py::test_float16_conversions_are_exact",
     "test_numerics.py::test_integers_never_trap",
     "test_numerics.py::test_zeros_keep_their_signs_and_subnormals_survive",

@@ -80,10 +80,12 @@ void solve_small(const Queue& queue, const SmallSolvePlan& plan) {
   const std::uint64_t capacity = std::min<std::int64_t>(
       kUsualBytes * std::bit_ceil<std::uint64_t>(ceil_div(bytes, kUsualBytes)),
       tableau_capacity(queue));
-  const std::uint64_t matrices =
-      plan.batch <= kFewMatrices
-          ? 1
-          : std::bit_floor(std::min<std::uint64_t>(capacity / bytes, variant.group_size));
+  const std::uint64_t most =
+      std::bit_floor(std::min<std::uint64_t>(capacity / bytes, variant.group_size));
+  // A CPU gains nothing from teams, and PoCL takes minutes to compile their barriers.
+  const bool works_alone = queue.device().info().has_aspect_cpu;
+  if (works_alone) variant.group_size = static_cast<std::int64_t>(most);
+  const std::uint64_t matrices = plan.batch > kFewMatrices || works_alone ? most : 1;
   const auto routine = static_cast<std::size_t>(plan.routine);
   const bool can_fail = plan.failed != nullptr;
 

@@ -98,6 +98,22 @@ class RunningSums {
   Vector crossed_[kVectors] = {};
 };
 
+template <bool kConjugates, class T>
+HWY_NOINLINE T strided_dot(const T* a, i64 a_stride, const T* b, i64 b_stride, i64 length) {
+  constexpr i64 kSums = 4;
+  T sums[kSums] = {};
+  for (; length >= kSums; length -= kSums) {
+#pragma GCC unroll 4
+    for (i64 i = 0; i < kSums; ++i, a += a_stride, b += b_stride) {
+      sums[i] = add_product<kConjugates>(sums[i], *a, *b);
+    }
+  }
+  for (i64 i = 0; i < kSums - 1 && i < length; ++i) {
+    sums[0] = add_product<kConjugates>(sums[0], a[i * a_stride], b[i * b_stride]);
+  }
+  return total<kSums>(sums);
+}
+
 template <i64 kRows, i64 kLanes, bool kConjugates, class T>
 HWY_INLINE void dot_rows(T* output, const T* vector, const T* matrix, i64 row_stride, i64 length) {
   RunningSums<T, kLanes> sums[kRows];
@@ -109,27 +125,11 @@ HWY_INLINE void dot_rows(T* output, const T* vector, const T* matrix, i64 row_st
   }
 #pragma GCC unroll 4
   for (i64 row = 0; row < kRows; ++row) output[row] = sums[row].template result<kConjugates>();
-  for (i64 i = at; i < length; ++i) {
-    for (i64 row = 0; row < kRows; ++row) {
-      output[row] = add_product<kConjugates>(output[row], vector[i], matrix[row * row_stride + i]);
-    }
+  for (i64 row = 0; row < kRows && at < length; ++row) {
+    const T rest =
+        strided_dot<kConjugates>(vector + at, 1, matrix + row * row_stride + at, 1, length - at);
+    output[row] = op_add<T>(output[row], rest);
   }
-}
-
-template <bool kConjugates, class T>
-T strided_dot(const T* a, i64 a_stride, const T* b, i64 b_stride, i64 length) {
-  constexpr i64 kSums = 4;
-  T sums[kSums] = {};
-  for (; length >= kSums; length -= kSums) {
-#pragma GCC unroll 4
-    for (i64 i = 0; i < kSums; ++i, a += a_stride, b += b_stride) {
-      sums[i] = add_product<kConjugates>(sums[i], *a, *b);
-    }
-  }
-  for (i64 i = 0; i < length; ++i) {
-    sums[0] = add_product<kConjugates>(sums[0], a[i * a_stride], b[i * b_stride]);
-  }
-  return total<kSums>(sums);
 }
 
 /// Sums the halves of a long one apart, so that its error grows with the logarithm of its length.

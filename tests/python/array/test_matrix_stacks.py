@@ -221,6 +221,18 @@ def test_svd_of_one_matrix(shape, rank, dtype, quick_queue):
         assert_within_rounding(s, np.linalg.svdvals(a), dtype, s[0, 0])
 
 
+def test_teams_share_a_matrix(quick_queue):
+    """Only a GPU has teams. This is short enough for Level Zero's test driver to run."""
+    a = random(np.dtype("f4"), 5, 9, 9)
+    x = ht.asarray(a, sycl_queue=quick_queue)
+    inverses = wide(ht.linalg.inv(x))
+    assert_within_rounding(a @ inverses, np.eye(9), a.dtype, largest(a) * largest(inverses))
+    values, vectors = map(wide, ht.linalg.eigh(x + x.mT))
+    assert_within_rounding(vectors * values[:, None] @ vectors.mT, a + a.mT, a.dtype, largest(a))
+    u, s, vh = map(wide, ht.linalg.svd(x))
+    assert_within_rounding(u * s[:, None] @ vh, a, a.dtype, 4 * s[:, 0])
+
+
 @pytest.mark.never_sampled
 def test_a_stack_of_small_matrices_needs_no_library(quick_queue):
     x = ht.asarray(random(np.dtype("f4"), 50, 3, 3), sycl_queue=quick_queue)

@@ -33,6 +33,9 @@ SHAPES = {
 def dtype(request, quick_queue):
     if np.dtype(request.param) not in dtypes_on(quick_queue.sycl_device):
         pytest.skip("the device lacks the type")
+    device = quick_queue.sycl_device
+    if device.is_cpu and not device.has_aspect_host and request.param != "f4":
+        pytest.skip("a generated kernel's route does not depend on its type")
     return np.dtype(request.param)
 
 
