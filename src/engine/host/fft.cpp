@@ -7,6 +7,7 @@
 #include <memory>
 #include <new>
 #include <optional>
+#include <utility>
 
 #include "base/blocking.hpp"
 #include "base/text.hpp"
@@ -65,8 +66,9 @@ class Workers {
   template <class Purpose>
   Point* workspace(i64 points, std::optional<Memory>& owner) const {
     const i64 bytes = points * i64{sizeof(Point)};
-    if (queue_ == nullptr || points <= kLongestPrivate)
+    if (queue_ == nullptr || points <= kLongestPrivate) {
       return reinterpret_cast<Point*>(scratch<Purpose>(bytes));
+    }
     return reinterpret_cast<Point*>(owner.emplace(*queue_, UsmKind::device, bytes).impl().data);
   }
 
@@ -202,8 +204,9 @@ class Convolution : public Method {
     workers.share_points(job.count, padded_, [&](i64 line, i64 begin, i64 end) {
       const Line source(job.source, line);
       Point* const row = work + line * padded_;
-      for (; begin < std::min(end, length_); ++begin)
+      for (; begin < std::min(end, length_); ++begin) {
         row[begin] = oriented(source[begin]) * chirp_[begin];
+      }
       std::fill(row + begin, row + end, Point{});
     });
     inner_->run(workers, {FftKind::forward, rows, rows, job.count});
@@ -214,8 +217,9 @@ class Convolution : public Method {
     inner_->run(workers, {FftKind::backward, rows, rows, job.count});
     workers.share_points(job.count, length_, [&](i64 line, i64 begin, i64 end) {
       const Line target(job.target, line);
-      for (i64 k = begin; k < end; ++k)
+      for (i64 k = begin; k < end; ++k) {
         target.set(k, oriented(work[line * padded_ + k] * chirp_[k]), job.scale);
+      }
     });
   }
 
@@ -327,8 +331,9 @@ std::shared_ptr<const Method> method_for(const Workers& workers, const Shape& sh
     return known->second;
   }
   std::shared_ptr<const Method> method = make_method(workers, shape);
-  if (shape.points() <= kLongestKept || has_small_factors(shape.points()))
+  if (shape.points() <= kLongestKept || has_small_factors(shape.points())) {
     kept.emplace_front(shape, method);
+  }
   if (kept.size() > kMostKept) kept.pop_back();
   return method;
 }
@@ -350,8 +355,9 @@ void run(const Queue& queue, const TransformPlan& plan) {
   const Lines source = lines_of(plan, shape, plan.input, plan.kind == FftKind::from_real);
   const Lines target = lines_of(plan, shape, plan.output, plan.kind == FftKind::to_real);
   const i64 count = plan.rows * plan.columns;
-  if (shape.takes_one_pass())
+  if (shape.takes_one_pass()) {
     return method->run(workers, {plan.kind, source, target, count, plan.scale});
+  }
 
   const i64 block =
       shape.points() > kLongestRow ? 1 : round_up(kBlockPoints / shape.points(), kLinesTogether);
@@ -363,7 +369,7 @@ void run(const Queue& queue, const TransformPlan& plan) {
   };
   const i64 blocks = ceil_div(count, block);
   if (shape.points() > kLongestPrivate ||
-      blocks < driver::host::threads_of(queue.device().impl()).size()) {
+      std::cmp_less(blocks, driver::host::threads_of(queue.device().impl()).size())) {
     return run_blocks(workers, 0, blocks);
   }
   workers.share(blocks, block * shape.points() * 128,
@@ -387,8 +393,9 @@ void transform(const Queue& queue, const TransformPlan& plan) {
   const BlockingScope blocking;
   if (fft::try_to_run(queue, plan)) return;
   // A transform in place may have been left half done.
-  if (plan.input != plan.output && runtime::release_host_caches() && fft::try_to_run(queue, plan))
+  if (plan.input != plan.output && runtime::release_host_caches() && fft::try_to_run(queue, plan)) {
     return;
+  }
   fail(Errc::allocation, "there is no room for the workspace of a transform of ", plan.length,
        " points; delete arrays");
 }

@@ -116,8 +116,9 @@ class Block {
     const std::vector<Stage>& stages = pass_.stages.stages;
     for (i64 group = 0; group < groups_; ++group) {
       Points* const points = points_of(group);
-      if (pass_.kind == FftKind::to_real)
+      if (pass_.kind == FftKind::to_real) {
         is_packed_ ? pack_spectrum(points) : mirror_spectrum(points);
+      }
       run_stages(stages.data(), stages.data() + stages.size(), points, length_);
       if (pass_.kind == FftKind::from_real && is_packed_) unpack_spectrum(points);
       if (pass_.twist != nullptr) twist(points, group);
@@ -158,8 +159,9 @@ class Block {
     for (i64 k = 0; k < count; ++k) {
       const i64 ahead = std::min(k + kAhead, count - 1) * stride;
       for (i64 group = 0; group < groups; ++group) {
-        for (i64 lane = 0; lane < kLanes; lane += 4)
+        for (i64 lane = 0; lane < kLanes; lane += 4) {
           hwy::Prefetch(starts[group * kLanes + lane] + ahead);
+        }
         move(starts + group * kLanes, buffer + group * pitch, k, k * stride);
       }
     }

@@ -83,8 +83,9 @@ Stages::Stages(std::int64_t length, bool is_packed) : length(length), slots{0} {
     span *= radix;
   }
   slots.push_back(length);
-  for (std::int64_t k = 0; is_packed && 2 * k <= length; ++k)
+  for (std::int64_t k = 0; is_packed && 2 * k <= length; ++k) {
     real_roots.push_back(root(k, 2 * length));
+  }
 }
 
 }  // namespace hetra::engine::host::fft

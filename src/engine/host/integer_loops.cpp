@@ -106,7 +106,7 @@ void divide_narrow(T* output, const T* a, const T* b, std::size_t count) {
   HETRA_INDEPENDENT
   for (std::size_t i = 0; i < count; ++i) {
     // Zero and -1 give quotients that may not fit. Both are the product instead.
-    const auto given = static_cast<Lane>(b[i]);
+    const auto given = static_cast<Lane>(b[i]);  // NOLINT(bugprone-signed-char-misuse)
     const bool is_product = (given == 0) | (std::is_signed_v<T> && given == static_cast<Lane>(-1));
     const Lane divisor = is_product ? 1 : given;
     const Lane quotient = quotient_of<kOp, T, Lane>(a[i], divisor);
@@ -183,8 +183,9 @@ bool try_euclid(T* output, const T* a, const T* b, std::size_t count) {
   constexpr int kDigits = std::numeric_limits<Real>::digits - 2;
   constexpr std::size_t kGroup = 64;
   std::uint64_t bits = 0;
-  for (std::size_t i = 0; i < count; ++i)
+  for (std::size_t i = 0; i < count; ++i) {
     bits |= static_cast<std::uint64_t>(op_abs<T>(a[i]) | op_abs<T>(b[i]));
+  }
   if (bits >> kDigits != 0) return false;
   for (std::size_t at = 0; at < count; at += kGroup) {
     const std::size_t size = std::min(kGroup, count - at);
@@ -202,8 +203,9 @@ bool try_euclid(T* output, const T* a, const T* b, std::size_t count) {
       }
       is_going = pending != 0;
     }
-    for (std::size_t i = 0; i < size; ++i)
+    for (std::size_t i = 0; i < size; ++i) {
       output[at + i] = static_cast<T>(static_cast<i64>(fabs(x[i])));
+    }
   }
   return true;
 }

@@ -229,8 +229,9 @@ void Program::join_choice(std::size_t number) {
   if (!is_minimum && node.action != Action::select) return;
   const Node& first = graph.nodes()[node.inputs[0]];
   if (first.action != Action::apply || graph.type_of(first.inputs[0]) != node.type ||
-      !can_absorb(node.inputs[0]))
+      !can_absorb(node.inputs[0])) {
     return;
+  }
   const std::size_t type = index_of(node.type);
   Loop loop = nullptr;
   if (is_minimum && first.op == Op::maximum) loop = choice_loops().clamp[type];
