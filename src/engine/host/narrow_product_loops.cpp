@@ -62,7 +62,8 @@ constexpr PerType<TilesByShape> kTiles = [] {
   for_each_type([&]<class T>() {
     if constexpr (contains(kProductTypes, dtype_of<T>())) {
       tiles[index_of(dtype_of<T>())] = []<i64... kAt>(std::integer_sequence<i64, kAt...>) {
-        return TilesByShape{multiply_tiles<T, kAt / kNarrowSide + 1, kAt % kNarrowSide + 1>...};
+        return TilesByShape{
+            multiply_tiles<SummedAs<T>, kAt / kNarrowSide + 1, kAt % kNarrowSide + 1>...};
       }(std::make_integer_sequence<i64, kNarrowSide * kNarrowSide>());
     }
   });

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "engine/host/product_part.hpp"
 #include "engine/plans.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -75,7 +76,7 @@ class RunningSums {
   static constexpr i64 kBytes = std::min<i64>(std::max(HWY_MAX_BYTES, 16), kLanes * sizeof(T));
   static constexpr i64 kPerVector = kBytes / sizeof(T);
   static constexpr i64 kVectors = kLanes / kPerVector;
-  using Part = std::conditional_t<std::is_integral_v<T>, WrapsIn<T>, PartOf<T>>;
+  using Part = PartOf<T>;
   typedef Part Vector __attribute__((vector_size(kBytes)));  // NOLINT(modernize-use-using)
 
   static HWY_INLINE Vector load(const T* from) {
@@ -232,8 +233,9 @@ void combine(Patch output, Patch weights, Patch matrix, i64 m, i64 k, i64 n) {
 void list_thin_product_loops(PerType<ThinProductLoops>& loops) {
   for_each_type([&]<class T>() {
     if constexpr (contains(kProductTypes, dtype_of<T>())) {
-      loops[index_of(dtype_of<T>())] = {dots<T, false>, dots<T, is_complex(dtype_of<T>())>,
-                                        combine<T>};
+      using Sum = SummedAs<T>;
+      loops[index_of(dtype_of<T>())] = {dots<Sum, false>, dots<Sum, is_complex(dtype_of<T>())>,
+                                        combine<Sum>};
     }
   });
 }

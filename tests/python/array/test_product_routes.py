@@ -92,6 +92,14 @@ def test_dot_products(shape, dtype, quick_queue):
         assert_matches(ht.einsum("ijk,ijk->i", x, y) + 0, expected + 0)
 
 
+def test_dot_products_of_every_length(dtype, quick_queue):
+    a, b = whole_numbers(dtype, 2, 200)
+    x, y = (ht.asarray(one, sycl_queue=quick_queue) for one in (a, b))
+    lengths = range(1, 200, 1 if quick_queue.sycl_device.has_aspect_host else 37)
+    found = ht.stack([x[:n] @ y[:n] for n in lengths])
+    assert_matches(found + 0, np.array([exactly(np.dot, a[:n], b[:n]) for n in lengths]) + 0)
+
+
 def test_a_long_dot_product_stays_accurate(quick_queue):
     x = ht.asarray(np.full(3_000_000, 0.1, "f4"), sycl_queue=quick_queue)
     assert_matches(ht.vecdot(x, x), np.asarray(3e6 * float(np.float32(0.1)) ** 2, "f4"), ulps=32)
