@@ -29,6 +29,11 @@ Reciprocal::Reciprocal(std::int64_t divisor)
 
 void Parameters::pointer(Name name, const void* address) {
   if (source_ != nullptr) declarations_.push_back(cat("* ", name));
+  if (address == nullptr) {
+    // No kernel reads such a pointer, but NVIDIA's OpenCL wants each to be into an allocation.
+    const auto* first = std::ranges::find(arguments_, Form::pointer, &driver::Argument::form);
+    if (first != arguments_.end()) address = first->address();
+  }
   add(address, Form::pointer);
 }
 
