@@ -97,8 +97,9 @@ bool SmallSolvePlan::suits(const Queue& queue) const {
   if (uses_host_engine(queue.device())) {
     return std::min(rows, columns) <= longest_side_on_host(*this);
   }
-  if (routine == SmallRoutine::cholesky && can_solve(queue, Routine::potrf))
+  if (routine == SmallRoutine::cholesky && can_solve(queue, Routine::potrf)) {
     return rows <= kLongestForCholesky;
+  }
   return !iterates() || rows <= kLongestForJacobi || batch >= kLeastBatchBeyond;
 }
 

@@ -72,13 +72,24 @@ nb::object outer(const Dispatcher&, const Call& call) {
   return x ? make_ndarray(reshape(x->a, {x->a.size(), 1}) * as_vector(x->b)) : nb::object();
 }
 
-nb::object euclidean_norm(const Dispatcher&, const Call& call) {
-  const Array* const x = only_array(call);
-  if (x == nullptr || kind_of(x->dtype()) != Kind::real) return {};
+Array lengths(const Array& x, std::int64_t axis) {
+  const Array squares = vecdot(x, x, axis);
+  return sqrt(is_complex(x.dtype()) ? real(squares) : squares);
+}
+
+nb::object euclidean_norm(const Dispatcher& function, const Call& call) {
+  const auto given = call.match({"x", "axis"}, 1);
+  if (!given) return {};
+  const Array* const x = array_in(given->front());
+  if (x == nullptr || !is_inexact(x->dtype())) return {};
+  if (!given->back().is_none()) {
+    const auto axis = plain_integer(given->back());
+    if (!axis || is_for_numpy(function, *x)) return {};
+    return make_result(lengths(*x, *axis < 0 ? *axis : *axis - std::ssize(x->shape())));
+  }
   const bool is_transposed = x->ndim() == 2 && x->is_f_contiguous();
   if (x->ndim() != 1 && !x->is_c_contiguous() && !is_transposed) return {};
-  const Array elements = as_vector(is_transposed ? matrix_transpose(*x) : *x);
-  return make_result(sqrt(vecdot(elements, elements)));
+  return make_result(lengths(as_vector(is_transposed ? matrix_transpose(*x) : *x), -1));
 }
 
 /// Whether a solver takes `x` here: NumPy refuses float16, and is quicker at a few small matrices.

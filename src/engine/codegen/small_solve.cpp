@@ -16,6 +16,7 @@ namespace {
 constexpr std::int64_t kGroupSize = 64;
 constexpr std::int64_t kWideGroupSize = 256;
 constexpr std::int64_t kLeastSideForWideGroups = 20;
+constexpr std::int64_t kLeastBytes = 6 << 10;
 constexpr std::int64_t kUsualBytes = 12 << 10;
 /// Up to so many matrices, a device has room to give each a whole group.
 constexpr std::int64_t kFewMatrices = 1024;
@@ -77,8 +78,9 @@ void solve_small(const Queue& queue, const SmallSolvePlan& plan) {
   const bool is_wide = plan.iterates() && plan.columns >= kLeastSideForWideGroups;
   variant.group_size = std::min(variant.group_size, is_wide ? kWideGroupSize : kGroupSize);
   const std::int64_t bytes = layout.size * size_of(plan.type);
+  const std::int64_t wanted = std::max(bytes, std::min(bytes * variant.group_size, kUsualBytes));
   const std::uint64_t capacity = std::min<std::int64_t>(
-      kUsualBytes * std::bit_ceil<std::uint64_t>(ceil_div(bytes, kUsualBytes)),
+      kLeastBytes * std::bit_ceil<std::uint64_t>(ceil_div(wanted, kLeastBytes)),
       tableau_capacity(queue));
   const std::uint64_t most =
       std::bit_floor(std::min<std::uint64_t>(capacity / bytes, variant.group_size));

@@ -139,8 +139,9 @@ void multiply(const Queue& queue, const ProductPlan& plan) {
   const bool has_panels = !is_complex(plan.type);
   const bool is_short = std::max(plan.n, std::min(plan.m, plan.k)) <= kShortSide;
   const bool wants_blas = plan.suits_blas() && !(has_panels && is_short);
-  if (const OpenBlas* blas = wants_blas ? OpenBlas::blas() : nullptr)
+  if (const OpenBlas* blas = wants_blas ? OpenBlas::blas() : nullptr) {
     return by_blas(*blas, queue, plan);
+  }
   (has_panels ? by_panels : by_narrow_tiles)(queue, plan);
 }
 
@@ -182,8 +183,9 @@ void matmul(const Queue& queue, const ProductPlan& plan) {
   if (length == 0) return multiply(queue, plan);
   const auto one = [&](std::int64_t item) { multiply_by_segments(queue, plan, item, length); };
   // OpenBLAS cannot be shared out from within a thread's share.
-  if (is_narrow(plan) && plan.batch >= plan.k / length)
+  if (is_narrow(plan) && plan.batch >= plan.k / length) {
     return for_each_item(queue, plan.batch, plan.k * plan.m * plan.n * size_of(plan.type), one);
+  }
   for (std::int64_t item = 0; item < plan.batch; ++item) one(item);
 }
 

@@ -99,12 +99,14 @@ void multiply(const ProductPlan& given, const ProductPart& part, bool lower_only
   HWY_ALIGN T packed[kDepth * kWidth];
   const auto panel_at = [&](const T* b, i64 depth, i64 columns) HWY_ATTR -> Rows<const T> {
     const bool is_whole = columns == kWidth;
-    if (!plan.b.is_transposed && is_whole && plan.b.pitch <= kWidestInPlace)
+    if (!plan.b.is_transposed && is_whole && plan.b.pitch <= kWidestInPlace) {
       return {b, plan.b.pitch};
+    }
     if (!is_whole) std::fill_n(packed, depth * kWidth, 0);
     if (!plan.b.is_transposed && is_whole) {
-      for (i64 i = 0; i < depth; ++i)
+      for (i64 i = 0; i < depth; ++i) {
         hwy::CopyBytes<kWidth * sizeof(T)>(b + i * plan.b.pitch, packed + i * kWidth);
+      }
       return {packed, kWidth};
     }
     for (i64 j = 0; j < columns; ++j) {

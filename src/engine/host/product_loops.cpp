@@ -121,8 +121,9 @@ HWY_INLINE void dot_rows(T* output, const T* vector, const T* matrix, i64 row_st
   i64 at = 0;
   for (; at + kLanes <= length; at += kLanes) {
 #pragma GCC unroll 4
-    for (i64 row = 0; row < kRows; ++row)
+    for (i64 row = 0; row < kRows; ++row) {
       sums[row].add(vector + at, matrix + row * row_stride + at);
+    }
   }
 #pragma GCC unroll 4
   for (i64 row = 0; row < kRows; ++row) output[row] = sums[row].template result<kConjugates>();

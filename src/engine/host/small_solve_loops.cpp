@@ -45,8 +45,9 @@ template <class T>
       T* const to = target + i * outer.target_stride + j * middle.target_stride;
       const T* const from = source + i * outer.source_stride + j * middle.source_stride;
 #pragma GCC unroll 4
-      for (i64 k = 0; k < inner.extent; ++k)
+      for (i64 k = 0; k < inner.extent; ++k) {
         to[k * inner.target_stride] = from[k * inner.source_stride];
+      }
     }
   }
 }

@@ -140,8 +140,9 @@ int eliminate(Tableau<T> t) {
       lower[k] = pivot;
     }
     meet<T>(t);
-    for (int i = k + 1 + t.lane; i < t.rows; i += t.team)
+    for (int i = k + 1 + t.lane; i < t.rows; i += t.team) {
       lower[i] = op_divide<T>(lower[i], divisor);
+    }
     meet<T>(t);
     for (int j = k + 1 + t.lane; j < t.columns + t.extra; j += t.team) {
       LOCAL_POINTER T* const column = column_of<T>(t, j);

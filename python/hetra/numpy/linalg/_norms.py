@@ -34,8 +34,6 @@ def _euclidean(x: ndarray, axes: tuple[int, ...]) -> Result:
     if len(axes) == x.ndim > 1 and (x.flags.c_contiguous or x.flags.f_contiguous):
         x, axes = x.ravel("K"), (0,)
     last = max(axes)
-    if x.dtype.kind == "c" and last == x.ndim - 1 and x.flags.c_contiguous:
-        x = x.view(x.real.dtype)
     squares = primitives.vecdot(x, x, axis=last - x.ndim)
     if x.dtype.kind == "c":
         squares = squares.real
