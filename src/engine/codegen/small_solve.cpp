@@ -98,6 +98,7 @@ void solve_small(const Queue& queue, const SmallSolvePlan& plan) {
             {"capacity", capacity / size_of(plan.type)},
             {"inputs", numbered(layout.inputs.size())},
             {"results", numbered(layout.results.size())},
+            {"in_step", !works_alone},
             {"can_fail", can_fail},
             {"tableau", source.body("Tableau", plan.type)},
             {"routine", source.body(kBodies[routine], plan.type)}};

@@ -57,6 +57,7 @@ template <class T, Bool (*kRoutine)(Tableau<T>)>
 [[gnu::flatten]] bool solve_each(Tableau<T> tableau, int size, i64 count) {
   tableau.lane = 0;
   tableau.team = 1;
+  tableau.in_step = 0;
   bool succeeded = true;
   for (i64 i = 0; i < count; ++i, tableau.at += size) succeeded &= kRoutine(tableau) != 0;
   return succeeded;
@@ -104,6 +105,7 @@ bool solve_in_tableaus(const SmallSolvePlan& plan, i64 begin, i64 end) {
                            layout.pitch,
                            0,
                            1,
+                           0,
                            nullptr};
   const Solver<T> solve = solver_for<T>(plan.routine);
   bool succeeded = true;

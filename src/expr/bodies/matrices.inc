@@ -12,6 +12,8 @@ RECORD Tableau {
   LOCAL_POINTER T* at;
   int rows, columns, extra, height, pitch;
   int lane, team;
+  // Whether all teams of the work-group iterate equally often, which they agree on in `vote`.
+  int in_step;
   LOCAL_POINTER int* vote;
 };
 
@@ -30,7 +32,7 @@ void meet(Tableau<T> t) {
 // Whether any work-item that shares this one's barriers says so.
 FOR(kInexact)
 Bool any_says(Tableau<T> t, Bool mine) {
-  if (t.team == 1) return mine;
+  if (!t.in_step) return mine;
   BARRIER();
   *t.vote = 0;
   BARRIER();

@@ -221,14 +221,17 @@ def test_svd_of_one_matrix(shape, rank, dtype, quick_queue):
         assert_within_rounding(s, np.linalg.svdvals(a), dtype, s[0, 0])
 
 
-def test_teams_share_a_matrix(quick_queue):
+@pytest.mark.parametrize(("count", "side"), [(5, 9), (1101, 3)])
+def test_teams_share_a_matrix(count, side, quick_queue):
     """Only a GPU has teams. This is short enough for Level Zero's test driver to run."""
-    a = random(np.dtype("f4"), 5, 9, 9)
+    a = random(np.dtype("f4"), count, side, side)
     x = ht.asarray(a, sycl_queue=quick_queue)
     inverses = wide(ht.linalg.inv(x))
-    assert_within_rounding(a @ inverses, np.eye(9), a.dtype, largest(a) * largest(inverses))
+    assert_within_rounding(a @ inverses, np.eye(side), a.dtype, largest(a) * largest(inverses))
     values, vectors = map(wide, ht.linalg.eigh(x + x.mT))
-    assert_within_rounding(vectors * values[:, None] @ vectors.mT, a + a.mT, a.dtype, largest(a))
+    assert_within_rounding(
+        vectors * values[:, None] @ vectors.mT, a + a.mT, a.dtype, 2 * largest(a)
+    )
     u, s, vh = map(wide, ht.linalg.svd(x))
     assert_within_rounding(u * s[:, None] @ vh, a, a.dtype, 4 * s[:, 0])
 

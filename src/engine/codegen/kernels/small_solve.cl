@@ -39,7 +39,7 @@ KERNEL(GROUP_SIZE) hetra_kernel(
 
   const ${tableau} tableau = {
       tableaus + (int)LOCAL_ID / TEAM * size, (int)input_rows0, (int)input_columns0, (int)extra,
-      (int)height, (int)pitch, (int)LOCAL_ID % TEAM, TEAM, &vote};
+      (int)height, (int)pitch, (int)LOCAL_ID % TEAM, TEAM, ${in_step}, &vote};
 #if ${can_fail}
   if (!${routine}(tableau)) *failed = 1;
 #else
