@@ -107,8 +107,6 @@ bool multiplies_halves(const Queue& queue) {
   return &implementation_for(queue) == &kWithNvidiaLibraries;
 }
 
-bool can_transform(const Queue& queue) { return unobserved_engine(queue).transform != nullptr; }
-
 TransformLimits transform_limits(const Queue& queue) {
   return implementation_for(queue).transform_limits;
 }

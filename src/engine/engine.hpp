@@ -73,8 +73,7 @@ struct Engine {
   Compact* compact;
   Product* matmul;
   SolveSmall* solve_small;
-  /// Only where `can_transform`.
-  Transform* transform = nullptr;
+  Transform* transform;
   /// Only where `can_solve`.
   Solve* solve = nullptr;
   /// Unless `Limits::takes_runs`, only to merge into one layer whose offsets fit int32.
@@ -88,7 +87,6 @@ const Engine& engine_for(const Queue& queue);
 
 /// Whether `matmul` takes float16 as it is. It then sums in float32.
 bool multiplies_halves(const Queue& queue);
-bool can_transform(const Queue& queue);
 TransformLimits transform_limits(const Queue& queue);
 bool can_solve(const Queue& queue, Routine routine);
 /// For a queue that can solve.

@@ -150,6 +150,6 @@ std::string profile_name(const expr::Graph& graph, const plan::ReducePlan& plan,
   return name(graph, plan, reductions);
 }
 
-const Engine kObservedEngine = wrapped<Observed>();
+constinit const Engine kObservedEngine = wrapped<Observed>();
 
 }  // namespace hetra::engine

@@ -6,7 +6,7 @@ namespace hetra::engine {
 
 /// An engine each of whose primitives is `Wrapper::run<&Engine::primitive>(queue, plan...)`.
 template <class Wrapper>
-constexpr Engine wrapped() {
+constexpr Engine wrapped() noexcept {
   const auto of = []<auto Engine::*... kPrimitives> {
     static_assert(sizeof...(kPrimitives) * sizeof(Map*) == sizeof(Engine), "list each primitive");
     return Engine{Wrapper::template run<kPrimitives>...};

@@ -98,7 +98,7 @@ class Transformer {
         kind_(outer_kind),
         real_(is_inexact(x.dtype()) ? std::max(real_type(x.dtype()), DType::float32)
                                     : default_real_type(x.queue())),
-        queue_(engine::can_transform(x.queue()) ? x.queue() : runtime::host_queue()),
+        queue_(x.queue()),
         is_replaced_(options.on_host && is_in_process(queue_)),
         limits_(is_replaced_ ? engine::TransformLimits{} : engine::transform_limits(queue_)) {
     if (kind_ == FftKind::from_real && is_complex(x.dtype())) {
@@ -257,7 +257,7 @@ class Transformer {
     if (element_count(given) == 0) return new_output();
     const bool is_delicate = step.kind == FftKind::to_real && !limits_.is_general;
     const bool is_ready =
-        x.queue() == queue_ && x.dtype() == type && x.shape() == taken && x.is_c_contiguous() &&
+        x.dtype() == type && x.shape() == taken && x.is_c_contiguous() &&
         (is_own || !(is_delicate || (is_replaced_ && is_real(step.kind)))) &&
         reinterpret_cast<std::uintptr_t>(address_of(x)) % (2 * size_of(real_)) == 0;
     const Array input = is_ready ? x : resized(x, taken, type);
@@ -294,7 +294,6 @@ class Transformer {
   const FftOptions& options_;
   const FftKind kind_;
   const DType real_;
-  /// The input's, or the host's if that has no transforms.
   const Queue queue_;
   /// Whether the caller's function transforms the rows.
   const bool is_replaced_;
