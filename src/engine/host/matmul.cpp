@@ -22,6 +22,8 @@ using vendor::OpenBlas;
 constexpr std::int64_t kTinyProduct = 256;
 /// Panels beat OpenBLAS when two of the three extents are no more than this.
 constexpr std::int64_t kShortSide = 64;
+/// OpenBLAS is quicker at a taller result, which leaves the cache.
+constexpr std::int64_t kMostRows = 4096;
 
 /// Whether it is a matrix times its own transpose, which is symmetric.
 bool is_gram(const ProductPlan& plan) {
@@ -137,7 +139,8 @@ void multiply(const Queue& queue, const ProductPlan& plan) {
   if (is_narrow(plan)) return by_narrow_tiles(queue, plan);
   if (is_thin(plan)) return thin_product(queue, plan);
   const bool has_panels = !is_complex(plan.type);
-  const bool is_short = std::max(plan.n, std::min(plan.m, plan.k)) <= kShortSide;
+  const bool is_short =
+      std::max(plan.n, std::min(plan.m, plan.k)) <= kShortSide && plan.m <= kMostRows;
   const bool wants_blas = plan.suits_blas() && !(has_panels && is_short);
   if (const OpenBlas* blas = wants_blas ? OpenBlas::blas() : nullptr) {
     return by_blas(*blas, queue, plan);
