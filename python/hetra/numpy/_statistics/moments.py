@@ -25,11 +25,14 @@ from hetra.numpy._statistics.reducing import (
     mask_of,
     reduced_axes,
     summing_type,
+    warn_if_any,
     warn_unless_positive,
 )
 from hetra.numpy._ufuncs.folds import fold
 
 __all__ = ["average", "mean", "nanmean", "nanstd", "nanvar", "std", "var"]
+
+_EMPTY = "Mean of empty slice"
 
 
 class _Sample:
@@ -90,8 +93,11 @@ def _mean(sample: _Sample, dtype: DTypeLike, out: Any, keepdims: bool) -> Result
     else:
         wanted = wanted or fractional_type(x)
         result = _quotient(sample.total(x, wanted, keepdims), count, wanted)
-    # Looking at the counts computes them, which is done in one pass with the totals.
-    warn_unless_positive(count, "Mean of empty slice")
+    if sample.skips_nan and type(count) is ndarray:
+        # A test of the result too has it computed in the same pass as the counts.
+        warn_if_any(lambda: (count == 0) & primitives.isnan(result), _EMPTY)
+    else:
+        warn_unless_positive(count, _EMPTY)
     return finish(result, sample.source, out)
 
 
