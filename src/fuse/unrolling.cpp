@@ -63,8 +63,9 @@ constexpr std::optional<Merge> merge_of(const expr::ReducerInfo& row) {
   // The body `op_X` is that of `Op::X`.
   constexpr std::string_view kPrefix = "op_";
   const bool zeroes_nan = row.lift == "lift_number";
-  if ((row.lift != "lift_value" && !zeroes_nan) || !row.merge.starts_with(kPrefix))
+  if ((row.lift != "lift_value" && !zeroes_nan) || !row.merge.starts_with(kPrefix)) {
     return std::nullopt;
+  }
   const auto* op =
       std::ranges::find(expr::kOps, row.merge.substr(kPrefix.size()), &expr::OpInfo::name);
   if (op == expr::kOps.end() || op->arity != 2 || (row.types & ~op->types) != 0) {

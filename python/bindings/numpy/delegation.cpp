@@ -152,17 +152,14 @@ class Exchange {
   nb::object copy_of(nb::handle result) const {
     PyArrayObject* const theirs = numpys(result);
     const auto type = held_type(theirs);
-    if (!type || is_lent(result.ptr())) return {};
+    if (!type || !place_.queue || is_lent(result.ptr())) return {};
     const bool is_fortran = PyArray_ISFORTRAN(theirs);
     const Dims shape(shape_of(theirs));
-    const auto make_empty = [&](Order order) {
-      return empty(shape, {type, place_.queue, place_.usm_kind, order});
-    };
-    if (PyArray_SIZE(theirs) == 0) return make_ndarray(make_empty(Order::c));
-    nb::object ours = make_ndarray(
-        is_fortran ? make_empty(Order::f)
-                   : direct::allocate(place_.queue.value(),
-                                      place_.usm_kind.value_or(UsmKind::device), *type, shape));
+    const Queue& queue = *place_.queue;
+    const UsmKind kind = place_.usm_kind.value_or(UsmKind::device);
+    if (PyArray_SIZE(theirs) == 0) return make_ndarray(empty(shape, {type, queue, kind}));
+    nb::object ours = make_ndarray(is_fortran ? empty(shape, {type, queue, kind, Order::f})
+                                              : direct::allocate(queue, kind, *type, shape));
     const Array& x = object_of(ours).array;
     std::byte* const first = direct::element(x, 0);
     if (first == nullptr) return {};

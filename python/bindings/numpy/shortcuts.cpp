@@ -162,9 +162,11 @@ nb::object fill(const Dispatcher&, const Call& call) {
 
 nb::object fill_like(const Dispatcher&, const Call& call) {
   const auto given = call.match({"a", "fill_value"});
-  const Array* const x = given ? array_in(given->front()) : nullptr;
-  if (x == nullptr || !is_number_for(x->dtype(), given->back())) return {};
-  return make_ndarray(full_like(*x, plain_operand(given->back()).value()));
+  if (!given) return {};
+  const Array* const x = array_in(given->front());
+  const auto value = plain_scalar(given->back());
+  if (x == nullptr || !value || !is_number_for(x->dtype(), given->back())) return {};
+  return make_ndarray(full_like(*x, *value));
 }
 
 nb::object integer_range(const Dispatcher&, const Call& call) {
