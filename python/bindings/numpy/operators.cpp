@@ -50,11 +50,13 @@ std::optional<Operation> choose(const Dispatcher& ufunc, Operands operands) {
   return Operation{*op, std::move(operands)};
 }
 
-/// Copies host data to `uploaded`, on the device of `other` if that is a plain array.
+/// Copies host data to `uploaded`, on the device of `other` if that is an `ndarray`. A list
+/// times an element is a longer list.
 std::optional<Operand> upload_beside(nb::handle data, nb::handle other,
                                      std::optional<Array>& uploaded) {
-  const Array* const x = plain_array(other);
-  if (x != nullptr) uploaded = upload_plain(data, {.queue = x->queue(), .usm_kind = x->usm_kind()});
+  if (!is_ndarray(other)) return std::nullopt;
+  const Array& x = object_of(other).array;
+  uploaded = upload_plain(data, {.queue = x.queue(), .usm_kind = x.usm_kind()});
   return uploaded ? std::optional<Operand>(*uploaded) : std::nullopt;
 }
 

@@ -6,6 +6,7 @@ import numpy
 import pytest
 from agreement import assert_agrees
 
+import hetra
 import hetra.numpy as hnp
 
 LENGTHS = [1, 3, 7, 8, 9, 31, 33, 64, 65, 128, 129, 257, 1100]
@@ -31,6 +32,16 @@ def test_rows_and_columns_of_each_length(name, dtype, queue):
         for axis in (0, 1, 2):
             for view in (lambda x: x, lambda x: x[:, ::-1, 1:]):
                 check(lambda np, x, f=view, i=axis: getattr(np, name)(f(x), i), data, queue)
+
+
+@pytest.mark.parametrize("dtype", ["i4", "i8", "u8"])
+@pytest.mark.parametrize("name", ["sum", "prod", "cumsum", "cumprod"])
+def test_integers_at_every_length(name, dtype):
+    """A compiler may vectorise wrapping arithmetic wrongly for some remainders."""
+    host = hetra.get_device_cached_queue("host")
+    for length in range(1, 200):
+        data = whole_numbers((5, length), dtype) | 1
+        check(lambda np, x: [getattr(np, name)(x, axis) for axis in (0, 1, None)], data, host)
 
 
 @pytest.mark.host_and_gpus
