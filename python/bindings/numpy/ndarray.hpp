@@ -97,8 +97,8 @@ nb::object attempt(const Body& body) {
   try {
     return body();
   } catch (const Error& error) {
-    constexpr std::array kRefusals{Errc::value, Errc::type,  Errc::dtype,
-                                   Errc::axis,  Errc::index, Errc::overflow};
+    constexpr std::array kRefusals{Errc::value, Errc::type,     Errc::dtype,         Errc::axis,
+                                   Errc::index, Errc::overflow, Errc::linear_algebra};
     if (std::ranges::count(kRefusals, error.code()) == 0) throw;
     return {};
   }

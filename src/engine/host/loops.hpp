@@ -11,10 +11,6 @@
 #include "expr/ops.hpp"
 #include "expr/reducers.hpp"
 
-namespace hetra::engine {
-struct ProductPlan;
-}
-
 namespace hetra::engine::host {
 
 template <class T>
@@ -37,10 +33,6 @@ struct OpLoops {
   std::array<PerType<Loop>, expr::kOps.size()> apply;
   /// By the type of the result.
   PerType<Loop> compose;
-  /// Some rows of one product of a batch.
-  PerType<void (*)(const ProductPlan& plan, std::int64_t item, std::int64_t first_row,
-                   std::int64_t end_row)>
-      product;
 };
 const OpLoops& op_loops();
 

@@ -90,8 +90,9 @@ Svd singular(const Array& x, Factors factors, bool any_signs) {
   const bool is_large = batch.rows > SolverLimits::kSvdRows ||
                         batch.rows * batch.columns > SolverLimits::kSvdElements;
   // A wide matrix is quicker transposed, but its vectors then get other signs than NumPy's.
-  const bool may_stay_wide =
-      wanted && !any_signs && batch.is_on_host() && batch.columns < 2 * batch.rows && !is_large;
+  // A device's kernel takes no wide one.
+  const bool may_stay_wide = wanted && !any_signs && engine::uses_host_engine(x.queue().device()) &&
+                             batch.columns < 2 * batch.rows && !is_large;
   if (batch.rows < batch.columns && !may_stay_wide) {
     const Svd other = singular(matrix_transpose(x), factors, any_signs);
     return {matrix_transpose(other.vh), other.s, matrix_transpose(other.u)};

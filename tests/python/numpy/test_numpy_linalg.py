@@ -214,8 +214,9 @@ def test_a_slight_rotation_keeps_its_complex_eigenvalues(queue):
     assert_agrees(values.imag, numpy.array([1e-14, -1e-14]), queue, atol=numpy.finfo(float).eps)
 
 
-def test_failures_have_numpys_phrases(queue):
-    x = hnp.array(DATA["singular"], device=queue)
+@pytest.mark.parametrize("copies", [1, 2000])
+def test_failures_have_numpys_phrases(copies, queue):
+    x = hnp.array([DATA["singular"]] * copies, device=queue)
     with pytest.raises(numpy.linalg.LinAlgError, match="Singular matrix"):
         hnp.linalg.inv(x)
     with pytest.raises(numpy.linalg.LinAlgError, match="Matrix is not positive definite"):

@@ -63,7 +63,7 @@ def test_a_kernels_time_is_its_devices(device, properties):
 def test_libraries_and_fused_calls_are_named(quick_queue):
     x = ht.eye(64, dtype="f4", sycl_queue=quick_queue)
     with hetra.profile() as profile:
-        ht.linalg.cholesky(x @ x)
+        ht.linalg.eigvals(x @ x)
         ht.fft.rfft(x)
         ht.sort(x)
         ht.fuse(lambda x: ht.exp(x * x))(x)
