@@ -48,7 +48,11 @@ assert first != second and first == hetra.SyclQueue().sycl_context
 
 
 def test_no_launch_has_more_work_items_than_amd_takes(rocm):
-    code = "import hetra.tensor as ht; a = ht.empty((17_000_000, 2, 2), dtype='f4'); a @ a"
+    code = """
+import hetra.tensor as ht
+a = ht.broadcast_to(ht.empty((5, 13), dtype="f4"), (17_000_000, 5, 13))
+a @ a.mT
+"""
     launches = [int(n) for n in re.findall(r"launch (\d+)", run_python(code, **rocm))]
     assert sum(launches) == 17_000_000 * 256 > 2**32 > max(launches)
 
