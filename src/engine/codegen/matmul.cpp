@@ -60,7 +60,8 @@ void matmul(const Queue& queue, const ProductPlan& plan) {
                             << std::countr_zero<std::uint64_t>(variant.group_size) / 2;
   variant.group_size = side * side;
   const DeviceInfo& info = queue.device().info();
-  const Tiling tiling = choose_tiling(plan, side, info.max_compute_units);
+  const Tiling tiling =
+      choose_tiling(plan, side, std::max<std::int64_t>(info.max_compute_units, 1));
 
   const auto list = [&](Parameters& parameters) {
     parameters.pointer({"a"}, plan.a.data);
