@@ -56,8 +56,8 @@ class Exchange {
     if (PyArray_CheckExact(raw)) return lend_numpys(object);
     if (PyList_CheckExact(raw) || PyTuple_CheckExact(raw)) return lend_items(object, depth + 1);
     // An integer may be a length, such as a number of bins.
-    const auto number = PyArray_IsScalar(raw, Integer) ? clipped_integer(object)  // NOLINT
-                                                       : plain_integer(object);
+    const bool is_numpys_integer = PyArray_IsScalar(raw, Integer) && PyIndex_Check(raw) != 0;
+    const auto number = is_numpys_integer ? clipped_integer(object) : plain_integer(object);
     const bool fits = number ? *number >= -room_ && take(std::abs(*number)) : is_inert(raw);
     return fits ? nb::borrow(object) : nb::object();
   }

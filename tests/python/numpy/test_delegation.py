@@ -120,3 +120,8 @@ def test_a_result_owns_its_elements_in_any_layout():
 def test_a_sort_is_still_stable():
     keys = numpy.arange(200.0) % 2
     assert hnp.argsort(hnp.array(keys)).tolist() == numpy.argsort(keys, stable=True).tolist()
+
+
+def test_a_time_is_no_length():
+    days = [numpy.timedelta64(n, "D") for n in (2, 1, 2)]
+    assert hnp.unique(days).tolist() == numpy.unique(days).tolist()
