@@ -71,7 +71,7 @@ class Exchange {
   nb::object bring_back(nb::handle result) const {
     PyObject* const raw = result.ptr();
     if (const auto* const loan = std::ranges::find(loans_, raw, &Loan::view);
-        loan != loans_.end() && is_ndarray(loan->source)) {
+        loan != loans_.end() && !PyArray_CheckExact(loan->source)) {
       return nb::borrow(loan->source);
     }
     if (PyArray_CheckExact(raw)) return copy_of(result);
@@ -134,7 +134,7 @@ class Exchange {
       if (!one.is_valid() || PySequence_Fast_GET_SIZE(object.ptr()) != count) return {};
       PySequence_Fast_ITEMS(lent.ptr())[i] = one.release().ptr();
     }
-    return lent;
+    return noted(object, std::move(lent));
   }
 
   nb::object noted(nb::handle source, nb::object view) {
@@ -153,23 +153,19 @@ class Exchange {
     PyArrayObject* const theirs = numpys(result);
     const auto type = held_type(theirs);
     if (!type || !place_.queue || is_lent(result.ptr())) return {};
-    const bool is_fortran = PyArray_ISFORTRAN(theirs);
     const Dims shape(shape_of(theirs));
     const Queue& queue = *place_.queue;
     const UsmKind kind = place_.usm_kind.value_or(UsmKind::device);
     if (PyArray_SIZE(theirs) == 0) return make_ndarray(empty(shape, {type, queue, kind}));
-    nb::object ours = make_ndarray(is_fortran ? empty(shape, {type, queue, kind, Order::f})
-                                              : direct::allocate(queue, kind, *type, shape));
-    const Array& x = object_of(ours).array;
-    std::byte* const first = direct::element(x, 0);
-    if (first == nullptr) return {};
-    if (is_fortran || PyArray_IS_C_CONTIGUOUS(theirs)) {
+    if (PyArray_IS_C_CONTIGUOUS(theirs)) {
+      Array ours = direct::allocate(queue, kind, *type, shape);
+      std::byte* const first = direct::element(ours, 0);
+      if (first == nullptr) return {};
       std::memcpy(first, PyArray_DATA(theirs), PyArray_NBYTES(theirs));
-    } else if (PyArray_CopyInto(numpys(make_view(ours, first, *type, x.shape(), nullptr, true)),
-                                theirs) != 0) {
-      throw nb::python_error();
+      return make_ndarray(std::move(ours));
     }
-    return ours;
+    const HostBuffer buffer(result);
+    return make_ndarray(asarray(buffer.array(), {type, queue, kind}, Copy::always));
   }
 
   std::int64_t room_;

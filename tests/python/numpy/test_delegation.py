@@ -91,7 +91,7 @@ def test_an_out_that_is_the_input_is_written_once(make):
 def test_a_view_stays_a_view():
     x = hnp.eye(3)
     hnp.einsum("ii->i", x)[...] = 7
-    assert hnp.diff(x, 0) is x
+    assert all(hnp.diff(given, 0) is given for given in (x, [1, 2]))
     assert x.trace() == 21
 
 
@@ -114,6 +114,7 @@ def test_a_result_owns_its_elements_in_any_layout():
         ours = call(hnp, hnp.array(source))
         assert ours.base is None
         assert ours.flags.writeable
+        assert ours.size == 0 or ours.strides == call(numpy, source).copy("K").strides
         numpy.testing.assert_array_equal(ours, call(numpy, source), strict=True)
 
 
