@@ -105,4 +105,7 @@ HWY_AFTER_NAMESPACE();
 #endif
 #endif
 
+// Keeps a short loop whole until it has been vectorised; unrolled first, it would stay scalar.
+#define HETRA_LANEWISE _Pragma("GCC unroll 4")
+
 #endif

@@ -93,9 +93,6 @@ struct States {
   States operator+(std::int64_t count) const { return {data, capacity, first + count}; }
 };
 
-/// `scan_columns` takes as many elements of each row as have states of this many bytes, at most.
-inline constexpr std::int64_t kScanStripBytes = 4 << 10;
-
 /// A reducer for one type. `values` is a matrix in C order, and `position` that of its first
 /// element along the reduced direction.
 struct ReduceLoop {
@@ -113,15 +110,6 @@ struct ReduceLoop {
   /// Merges each column of values whose rows lie `row_stride` apart into a state of its own.
   void (*accumulate_columns)(States states, const void* values, std::int64_t rows,
                              std::int64_t columns, std::int64_t row_stride, std::int64_t position);
-
-  // Only for a reducer that has a scan. The output may be the input.
-
-  /// `carry`, unless it is null, is the state before the first value of the only row.
-  void (*scan_rows)(void* output, const void* values, std::int64_t rows, std::int64_t columns,
-                    const States* carry) = nullptr;
-  void (*scan_states)(States states, std::int64_t count) = nullptr;
-  void (*scan_columns)(void* output, const void* values, std::int64_t rows, std::int64_t columns,
-                       std::int64_t row_stride) = nullptr;
 };
 using ReduceLoops = std::array<PerType<ReduceLoop>, expr::kReducers.size()>;
 const ReduceLoops& reduce_loops();

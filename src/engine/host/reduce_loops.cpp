@@ -13,9 +13,7 @@
 #include <hwy/foreach_target.h>
 
 #include "engine/host/bodies-inl.hpp"
-
-// Keeps a short loop whole until it has been vectorised; unrolled first, it would stay scalar.
-#define HETRA_LANEWISE _Pragma("GCC unroll 4")
+#include "engine/host/states-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hetra::engine::host::HWY_NAMESPACE {
@@ -154,57 +152,6 @@ HWY_NOINLINE i64 find(const T* row, i64 count, T best) {
   while (at + 1 < count && !op_equal<T>(row[at], best)) ++at;
   return at;
 }
-
-/// Reads and writes states of one type in `States`.
-template <class T>
-struct Fields {
-  HWY_INLINE explicit Fields(States at) : values(reinterpret_cast<T*>(at.data) + at.first) {}
-  HWY_INLINE T get(i64 i) const { return values[i]; }
-  HWY_INLINE void set(i64 i, T state) const { values[i] = state; }
-  T* values;
-};
-
-template <class T>
-struct Fields<Ranked<T>> {
-  HWY_INLINE explicit Fields(States at)
-      : positions(at), values({at.data + at.capacity * sizeof(i64), at.capacity, at.first}) {}
-  HWY_INLINE Ranked<T> get(i64 i) const { return {values.get(i), positions.get(i)}; }
-  HWY_INLINE void set(i64 i, Ranked<T> state) const {
-    values.set(i, state.value);
-    positions.set(i, state.position);
-  }
-  Fields<i64> positions;
-  Fields<T> values;
-};
-
-template <class T>
-struct Fields<Moments<T>> {
-  HWY_INLINE explicit Fields(States at)
-      : counts(at), means(at + at.capacity), squares(at + 2 * at.capacity) {}
-  HWY_INLINE Moments<T> get(i64 i) const { return {counts.get(i), means.get(i), squares.get(i)}; }
-  HWY_INLINE void set(i64 i, Moments<T> state) const {
-    counts.set(i, state.count);
-    means.set(i, state.mean);
-    squares.set(i, state.squares);
-  }
-  Fields<T> counts;
-  Fields<T> means;
-  Fields<T> squares;
-};
-
-template <class T>
-struct Fields<Scaled<T>> {
-  HWY_INLINE explicit Fields(States at)
-      : values(at), exponents({at.data + at.capacity * sizeof(T), at.capacity, at.first}) {}
-  HWY_INLINE Scaled<T> get(i64 i) const { return {values.get(i), exponents.get(i)}; }
-  HWY_INLINE void set(i64 i, Scaled<T> state) const {
-    values.set(i, state.value);
-    exponents.set(i, state.exponent);
-  }
-
-  Fields<T> values;
-  Fields<PartOf<T>> exponents;
-};
 
 /// The loops of a reducer. Reducers that differ only in how they finish share them.
 template <class T, auto Start, auto Lift, auto Merge>
@@ -426,131 +373,6 @@ struct Reducing {
   }
 };
 
-/// The loops of a reducer that has a scan. Short runs are scanned from their own start, which keeps
-/// a sum's rounding error down.
-template <class T, auto Start, auto Lift, auto Merge, auto Finish>
-struct Scanning {
-  using State = decltype(Start());
-
-  /// Reads elements as states, and writes states as results.
-  struct Line {
-    HWY_INLINE State get(i64 i) const { return Lift(values[i], 0); }
-    HWY_INLINE void set(i64 i, State state) const { results[i] = Finish(state, 0); }
-
-    T* results;
-    const T* values;
-  };
-
-  static constexpr i64 kRowRun = 64;
-
-  /// Scans the first `count` items one after another, and returns their total.
-  template <class Items>
-  static HWY_INLINE State scan_in_order(Items items, i64 count, State first) {
-    items.set(0, first);
-    for (i64 i = 1; i < count; ++i) items.set(i, first = Merge(first, items.get(i)));
-    return first;
-  }
-
-  /// Scans `Runs` runs side by side, since each merge must wait for the one before it. `before` is
-  /// the total of the items so far, without the carry.
-  template <i64 Runs, class Items>
-  static HWY_INLINE void scan_runs(Items items, i64 first, i64 length, const State* carry,
-                                   State& before) {
-    State runs[Runs][kRowRun];
-    State running[Runs];
-    HETRA_LANEWISE
-    for (i64 k = 0; k < Runs; ++k) runs[k][0] = running[k] = items.get(first + k * length);
-    for (i64 i = 1; i < length; ++i) {
-      HETRA_LANEWISE
-      for (i64 k = 0; k < Runs; ++k) {
-        runs[k][i] = running[k] = Merge(running[k], items.get(first + k * length + i));
-      }
-    }
-    for (i64 k = 0, at = first; k < Runs; ++k, at += length) {
-      const State offset = at == 0 ? *carry : carry == nullptr ? before : Merge(*carry, before);
-      HETRA_INDEPENDENT
-      for (i64 i = 0; i < length; ++i) items.set(at + i, Merge(offset, runs[k][i]));
-      before = at == 0 ? runs[k][length - 1] : Merge(before, runs[k][length - 1]);
-    }
-  }
-
-  template <class Items>
-  static HWY_INLINE void scan(Items items, i64 count, const State* carry) {
-    if constexpr (std::is_integral_v<State>) {
-      scan_in_order(items, count, carry != nullptr ? Merge(*carry, items.get(0)) : items.get(0));
-    } else {
-      constexpr i64 kRuns = 3;
-      i64 first = carry == nullptr ? std::min(kRowRun, count) : 0;
-      State before = carry == nullptr ? scan_in_order(items, first, items.get(0)) : State{};
-      for (; first + kRuns * kRowRun <= count; first += kRuns * kRowRun) {
-        scan_runs<kRuns>(items, first, kRowRun, carry, before);
-      }
-      for (; first < count; first += kRowRun) {
-        scan_runs<1>(items, first, std::min(kRowRun, count - first), carry, before);
-      }
-    }
-  }
-
-  static void scan_rows(void* output, const void* input, i64 rows, i64 columns,
-                        const States* carry) {
-    const State carried = carry != nullptr ? Fields<State>(*carry).get(0) : State{};
-    const auto line = [&](i64 row) {
-      return Line{static_cast<T*>(output) + row * columns,
-                  static_cast<const T*>(input) + row * columns};
-    };
-    if (columns <= kRowRun && carry == nullptr) {
-      for (i64 row = 0; row < rows; ++row) scan_in_order(line(row), columns, line(row).get(0));
-      return;
-    }
-    for (i64 row = 0; row < rows; ++row) {
-      scan(line(row), columns, carry != nullptr ? &carried : nullptr);
-    }
-  }
-
-  static void scan_states(States states, i64 count) { scan(Fields<State>(states), count, nullptr); }
-
-  /// The totals of the runs so far are kept in levels, like the digits of their count.
-  static void scan_columns(void* output, const void* input, i64 rows, i64 columns, i64 row_stride) {
-    constexpr i64 kRun = 32;
-    constexpr i64 kLevels = 5;
-    State levels[kLevels][kScanStripBytes / sizeof(State)];
-    State before[kScanStripBytes / sizeof(State)];
-    State* const running = levels[0];
-    for (i64 level = 1; level < kLevels && rows > kRun; ++level) {
-      std::fill_n(levels[level], columns, Start());
-    }
-    for (i64 row = 0; row < rows; ++row) {
-      const Line line{static_cast<T*>(output) + row * row_stride,
-                      static_cast<const T*>(input) + row * row_stride};
-      const bool starts_run = row % kRun == 0;
-      if (starts_run && row != 0) {
-        for (i64 level = 1, count = row; level < kLevels && count % kRun == 0;
-             ++level, count /= kRun) {
-          for (i64 i = 0; i < columns; ++i) {
-            levels[level][i] =
-                Merge(levels[level][i], std::exchange(levels[level - 1][i], Start()));
-          }
-        }
-        std::copy_n(levels[1], columns, before);
-        for (i64 level = 2, count = row / kRun; level < kLevels && (count /= kRun) != 0; ++level) {
-          for (i64 i = 0; i < columns; ++i) before[i] = Merge(levels[level][i], before[i]);
-        }
-      }
-      // With the choices inside, a loop over states of several fields would not vectorise.
-      if (starts_run) {
-        for (i64 i = 0; i < columns; ++i) running[i] = line.get(i);
-      } else {
-        for (i64 i = 0; i < columns; ++i) running[i] = Merge(running[i], line.get(i));
-      }
-      if (row < kRun) {
-        for (i64 i = 0; i < columns; ++i) line.set(i, running[i]);
-      } else {
-        for (i64 i = 0; i < columns; ++i) line.set(i, Merge(before[i], running[i]));
-      }
-    }
-  }
-};
-
 /// Counts in bytes, for as many vectors as a byte can hold.
 void count_rows(States output, const void* input, i64 rows, i64 columns, i64) {
   constexpr i64 kMostVectors = 255;
@@ -585,28 +407,21 @@ void finish_loop(void* results, States input, i64 count, const void* divisor) {
 
 template <class T>
 constexpr void add_loops(ReduceLoops& loops) {
-#define HETRA_REDUCER(name, types, first, lift, combine, last, scans)                             \
-  if constexpr (contains(types, dtype_of<T>())) {                                                 \
-    using Loops = Reducing<T, first<T>, lift<T>, combine<T>>;                                     \
-    using State = typename Loops::State;                                                          \
-    using Result = decltype(last<T>(State{}, PartOf<T>{}));                                       \
-    static_assert(dtype_of<Result>() == result_of(Reducer::name, dtype_of<T>()),                  \
-                  "expr::result_of must give the type that " #last " returns");                   \
-    loops[static_cast<std::size_t>(Reducer::name)][index_of(dtype_of<T>())] = {                   \
-        sizeof(State),                                                                            \
-        Loops::start,                                                                             \
-        Loops::fold,                                                                              \
-        Loops::accumulate,                                                                        \
-        Loops::merge,                                                                             \
-        finish_loop<State, PartOf<T>, last<T>>,                                                   \
-        Loops::accumulate_columns};                                                               \
-    if constexpr (has_scan(Reducer::name)) {                                                      \
-      ReduceLoop& loop = loops[static_cast<std::size_t>(Reducer::name)][index_of(dtype_of<T>())]; \
-      using Scans = Scanning<T, first<T>, lift<T>, combine<T>, last<T>>;                          \
-      loop.scan_rows = Scans::scan_rows;                                                          \
-      loop.scan_states = Scans::scan_states;                                                      \
-      loop.scan_columns = Scans::scan_columns;                                                    \
-    }                                                                                             \
+#define HETRA_REDUCER(name, types, first, lift, combine, last, scans)            \
+  if constexpr (contains(types, dtype_of<T>())) {                                \
+    using Loops = Reducing<T, first<T>, lift<T>, combine<T>>;                    \
+    using State = typename Loops::State;                                         \
+    using Result = decltype(last<T>(State{}, PartOf<T>{}));                      \
+    static_assert(dtype_of<Result>() == result_of(Reducer::name, dtype_of<T>()), \
+                  "expr::result_of must give the type that " #last " returns");  \
+    loops[static_cast<std::size_t>(Reducer::name)][index_of(dtype_of<T>())] = {  \
+        sizeof(State),                                                           \
+        Loops::start,                                                            \
+        Loops::fold,                                                             \
+        Loops::accumulate,                                                       \
+        Loops::merge,                                                            \
+        finish_loop<State, PartOf<T>, last<T>>,                                  \
+        Loops::accumulate_columns};                                              \
   }
 #include "expr/reducers.def"
 #undef HETRA_REDUCER

@@ -4,6 +4,7 @@
 
 #include "engine/host/loops.hpp"
 #include "engine/host/primitives.hpp"
+#include "engine/host/scan_loops.hpp"
 #include "engine/host/tasks.hpp"
 #include "hetra/memory.hpp"
 #include "runtime/memory/block.hpp"
@@ -17,13 +18,14 @@ constexpr std::int64_t kChunk = 1 << 15;
 }  // namespace
 
 void scan(const Queue& queue, const ScanPlan& plan) {
-  const ReduceLoop& loop =
-      reduce_loops()[static_cast<std::size_t>(plan.reducer)][index_of(plan.type)];
+  const auto reducer = static_cast<std::size_t>(plan.reducer);
+  const ReduceLoop& reduction = reduce_loops()[reducer][index_of(plan.type)];
+  const ScanLoop& loop = scan_loops()[reducer][index_of(plan.type)];
   const std::int64_t size = size_of(plan.type);
   const auto [outer, length, inner] = std::array{plan.outer, plan.length, plan.inner};
 
   if (inner > 1) {
-    const std::int64_t width = kScanStripBytes / loop.state_size;
+    const std::int64_t width = kScanStripBytes / reduction.state_size;
     const std::int64_t strips = ceil_div(inner, width);
     for_each_item(queue, outer * strips, length * std::min(width, inner) * size,
                   [&](std::int64_t item) {
@@ -49,10 +51,10 @@ void scan(const Queue& queue, const ScanPlan& plan) {
       work(item, (item / chunks * length + first) * size, std::min(kChunk, length - first));
     });
   };
-  const Memory memory(queue, UsmKind::device, outer * chunks * loop.state_size);
+  const Memory memory(queue, UsmKind::device, outer * chunks * reduction.state_size);
   const States totals{memory.impl().data, outer * chunks};
   each_chunk([&](std::int64_t item, std::int64_t at, std::int64_t count) {
-    loop.fold(totals + item, plan.input + at, 1, count, 0);
+    reduction.fold(totals + item, plan.input + at, 1, count, 0);
   });
   for (std::int64_t row = 0; row < outer; ++row) loop.scan_states(totals + row * chunks, chunks);
   each_chunk([&](std::int64_t item, std::int64_t at, std::int64_t count) {
