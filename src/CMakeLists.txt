@@ -1,5 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/capi/[^/]*$")
+if(NOT HETRA_IS_X86)
+  list(FILTER sources EXCLUDE REGEX "/jit/x86/")
+endif()
 
 # Adds a source that defines `variable`, which `header` declares, from the text of the other files.
 # It is one string, or with BY_NAME a list of each file's name and text.

@@ -105,6 +105,7 @@ class Graph {
   std::size_t constant_count() const { return constants_.size(); }
   DType type_of(Value value) const { return nodes_[value].type; }
   std::span<const Node> nodes() const { return nodes_; }
+  std::span<const Element> constants() const { return constants_; }
   const Element& constant_at(std::size_t slot) const { return constants_[slot]; }
 
  private:

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/shape.hpp"
 #include "engine/host/copy_bytes.hpp"
+#include "engine/host/direct_access.hpp"
 #include "engine/host/scratch.hpp"
 #include "engine/host/search_loops.hpp"
 
@@ -50,6 +52,7 @@ Evaluator::Evaluator(const Program& program)
   for (std::size_t i = 0; i < nodes_.size(); ++i) {
     const Node& node = nodes_[i];
     places_[i].values = buffers_ + program.steps[i].buffer;
+    if (program.steps[i].is_absorbed) continue;
     if (node.action == Action::constant) {
       spread(i, &program.graph.constant_at(node.slot));
     } else if (program.steps[i].is_fixed && program.steps[i].is_scalar()) {
@@ -69,7 +72,11 @@ void Evaluator::run(std::int64_t tile_number) {
   ++runs_;
   for (const std::size_t i : program_.active) {
     const Node& node = nodes_[i];
-    const Program::Step& step = program_.steps[i];
+    const Step& step = program_.steps[i];
+    if (step.is_generated) {
+      run_generated(program_.generated[step.generated_by]);
+      continue;
+    }
     std::byte* const target =
         i == program_.written_in_place ? address(nodes_.back()) : buffers_ + step.buffer;
     const auto input = [&](std::size_t k) { return places_[step.inputs[k]].values; };
@@ -108,13 +115,35 @@ void Evaluator::run(std::int64_t tile_number) {
   }
 }
 
+void Evaluator::run_generated(const GeneratedStep& generated) const {
+  static constexpr std::array<std::int64_t, kMaxRank> kZeros{};
+  const Dims extents = generated.is_flat ? Dims{tile_.count} : tile_.extents;
+  const Dims dense = generated.is_flat ? Dims{1} : c_strides(extents);
+  SmallVector<jit::Operand, 32> operands;
+  for (const std::size_t i : generated.operands) {
+    const Step& step = program_.steps[i];
+    const std::int64_t* strides = step.is_uniform ? kZeros.data() : dense.data();
+    if (!step.is_direct) {
+      operands.emplace_back(reinterpret_cast<std::intptr_t>(places_[i].values), strides,
+                            size_of(nodes_[i].type));
+      continue;
+    }
+    const std::size_t slot = nodes_[i].slot;
+    const plan::Stream& stream = space_.streams()[slot];
+    if (!generated.is_flat) strides = space_.strides(slot).last(extents.size()).data();
+    operands.emplace_back(operand_start(stream, tile_.offsets[slot]), strides,
+                          operand_size(stream));
+  }
+  generated.loop->run(operands, extents, program_.graph.constants().data());
+}
+
 std::byte* Evaluator::address(const Node& node) const {
   return space_.streams()[node.slot].base +
          (tile_.offsets[node.slot] + node.shift) * size_of(node.type);
 }
 
 void Evaluator::spread(std::size_t number, const void* element) {
-  const Program::Step& step = program_.steps[number];
+  const Step& step = program_.steps[number];
   const std::size_t size = size_class(nodes_[number].type);
   std::int64_t& spread_at = places_[number].spread_at;
   if (spread_at >= 0 && std::memcmp(buffers_ + step.buffer, element, std::size_t{1} << size) == 0) {
@@ -127,7 +156,7 @@ void Evaluator::spread(std::size_t number, const void* element) {
 }
 
 void Evaluator::compute_once(std::size_t number) {
-  const Program::Step& step = program_.steps[number];
+  const Step& step = program_.steps[number];
   bool is_stale = places_[number].spread_at < 0;
   for (std::size_t k = 0; k < step.arity; ++k) {
     is_stale |= places_[step.inputs[k]].spread_at == runs_;
@@ -139,7 +168,7 @@ void Evaluator::compute_once(std::size_t number) {
 }
 
 std::int64_t Evaluator::pitch(std::size_t number) const {
-  const Program::Step& step = program_.steps[number];
+  const Step& step = program_.steps[number];
   const Node& node = number == program_.written_in_place ? nodes_.back() : nodes_[number];
   const std::int64_t row_stride = step.is_pitched   ? space_.stride(node.slot, space_.rank() - 2)
                                   : step.is_uniform ? 0
@@ -148,7 +177,7 @@ std::int64_t Evaluator::pitch(std::size_t number) const {
 }
 
 void Evaluator::compute_by_rows(std::size_t number, std::byte* target) const {
-  const Program::Step& step = program_.steps[number];
+  const Step& step = program_.steps[number];
   std::array<const std::byte*, 3> inputs{};
   std::array<std::int64_t, 3> pitches{};
   for (std::size_t k = 0; k < inputs.size(); ++k) {
@@ -171,7 +200,7 @@ void Evaluator::compute_by_rows(std::size_t number, std::byte* target) const {
 }
 
 void Evaluator::load(std::size_t number, std::byte* target) {
-  const Program::Step& step = program_.steps[number];
+  const Step& step = program_.steps[number];
   Place& place = places_[number];
   std::byte* source = address(nodes_[number]);
   if (step.is_contiguous || (step.is_pitched && number != program_.written_in_place)) {

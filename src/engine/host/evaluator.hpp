@@ -31,6 +31,7 @@ class Evaluator : Immovable {
     std::int64_t spread_at = -1;
   };
 
+  void run_generated(const GeneratedStep& generated) const;
   std::byte* address(const expr::Node& node) const;
   /// Fills the buffer of a uniform node with this element, unless it holds that already.
   void spread(std::size_t number, const void* element);

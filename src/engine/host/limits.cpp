@@ -1,4 +1,5 @@
 #include "driver/host/device.hpp"
+#include "engine/host/jit/compiler.hpp"
 #include "engine/host/loops.hpp"
 #include "engine/host/primitives.hpp"
 
@@ -7,6 +8,7 @@ namespace hetra::engine::host {
 Limits limits(const Queue& queue) {
   // Work that is planned now may run much later, so this is where a bad setting is reported.
   apply_isa_setting();
+  jit::compiler();
   driver::host::threads_of(queue.device().impl()).size();
   return {.nodes = 4000,
           .parameter_bytes = 16 << 10,

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/shape.hpp"
+#include "engine/host/direct_access.hpp"
 #include "engine/host/evaluator.hpp"
+#include "engine/host/jit/compiler.hpp"
 #include "engine/host/primitives.hpp"
 #include "engine/host/tasks.hpp"
 
@@ -13,6 +15,7 @@ namespace {
 /// Without buffers, tiles and runs serve only to share the work among threads.
 constexpr std::int64_t kCopyTileBytes = 64 << 10;
 constexpr std::int64_t kDirectRun = 1024;
+constexpr std::int64_t kGeneratedTileCost = 64 << 10;
 constexpr std::int64_t kLeastStreamed = 64 << 10;
 /// A transposed input is read in pieces of this many bytes, from this many of its rows.
 constexpr std::int64_t kBlockDepthBytes = 256;
@@ -81,6 +84,54 @@ bool try_directly(const Queue& queue, const expr::Graph& graph, const plan::Spac
   return true;
 }
 
+/// Runs a graph as one generated loop from memory straight to memory, if there is such a loop.
+bool try_generated(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan,
+                   bool streaming) {
+  const plan::Space& space = plan.space;
+  const std::int64_t elements = element_count(space.extents());
+  jit::Compiler& compiler = *jit::compiler();
+  const bool has_short_rows = space.rank() > 1 && space.extents().back() < kLeastGeneratedRow;
+  const bool is_copy = graph.nodes().size() == 2;
+  if (!compiler.is_worth_asking(elements, 1) || plan.transposed || plan.in_order || is_copy ||
+      has_short_rows) {
+    return false;
+  }
+  std::int64_t moved = 0;
+  for (const expr::Node& node : graph.nodes()) {
+    const bool moves = node.action == expr::Action::load || node.action == expr::Action::store;
+    if (moves ? !suits_row_walk(space, node) : !compiler.can_compute(graph, node)) return false;
+    moved += moves ? size_of(node.type) : 0;
+  }
+  SmallVector<jit::StrideClass, 16> strides;
+  for (std::size_t slot = 0; slot < space.streams().size(); ++slot) {
+    strides.push_back(jit::classify(space.strides(slot).back()));
+  }
+  streaming = streaming && can_stream_stores(graph, space);
+  const auto loop = compiler.find({graph.nodes(), strides, streaming}, elements);
+  if (loop == nullptr) return false;
+
+  const std::int64_t cost = ceil_div(2 * moved + widest_element(graph) * graph.cost(), 6);
+  const Tiling tiling =
+      Tiling::runs(space, round_up(ceil_div(kGeneratedTileCost, cost), kDirectRun));
+  for_ranges(queue, tiling.size(), tiling.capacity() * cost,
+             [&](std::int64_t begin, std::int64_t end) {
+               Tile tile;
+               SmallVector<jit::Operand, 32> operands(space.streams().size());
+               for (std::int64_t number = begin; number < end; ++number) {
+                 tiling.locate(number, tile);
+                 for (std::size_t slot = 0; slot < operands.size(); ++slot) {
+                   const plan::Stream& stream = space.streams()[slot];
+                   operands[slot] = {operand_start(stream, tile.offsets[slot]),
+                                     space.strides(slot).last(tile.extents.size()).data(),
+                                     operand_size(stream)};
+                 }
+                 loop->run(operands, tile.extents, graph.constants().data());
+               }
+               if (streaming) move_loops().fence();
+             });
+  return true;
+}
+
 }  // namespace
 
 void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan) {
@@ -88,6 +139,7 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   const std::int64_t cost = widest * std::max<std::int64_t>(graph.cost(), 1);
   const bool streaming = should_stream(queue, graph, plan.space);
   if (!streaming && try_directly(queue, graph, plan.space, cost)) return;
+  if (try_generated(queue, graph, plan, streaming)) return;
 
   const std::int64_t columns = plan.space.extents().back();
   const bool is_copy = !streaming && graph.nodes().size() == 2 && plan.space.rank() == 1 &&

@@ -81,26 +81,46 @@ Program::Program(const expr::Graph& graph, const Tiling& tiling, std::span<const
     steps[value].is_line = false;
   }
   drop_unused();
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (steps[i].is_absorbed) continue;
-    make_chain(i);
-    join_choice(i);
-    skip_conversions(i);
-  }
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    const Step& step = steps[i];
-    if (step.is_absorbed || step.is_fixed) continue;
-    active.push_back(static_cast<Value>(i));
-    const bool ends_in_number =
-        nodes[i].action == Action::fold || nodes[i].action == Action::search;
-    const std::size_t runs = ends_in_number ? 1 : step.arity;
-    for (std::size_t k = 0; k < runs && step.chain == nullptr && !step.is_scalar(); ++k) {
-      steps[step.inputs[k]].is_line = false;
+  if (std::optional<Stages> stages = Stages::generate(graph, tiling, steps, kept, streaming)) {
+    generated = std::move(stages->generated);
+    for (const Value i : stages->order) activate(i);
+  } else {
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      if (steps[i].is_absorbed) continue;
+      make_chain(i);
+      join_choice(i);
+      skip_conversions(i);
     }
+    for (std::size_t i = 0; i < nodes.size(); ++i) activate(static_cast<Value>(i));
   }
   place_output();
   pitch_loads(kept);
   assign_buffers();
+
+  std::size_t left = 0;
+  for (std::size_t place = 0; place < active.size(); ++place) {
+    if (!continues_loop(place)) active[left++] = active[place];
+  }
+  active.resize(left);
+}
+
+void Program::activate(Value number) {
+  const Step& step = steps[number];
+  if (step.is_absorbed || step.is_fixed) return;
+  active.push_back(number);
+  if (step.is_generated || step.chain != nullptr || step.is_scalar()) return;
+  const Action action = graph.nodes()[number].action;
+  const bool ends_in_number = action == Action::fold || action == Action::search;
+  for (std::size_t k = 0; k < (ends_in_number ? 1 : step.arity); ++k) {
+    steps[step.inputs[k]].is_line = false;
+  }
+}
+
+bool Program::continues_loop(std::size_t place) const {
+  const Step& step = steps[active[place]];
+  if (!step.is_generated || place + 1 == active.size()) return false;
+  const Step& next = steps[active[place + 1]];
+  return next.is_generated && next.generated_by == step.generated_by;
 }
 
 void Program::drop_unused() {
@@ -125,6 +145,7 @@ void Program::place_output() {
   const Node& store = graph.nodes().back();
   if (store.action != Action::store || streaming || store.inputs[0] + 2U != steps.size()) return;
   Step& last = steps[store.inputs[0]];
+  if (last.is_generated || steps.back().is_generated) return;
   const bool is_copy = graph.nodes()[store.inputs[0]].action == Action::load;
   // A transposed square is written faster to a buffer, whose rows do not share cache sets.
   const bool takes_pitch =
@@ -150,7 +171,8 @@ void Program::pitch_loads(std::span<const Value> kept) {
   }
   for (const Value i : active) {
     for (const Value input : inputs_of(i)) {
-      if (is_open(input) && !steps[i].is_loop()) steps[input].is_pitched = false;
+      const bool takes_pitch = steps[i].is_generated ? steps[input].is_direct : steps[i].is_loop();
+      if (is_open(input) && !takes_pitch) steps[input].is_pitched = false;
     }
   }
   for (const Value i : active) {
@@ -276,23 +298,33 @@ void Program::assign_buffers() {
     return steps[i].is_uniform || nodes[i].action == Action::load;
   };
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (!is_lasting(i) || steps[i].is_contiguous || steps[i].is_pitched) continue;
+    if (!is_lasting(i) || steps[i].is_absorbed || steps[i].is_contiguous || steps[i].is_pitched)
+      continue;
     steps[i].buffer = reserve(
         steps[i].is_line ? kLine : std::max(kLine, tiling.capacity() * size_of(nodes[i].type)));
   }
 
   const std::int64_t size = tiling.capacity() * widest_element(graph);
+  const auto is_passing = [&](std::size_t i) {
+    return !is_lasting(i) && !steps[i].is_absorbed && !steps[i].is_in_register;
+  };
   SmallVector<std::int64_t, 16> free;
-  for (const Value i : active) {
+  // A generated loop reads and writes its buffers in any order, so it frees them at its end.
+  SmallVector<std::int64_t, 16> freed;
+  for (std::size_t place = 0; place < active.size(); ++place) {
+    const Value i = active[place];
     Step& step = steps[i];
-    if (!is_lasting(i) && nodes[i].action != Action::store) {
+    if (is_passing(i) && nodes[i].action != Action::store) {
       step.buffer = free.empty() ? reserve(size) : free.back();
       if (!free.empty()) free.pop_back();
     }
     for (std::size_t k = 0; k < step.arity; ++k) {
       Step& input = steps[step.inputs[k]];
-      if (--input.uses == 0 && !is_lasting(step.inputs[k])) free.push_back(input.buffer);
+      if (--input.uses == 0 && is_passing(step.inputs[k])) freed.push_back(input.buffer);
     }
+    if (continues_loop(place)) continue;
+    free.append(freed);
+    freed.resize(0);
   }
 }
 

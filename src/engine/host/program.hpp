@@ -4,9 +4,12 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "base/immovable.hpp"
 #include "engine/host/loops.hpp"
+#include "engine/host/stages.hpp"
+#include "engine/host/step.hpp"
 #include "engine/host/tiling.hpp"
 #include "expr/graph.hpp"
 
@@ -33,37 +36,11 @@ std::int64_t tile_capacity(const expr::Graph& graph, std::int64_t widest, std::i
 /// A graph as the steps that compute one tile, with a buffer for each value that needs one. All
 /// threads share it.
 ///
-/// Two arithmetic operations in a row are one step. A buffer is reused once its value is dead, and
-/// a value that is the same all over the tile gets only a cache line if its users can do with that.
+/// A run of arithmetic is one step if a loop has been generated for it, and otherwise each two
+/// operations are. A buffer is reused once its value is dead, and a value that is the same all over
+/// the tile gets only a cache line if its users can do with that.
 class Program : Immovable {
  public:
-  /// One for each node.
-  struct Step {
-    /// Whether it is an operation on uniform values, which needs doing for one element only.
-    bool is_scalar() const { return is_uniform && loop != nullptr; }
-    bool is_loop() const { return !is_uniform && loop != nullptr; }
-
-    Loop loop = nullptr;
-    Chain chain = nullptr;
-    std::array<expr::Value, 3> inputs = {};
-    std::uint8_t arity = 0;
-    /// It is computed within its user's step, or nothing needs it.
-    bool is_absorbed = false;
-    /// It has one value for the whole tile, and then whether only a line of that is kept.
-    bool is_uniform = false;
-    bool is_line = false;
-    /// It has one value for the whole space.
-    bool is_fixed = false;
-    /// A load or store that needs no gather or scatter.
-    bool is_contiguous = false;
-    /// Its values are in an array whose rows are contiguous, with gaps between them.
-    bool is_pitched = false;
-    /// It or an input is pitched, so its loop is called for each row.
-    bool by_rows = false;
-    std::uint16_t uses = 0;
-    std::int64_t buffer = 0;
-  };
-
   /// The values `kept` are wanted after each tile. `streaming` writes outputs past the caches.
   Program(const expr::Graph& graph, const Tiling& tiling, std::span<const expr::Value> kept = {},
           bool streaming = false);
@@ -71,8 +48,10 @@ class Program : Immovable {
   const expr::Graph& graph;
   const Tiling& tiling;
   const bool streaming;
+  /// One for each node.
   SmallVector<Step, 8> steps;
-  /// The nodes that have work to do for each tile.
+  std::vector<GeneratedStep> generated;
+  /// The nodes that have work to do for each tile. A generated loop is there as its last node.
   SmallVector<expr::Value, 16> active;
   /// The node whose values are computed straight into the output, if any.
   std::size_t written_in_place;
@@ -80,6 +59,9 @@ class Program : Immovable {
 
  private:
   void describe(const expr::Node& node, Step& step) const;
+  void activate(expr::Value number);
+  /// Whether this is not the last of its generated loop's nodes in `active`.
+  bool continues_loop(std::size_t place) const;
   void make_chain(std::size_t number);
   void drop_unused();
   bool has_long_rows(std::size_t slot) const;

@@ -1,0 +1,40 @@
+#include "engine/host/direct_access.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/arithmetic.hpp"
+#include "engine/host/jit/compiler.hpp"
+#include "engine/host/scratch.hpp"
+
+namespace hetra::engine::host {
+
+bool suits_row_walk(const plan::Space& space, const expr::Node& node) {
+  if (node.action == expr::Action::position) return true;
+  const auto strides = space.strides(node.slot);
+  // What is transposed is gathered in blocks, and what all rows share is gathered only once.
+  const bool is_crossed = jit::classify(strides.back()) == jit::kAnyStride && space.rank() > 1 &&
+                          space.extents()[space.rank() - 2] > 1 &&
+                          std::abs(strides[space.rank() - 2]) < std::abs(strides.back());
+  return !is_crossed && jit::Compiler::can_access(node, strides.back());
+}
+
+bool can_stream_stores(const expr::Graph& graph, const plan::Space& space) {
+  constexpr std::int64_t kLeastRowBytes = 2048;
+  const std::size_t lead = graph.nodes().back().slot;
+  const plan::Stream& first = space.streams()[lead];
+  const auto is_in_step = [&](const expr::Node& node) {
+    if (node.action != expr::Action::store) return true;
+    const plan::Stream& stream = space.streams()[node.slot];
+    return size_of(stream.type) == size_of(first.type) &&
+           std::ranges::equal(space.strides(node.slot), space.strides(lead)) &&
+           (operand_start(stream, stream.offset) - operand_start(first, first.offset)) %
+                   std::int64_t{sizeof(CacheLine)} ==
+               0;
+  };
+  return space.strides(lead).back() == 1 && is_aligned(first.first(), size_of(first.type)) &&
+         space.extents().back() * size_of(first.type) >= kLeastRowBytes &&
+         std::ranges::all_of(graph.nodes(), is_in_step);
+}
+
+}  // namespace hetra::engine::host

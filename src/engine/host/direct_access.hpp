@@ -1,0 +1,33 @@
+#pragma once
+
+// When a generated loop reads and writes the arrays themselves, with no buffer between.
+
+#include <cstdint>
+
+#include "expr/graph.hpp"
+#include "plan/space.hpp"
+
+namespace hetra::engine::host {
+
+/// A loop spends too much of a shorter row on its start and its end.
+inline constexpr std::int64_t kLeastGeneratedRow = 16;
+
+/// Whether a loop had better walk the rows of this load, position or store than take a gathered
+/// tile.
+bool suits_row_walk(const plan::Space& space, const expr::Node& node);
+
+/// Whether the graph's stores meet what `jit::Description::streaming` asks, in rows that are long
+/// enough to gain from it.
+bool can_stream_stores(const expr::Graph& graph, const plan::Space& space);
+
+/// The start of a stream's `jit::Operand`, at this offset.
+inline std::intptr_t operand_start(const plan::Stream& stream, std::int64_t offset) {
+  if (!stream.has_memory()) return offset;
+  return reinterpret_cast<std::intptr_t>(stream.base + offset * size_of(stream.type));
+}
+
+inline std::int64_t operand_size(const plan::Stream& stream) {
+  return stream.has_memory() ? size_of(stream.type) : 1;
+}
+
+}  // namespace hetra::engine::host
