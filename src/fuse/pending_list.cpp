@@ -16,6 +16,9 @@ constexpr std::size_t kIssuedAtOnce = 256;
 /// The newest terms stay. By the time that they are issued, a loop has reassigned its variables,
 /// and their values need not be stored.
 constexpr std::size_t kHeldBack = 96;
+/// While issuing would store more live results than this, a list grows to the longest instead.
+constexpr std::size_t kMostLive = 16;
+constexpr std::size_t kLongestFormula = 1536;
 /// Writes to this many elements are worth starting, however few they are.
 constexpr std::int64_t kMostWritten = std::int64_t{1} << 27;
 
@@ -198,6 +201,7 @@ void PendingList::append(const Pass& pass, Term& term) {
     ++term.target->uses;
     written_ += term.size;
   }
+  term.target->block().awaits_write.store(true, std::memory_order_relaxed);
   term.state = Term::State::pending;
   terms_.push_back();
 }
@@ -211,11 +215,21 @@ void PendingList::shorten(bool is_traced) {
   written_ = 0;
   if (end > least) {
     run({.end = end, .is_traced = is_traced, .is_forced = false});
-  } else if (is_long && !is_traced) {
+  } else if (is_long && !is_traced && !may_be_one_formula()) {
     run({.end = end_of_a_repeat(), .everything = true, .is_forced = false});
   } else if (is_long) {
     longest_ += kIssuedAtOnce / 2;
   }
+}
+
+// A long formula names its temporaries, and they all live until its function returns.
+bool PendingList::may_be_one_formula() const {
+  if (terms_.size() >= kLongestFormula) return false;
+  std::size_t live = 0;
+  for (std::size_t i = 0; i + kHeldBack < terms_.size(); ++i) {
+    live += !terms_[i].is_write() && is_wanted(*terms_[i].target) ? 1 : 0;
+  }
+  return live > kMostLive;
 }
 
 // A loop that only assigns to variables has no writes to cut at. Cutting where the operations just
@@ -299,10 +313,13 @@ void PendingList::run(const Demand& demand) {
 
 void PendingList::tidy() noexcept {
   terms_.erase_if([](const Term& term) { return term.state == Term::State::done; });
+  for (std::size_t i = 0; i < terms_.size(); ++i) terms_[i].target->is_target = true;
   first_large_ = nullptr;
   buffers_.erase_if([&](Buffer& buffer) {
+    const bool awaits_write = std::exchange(buffer.is_target, false);
     if (!buffer.is_in_use() && issuer_.is_flushed()) let_go(buffer);
     if (buffer.is_free()) return true;
+    buffer.block().awaits_write.store(awaits_write, std::memory_order_release);
     note_if_large(buffer);
     return false;
   });
@@ -318,6 +335,7 @@ void PendingList::let_go(Buffer& buffer) noexcept {
   Memory memory = std::move(buffer.memory);
   runtime::Block& block = memory.handle();
   block.is_watched.store(false, std::memory_order_relaxed);
+  block.awaits_write.store(false, std::memory_order_release);
   if (block.references.load(std::memory_order_acquire) == 1) {
     block.pending.store(nullptr, std::memory_order_release);
   } else {

@@ -51,6 +51,7 @@ class PendingList final : public runtime::PendingWork {
 
   /// Issues the older part of a list that has grown long.
   void shorten(bool is_traced);
+  bool may_be_one_formula() const;
   std::size_t end_of_a_repeat() const;
   void run(const Demand& demand);
   /// Removes the terms that are done, and the buffers that none of the rest uses.

@@ -36,6 +36,8 @@ struct Buffer {
   /// How often pending terms read it or write to it, its definition aside.
   std::size_t uses = 0;
   const Buffer* next_large = nullptr;
+  /// While the list is tidied: whether a term that stays writes to it.
+  bool is_target = false;
 
   // Each issue works these out afresh.
 

@@ -24,6 +24,9 @@ HETRA_API Array allocate(const Queue& queue, UsmKind kind, DType type, const Dim
 /// and written there until the next call on any array.
 HETRA_API std::byte* element(const Array& x, std::int64_t offset);
 
+/// Likewise, for reading only. It leaves pending the work that does not write to `x`.
+HETRA_API const std::byte* element_to_read(const Array& x, std::int64_t offset);
+
 /// As `hetra::apply`.
 HETRA_API std::optional<Array> apply(Op op, std::span<const Operand> operands);
 HETRA_API bool apply(Op op, std::span<const Operand> operands, const Array& out);

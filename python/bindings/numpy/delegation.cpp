@@ -28,7 +28,8 @@ nb::object make_view(nb::handle owner, void* first, DType type, std::span<const 
 
 /// No object unless work on `x` may go round its engine.
 nb::object view_of(nb::handle owner, const Array& x, bool writable) {
-  std::byte* const first = direct::element(x, 0);
+  std::byte* const first =
+      writable ? direct::element(x, 0) : const_cast<std::byte*>(direct::element_to_read(x, 0));
   if (first == nullptr) return {};
   Dims strides = x.strides();
   for (std::int64_t& stride : strides) stride *= size_of(x.dtype());

@@ -81,7 +81,7 @@ nb::object element_of(const Array& view) {
 }
 
 nb::object try_get_element(const Array& x, std::int64_t offset) {
-  const std::byte* const value = direct::element(x, offset);
+  const std::byte* const value = direct::element_to_read(x, offset);
   return value != nullptr ? numpy_scalar(x.dtype(), value) : nb::object();
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <cstring>
 #include <new>
@@ -20,9 +21,19 @@ namespace {
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 constexpr std::size_t kPage = std::size_t{64} << 10;  // A multiple of every page size in use.
 
-/// Maps memory that starts on a huge page, which makes first touches and strided walks far cheaper.
+/// How far into its first page the next large block starts. Arrays that all started on a page would
+/// have the same elements in the same sets of each cache, and evict one another.
+std::size_t next_colour() {
+  constexpr std::size_t kStep = 75 * kAlignment;  // Odd in lines, and more than a small page.
+  static constinit std::atomic<std::size_t> count = 0;
+  return count.fetch_add(1, std::memory_order_relaxed) * kStep % kPage;
+}
+
+std::size_t mapped_length(std::size_t bytes) { return round_up(bytes, kPage) + kPage; }
+
+/// Maps memory on huge pages, which make first touches and strided walks far cheaper.
 void* map_huge(std::size_t bytes) {
-  const std::size_t length = round_up(bytes, kPage);
+  const std::size_t length = mapped_length(bytes);
   void* mapped =
       mmap(nullptr, length + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED) return nullptr;
@@ -32,7 +43,12 @@ void* map_huge(std::size_t bytes) {
   if (head != 0) munmap(mapped, head);
   munmap(start + length, kHugePage - head);
   madvise(start, length, MADV_HUGEPAGE);
-  return start;
+  return start + next_colour();
+}
+
+void unmap_huge(void* block, std::size_t bytes) {
+  const std::size_t colour = reinterpret_cast<std::size_t>(block) % kPage;
+  munmap(static_cast<std::byte*>(block) - colour, mapped_length(bytes));
 }
 
 std::uint64_t now() {
@@ -120,7 +136,7 @@ class HostContext final : public Context {
   }
   void free(void* pointer, UsmKind, std::size_t bytes) noexcept override {
     if (bytes >= kHugePage) {
-      munmap(pointer, round_up(bytes, kPage));
+      unmap_huge(pointer, bytes);
     } else {
       ::operator delete(pointer, std::align_val_t{kAlignment});
     }

@@ -2,12 +2,29 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 
 #include "base/arithmetic.hpp"
 #include "engine/host/jit/compiler.hpp"
+#include "engine/host/program.hpp"
 #include "engine/host/scratch.hpp"
 
 namespace hetra::engine::host {
+
+bool prefers_rows(const expr::Graph& graph, const plan::Space& space) {
+  constexpr std::int64_t kLongRow = 128;
+  const std::int64_t columns = space.extents().back();
+  if (space.rank() == 1 || columns >= kLongRow) return true;
+  if (columns < jit::compiler()->shortest_row(widest_element(graph))) return false;
+  for (std::size_t slot = 0; slot < space.streams().size(); ++slot) {
+    const auto strides = space.strides(slot);
+    const bool is_run = strides.back() == 1 && strides[space.rank() - 2] == columns;
+    const bool is_gathered_once =
+        std::ranges::all_of(strides.first(space.rank() - 1), std::logical_not());
+    if (!is_run && !is_gathered_once) return true;
+  }
+  return false;
+}
 
 bool suits_row_walk(const plan::Space& space, const expr::Node& node) {
   if (node.action == expr::Action::position) return true;

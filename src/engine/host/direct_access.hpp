@@ -9,8 +9,9 @@
 
 namespace hetra::engine::host {
 
-/// A loop spends too much of a shorter row on its start and its end.
-inline constexpr std::int64_t kLeastGeneratedRow = 16;
+/// Whether a loop had better go row by row than take each tile as one run, with buffers for the
+/// streams that are no such run. A short row is mostly a start and an end.
+bool prefers_rows(const expr::Graph& graph, const plan::Space& space);
 
 /// Whether a loop had better walk the rows of this load, position or store than take a gathered
 /// tile.

@@ -90,10 +90,9 @@ bool try_generated(const Queue& queue, const expr::Graph& graph, const plan::Map
   const plan::Space& space = plan.space;
   const std::int64_t elements = element_count(space.extents());
   jit::Compiler& compiler = *jit::compiler();
-  const bool has_short_rows = space.rank() > 1 && space.extents().back() < kLeastGeneratedRow;
   const bool is_copy = graph.nodes().size() == 2;
   if (!compiler.is_worth_asking(elements, 1) || plan.transposed || plan.in_order || is_copy ||
-      has_short_rows) {
+      !prefers_rows(graph, space)) {
     return false;
   }
   std::int64_t moved = 0;

@@ -142,9 +142,7 @@ class Staging {
   }
 
   bool is_direct(const Node& node) const {
-    const bool has_long_rows =
-        tiling_.box().size() == 1 || tiling_.box().back() >= kLeastGeneratedRow;
-    return is_flat(node) || (has_long_rows && suits_row_walk(tiling_.space(), node));
+    return is_flat(node) || (walks_rows_ && suits_row_walk(tiling_.space(), node));
   }
 
   bool is_in_stream(std::size_t i) const {
@@ -194,6 +192,7 @@ class Staging {
   const std::span<const Node> nodes_;
   const Tiling& tiling_;
   const std::span<Step> steps_;
+  const bool walks_rows_ = tiling_.box().size() == 1 || prefers_rows(graph_, tiling_.space());
   SmallVector<Role, 32> roles_;
   /// The stage that is being described.
   GeneratedStep step_;

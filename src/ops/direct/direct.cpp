@@ -78,7 +78,7 @@ class Inputs {
 
   std::span<const Patch> claimed() {
     for (std::size_t i = 0; i < operands_.size(); ++i) {
-      if (operands_[i].array() != nullptr) patches_[i].data = claim(*operands_[i].array());
+      if (operands_[i].array() != nullptr) patches_[i].data = claim_to_read(*operands_[i].array());
     }
     return std::span(patches_).first(operands_.size());
   }
@@ -152,6 +152,10 @@ Array allocate(const Queue& queue, UsmKind kind, DType type, const Dims& shape) 
 
 std::byte* element(const Array& x, std::int64_t offset) {
   return is_allowed(x.queue()) ? claim(x) + offset * size_of(x.dtype()) : nullptr;
+}
+
+const std::byte* element_to_read(const Array& x, std::int64_t offset) {
+  return is_allowed(x.queue()) ? claim_to_read(x) + offset * size_of(x.dtype()) : nullptr;
 }
 
 std::optional<Array> apply(Op op, Operands operands) {

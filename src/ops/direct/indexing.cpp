@@ -31,7 +31,7 @@ class Offsets {
     std::fill_n(values, count, 0);
     for (std::size_t axis = 0; axis < x.ndim(); ++axis) {
       const Array& positions = *std::get<const Array*>(indices[axis]);
-      if (!add(claim(positions), positions.dtype(), x.shape()[axis], x.strides()[axis])) {
+      if (!add(claim_to_read(positions), positions.dtype(), x.shape()[axis], x.strides()[axis])) {
         return false;
       }
     }
@@ -75,8 +75,8 @@ std::optional<Array> gather(const Array& x, std::span<const Index> indices) {
   Offsets offsets;
   if (!offsets.find(x, indices)) return std::nullopt;
   std::optional<Array> result = allocate(x.queue(), offsets.kind, x.dtype(), *offsets.shape);
-  move_loops().gather[size_class(x.dtype())](claim(*result), offsets.values, claim(x), nullptr,
-                                             offsets.count);
+  move_loops().gather[size_class(x.dtype())](claim(*result), offsets.values, claim_to_read(x),
+                                             nullptr, offsets.count);
   return result;
 }
 
@@ -92,7 +92,7 @@ bool scatter(const Array& x, std::span<const Index> indices, const Operand& valu
   if (!is_one && source->shape() != *offsets.shape) return false;
 
   Element number = source == nullptr ? value.scalar().to(x.dtype()) : Element{};
-  void* const values = source != nullptr ? claim(*source) : number.bytes.data();
+  void* const values = source != nullptr ? claim_to_read(*source) : number.bytes.data();
   std::byte* const target = claim(x);
   std::byte* const snapshot = engine::host::scratch<Element>(offsets.count * size_of(x.dtype()));
   engine::host::copy_patch(x.dtype(), {snapshot, 0, 1}, {values, 0, is_one ? 0 : 1}, 1,

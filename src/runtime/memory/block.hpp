@@ -98,6 +98,8 @@ struct Block final : Immovable, Reallocated<Block> {
   /// lock. `pending_entry` is that work's own.
   std::atomic<PendingWork*> pending = nullptr;
   void* pending_entry = nullptr;
+  /// Whether that work writes it. If not, it can be read with the work left pending.
+  std::atomic<bool> awaits_write = false;
   /// Whether that work must be told when its reference is the last.
   std::atomic<bool> is_watched = false;
 

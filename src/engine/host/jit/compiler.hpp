@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -32,6 +33,10 @@ class Compiler : Immovable {
   }
   /// Whether a loop can have this node, which is not a load or a store.
   bool can_compute(const expr::Graph& graph, const expr::Node& node) const;
+  /// The fewest columns for which a loop does well to go row by row. Only AVX-512 can mask lanes.
+  std::int64_t shortest_row(std::int64_t widest_element) const {
+    return std::max<std::int64_t>(6, options_.isa == Isa::avx512 ? 0 : 32 / widest_element);
+  }
   /// Whether a loop can load or store elements that lie `stride` apart.
   static bool can_access(const expr::Node& node, std::int64_t stride);
 

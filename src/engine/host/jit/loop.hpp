@@ -60,6 +60,8 @@ struct Frame {
   const Element* constants;
   /// Whether an element may be computed twice, so that a row can end in an overlapping vector.
   std::int64_t may_repeat;
+  /// For the loop's own use.
+  std::int64_t columns_left = 0;
 };
 
 struct MachineCode {

@@ -136,6 +136,7 @@ class Function : Immovable {
     if (transfers_.can_mask()) {
       a_.mov(kScratch, kLimit);
       a_.sub(kScratch, kColumn);
+      a_.mov(qword[kFrame + offsetof(Frame, columns_left)], kScratch);
       a_.mov(kOtherScratch, ~std::uint64_t{0} >> (64 - listing_.lanes));
       a_.bzhi(kScratch, kOtherScratch, kScratch);
       a_.kmovq(kLaneMask, kScratch);

@@ -53,7 +53,7 @@ Transfers::Transfers(Assembler& assembler, Listing& listing, std::size_t operand
   std::size_t taken = 0;
   for (const Instruction& instruction : listing.instructions | std::views::reverse) {
     if (!is_transfer(instruction)) continue;
-    can_mask_ &= instruction.layout == Layout::contiguous;
+    can_mask_ &= !is_of_pairs(instruction);
     if (is_strided(instruction)) temporary_ = 0;
     if (!starts_[instruction.slot] && taken < kStartRegisters.size()) {
       starts_[instruction.slot] = kStartRegisters[taken++];
@@ -110,8 +110,7 @@ Address Transfers::literal(std::uint16_t number) const {
 
 bool Transfers::has_address(const Instruction& instruction) const {
   return instruction.opcode == Opcode::load && is_transfer(instruction) &&
-         !is_strided(instruction) && coverage_ != Coverage::masked &&
-         coverage_ != Coverage::single && bytes_moved(instruction) >= 16;
+         !is_strided(instruction) && covers_all() && bytes_moved(instruction) >= 16;
 }
 
 void Transfers::add_start(const Reg64& target, std::size_t slot) {
@@ -197,12 +196,13 @@ void Transfers::read(const Xmm& target, const Instruction& instruction, int copy
     case Opcode::compute:
       break;
   }
-  const bool is_single = coverage_ == Coverage::single;
-  if (instruction.layout == Layout::scattered) return read_scattered(target, instruction, copy);
-  if (instruction.layout == Layout::spaced && !is_single)
+  if (instruction.layout == Layout::spaced && covers_all()) {
     return read_spaced(target, instruction, copy);
-  if (instruction.layout == Layout::high_pairs && is_single)
+  }
+  if (is_strided(instruction)) return read_scattered(target, instruction, copy);
+  if (instruction.layout == Layout::high_pairs && !covers_all()) {
     return a_.vxorps(target, target, target);
+  }
 
   const RegExp from = address_of(instruction, copy);
   if (instruction.layout == Layout::broadcast) return broadcast(target, size, from);
@@ -288,32 +288,46 @@ Address Transfers::scattered_lane(const Instruction& instruction, int copy, int 
                        instruction.offset)];
 }
 
+void Transfers::skip_unless_covered(int lane, const Xbyak::Label& skipped) {
+  if (coverage_ != Coverage::masked || lane == 0) return;
+  a_.cmp(gpr::qword[kFrame + offsetof(Frame, columns_left)], lane);
+  a_.jle(skipped);
+}
+
 // The gather instructions are slower than this on most processors.
 void Transfers::read_scattered(const Xmm& target, const Instruction& instruction, int copy) {
   const int lanes = coverage_ == Coverage::single ? 1 : listing_.lanes;
-  const int per_quarter = 16 / instruction.size;
+  const int per_quarter = std::min(lanes, 16 / instruction.size);
   const Ymm whole(target.getIdx(), target.getKind(), static_cast<int>(target.getBit()));
-  for (int lane = 0; lane < lanes; ++lane) {
-    const int quarter = lane / per_quarter;
-    const int place = lane % per_quarter;
+  Xbyak::Label done;
+  for (int quarter = 0; quarter * per_quarter < lanes; ++quarter) {
     const Xmm part(quarter == 0 ? target.getIdx() : temporary_.value_or(0));
-    const Address from = scattered_lane(instruction, copy, lane);
-    if (instruction.size == 8) {
-      place == 0 ? a_.vmovsd(part, from) : a_.vmovhps(part, part, from);
-    } else {
-      place == 0 ? a_.vmovss(part, from) : a_.vinsertps(part, part, from, place << 4);
+    Xbyak::Label filled;
+    for (int place = 0; place < per_quarter; ++place) {
+      const int lane = quarter * per_quarter + place;
+      skip_unless_covered(lane, place == 0 ? done : filled);
+      const Address from = scattered_lane(instruction, copy, lane);
+      if (instruction.size == 8) {
+        place == 0 ? a_.vmovsd(part, from) : a_.vmovhps(part, part, from);
+      } else {
+        place == 0 ? a_.vmovss(part, from) : a_.vinsertps(part, part, from, place << 4);
+      }
     }
-    if (quarter == 0 || place + 1 < per_quarter) continue;
+    if (coverage_ == Coverage::masked) a_.L(filled);
+    if (quarter == 0) continue;
     listing_.isa == Isa::avx512 ? a_.vinsertf32x4(whole, whole, part, quarter)
                                 : a_.vinsertf128(whole, whole, part, quarter);
   }
+  if (coverage_ == Coverage::masked) a_.L(done);
 }
 
 void Transfers::write_scattered(const Instruction& instruction, int copy, const Xmm& value) {
   const int lanes = coverage_ == Coverage::single ? 1 : listing_.lanes;
   const int per_quarter = 16 / instruction.size;
   const Ymm whole(value.getIdx(), value.getKind(), static_cast<int>(value.getBit()));
+  Xbyak::Label done;
   for (int lane = 0; lane < lanes; ++lane) {
+    skip_unless_covered(lane, done);
     const int quarter = lane / per_quarter;
     const int place = lane % per_quarter;
     const Xmm part(quarter == 0 ? value.getIdx() : temporary_.value_or(0));
@@ -328,6 +342,7 @@ void Transfers::write_scattered(const Instruction& instruction, int copy, const 
       place == 0 ? a_.vmovss(to, part) : a_.vextractps(to, part, place);
     }
   }
+  if (coverage_ == Coverage::masked) a_.L(done);
 }
 
 }  // namespace hetra::engine::host::jit::x86

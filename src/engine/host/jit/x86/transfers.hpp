@@ -25,7 +25,7 @@ inline const Xbyak::Opmask kLaneMask = Xbyak::util::k7;
 enum class Coverage : std::uint8_t {
   whole,
   streamed,  ///< As `whole`, and its stores are aligned and pass the caches.
-  masked,    ///< Those in `kLaneMask`.
+  masked,    ///< Those in `kLaneMask`, which are the first `Frame::columns_left`.
   single,    ///< The first.
 };
 
@@ -61,6 +61,10 @@ class Transfers : Immovable {
   void write(const Instruction& instruction, int copy, const Xbyak::Xmm& value);
 
  private:
+  bool covers_all() const {
+    return coverage_ == Coverage::whole || coverage_ == Coverage::streamed;
+  }
+  void skip_unless_covered(int lane, const Xbyak::Label& skipped);
   Xbyak::Address cursor(std::size_t slot, std::size_t field) const;
   void add_start(const Xbyak::Reg64& target, std::size_t slot);
   void broadcast(const Xbyak::Xmm& target, int size, const Xbyak::RegExp& from);
