@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "base/arithmetic.hpp"
+#include "base/shape.hpp"
 #include "engine/host/jit/compiler.hpp"
 #include "engine/host/program.hpp"
 #include "engine/host/scratch.hpp"
@@ -34,6 +35,25 @@ bool suits_row_walk(const plan::Space& space, const expr::Node& node) {
                           space.extents()[space.rank() - 2] > 1 &&
                           std::abs(strides[space.rank() - 2]) < std::abs(strides.back());
   return !is_crossed && jit::Compiler::can_access(node, strides.back());
+}
+
+std::int64_t touched_bytes(const plan::Space& space) {
+  std::int64_t bytes = 0;
+  for (std::size_t slot = 0; slot < space.streams().size(); ++slot) {
+    const plan::Stream& stream = space.streams()[slot];
+    std::int64_t touched = stream.has_memory() ? size_of(stream.type) : 0;
+    for (std::size_t axis = 0; axis < space.rank(); ++axis) {
+      if (space.stride(slot, axis) != 0) touched *= space.extents()[axis];
+    }
+    bytes += touched;
+  }
+  return bytes;
+}
+
+bool needs_prefetching(const plan::Space& space) {
+  constexpr std::int64_t kLeastElements = 8 << 10;
+  constexpr std::int64_t kLeastBytes = 1 << 20;
+  return element_count(space.extents()) >= kLeastElements && touched_bytes(space) >= kLeastBytes;
 }
 
 bool can_stream_stores(const expr::Graph& graph, const plan::Space& space) {

@@ -17,18 +17,22 @@ bool prefers_rows(const expr::Graph& graph, const plan::Space& space);
 /// tile.
 bool suits_row_walk(const plan::Space& space, const expr::Node& node);
 
+/// The bytes of all the streams' elements, with each broadcast one counted once.
+std::int64_t touched_bytes(const plan::Space& space);
+
+/// Whether the data is too much for a core's own caches.
+bool needs_prefetching(const plan::Space& space);
+
 /// Whether the graph's stores meet what `jit::Description::streaming` asks, in rows that are long
 /// enough to gain from it.
 bool can_stream_stores(const expr::Graph& graph, const plan::Space& space);
 
-/// The start of a stream's `jit::Operand`, at this offset.
-inline std::intptr_t operand_start(const plan::Stream& stream, std::int64_t offset) {
-  if (!stream.has_memory()) return offset;
-  return reinterpret_cast<std::intptr_t>(stream.base + offset * size_of(stream.type));
-}
-
+/// For a stream's `jit::Operand`.
 inline std::int64_t operand_size(const plan::Stream& stream) {
   return stream.has_memory() ? size_of(stream.type) : 1;
+}
+inline std::intptr_t operand_start(const plan::Stream& stream, std::int64_t offset) {
+  return reinterpret_cast<std::intptr_t>(stream.base) + offset * operand_size(stream);
 }
 
 }  // namespace hetra::engine::host

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/shape.hpp"
 #include "engine/host/copy_bytes.hpp"
 #include "engine/host/direct_access.hpp"
 #include "engine/host/scratch.hpp"
@@ -61,6 +60,8 @@ Evaluator::Evaluator(const Program& program)
       spread(i, space_.streams()[node.slot].first() + node.shift * size_of(node.type));
     }
   }
+  buffer_strides_.resize(program.tiling.box().size());
+  for (const GeneratedStep& generated : program.generated) bind(generated);
 }
 
 Evaluator::~Evaluator() {
@@ -70,13 +71,18 @@ Evaluator::~Evaluator() {
 void Evaluator::run(std::int64_t tile_number) {
   program_.tiling.locate(tile_number, tile_);
   ++runs_;
+  jit::Operand* next_operand = operands_.data();
+  std::size_t loops_run = 0;
   for (const std::size_t i : program_.active) {
     const Node& node = nodes_[i];
     const Step& step = program_.steps[i];
     if (step.is_generated) {
-      run_generated(program_.generated[step.generated_by]);
+      const GeneratedStep& generated = program_.generated[step.generated_by];
+      run_generated(generated, {next_operand, generated.operands.size()});
+      next_operand += generated.operands.size();
       continue;
     }
+    if (step.is_loop() && program_.tile_loops != 0) prefetch_next_tile(loops_run++);
     std::byte* const target =
         i == program_.written_in_place ? address(nodes_.back()) : buffers_ + step.buffer;
     const auto input = [&](std::size_t k) { return places_[step.inputs[k]].values; };
@@ -115,26 +121,50 @@ void Evaluator::run(std::int64_t tile_number) {
   }
 }
 
-void Evaluator::run_generated(const GeneratedStep& generated) const {
+void Evaluator::bind(const GeneratedStep& generated) {
   static constexpr std::array<std::int64_t, kMaxRank> kZeros{};
-  const Dims extents = generated.is_flat ? Dims{tile_.count} : tile_.extents;
-  const Dims dense = generated.is_flat ? Dims{1} : c_strides(extents);
-  SmallVector<jit::Operand, 32> operands;
+  static constexpr std::int64_t kOne = 1;
   for (const std::size_t i : generated.operands) {
     const Step& step = program_.steps[i];
-    const std::int64_t* strides = step.is_uniform ? kZeros.data() : dense.data();
-    if (!step.is_direct) {
-      operands.emplace_back(reinterpret_cast<std::intptr_t>(places_[i].values), strides,
-                            size_of(nodes_[i].type));
-      continue;
+    const std::int64_t* strides = step.is_uniform     ? kZeros.data()
+                                  : generated.is_flat ? &kOne
+                                                      : buffer_strides_.data();
+    std::int64_t size = size_of(nodes_[i].type);
+    if (step.is_direct) {
+      const std::size_t slot = nodes_[i].slot;
+      if (!generated.is_flat) strides = space_.strides(slot).last(buffer_strides_.size()).data();
+      size = operand_size(space_.streams()[slot]);
     }
-    const std::size_t slot = nodes_[i].slot;
-    const plan::Stream& stream = space_.streams()[slot];
-    if (!generated.is_flat) strides = space_.strides(slot).last(extents.size()).data();
-    operands.emplace_back(operand_start(stream, tile_.offsets[slot]), strides,
-                          operand_size(stream));
+    operands_.emplace_back(reinterpret_cast<std::intptr_t>(places_[i].values), strides, size);
   }
-  generated.loop->run(operands, extents, program_.graph.constants().data());
+}
+
+void Evaluator::run_generated(const GeneratedStep& generated, std::span<jit::Operand> operands) {
+  for (std::size_t k = 0; k < operands.size(); ++k) {
+    const std::size_t i = generated.operands[k];
+    if (!program_.steps[i].is_direct) continue;
+    const std::size_t slot = nodes_[i].slot;
+    operands[k].start = operand_start(space_.streams()[slot], tile_.offsets[slot]);
+  }
+  const Element* const constants = program_.graph.constants().data();
+  if (generated.is_flat) return generated.loop->run(operands, {&tile_.count, 1}, constants);
+  std::int64_t stride = 1;
+  for (std::size_t axis = buffer_strides_.size(); axis-- > 0;) {
+    buffer_strides_[axis] = std::exchange(stride, stride * tile_.extents[axis]);
+  }
+  generated.loop->run(operands, tile_.extents, constants);
+}
+
+void Evaluator::prefetch_next_tile(std::size_t share) const {
+  for (std::size_t k = share; k < program_.prefetched.size(); k += program_.tile_loops) {
+    const Node& node = nodes_[program_.prefetched[k]];
+    const std::int64_t bytes = tile_.count * size_of(node.type);
+    const auto next = reinterpret_cast<std::intptr_t>(address(node)) + bytes;
+    for (std::int64_t at = 0; at < bytes; at += sizeof(CacheLine)) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie beyond the array.
+      __builtin_prefetch(reinterpret_cast<const void*>(next + at));
+    }
+  }
 }
 
 std::byte* Evaluator::address(const Node& node) const {

@@ -31,7 +31,11 @@ class Evaluator : Immovable {
     std::int64_t spread_at = -1;
   };
 
-  void run_generated(const GeneratedStep& generated) const;
+  /// Adds the loop's operands to `operands_`. Only where the direct ones start changes after that.
+  void bind(const GeneratedStep& generated);
+  void run_generated(const GeneratedStep& generated, std::span<jit::Operand> operands);
+  /// Asks for one tile loop's share of the lines that the next tile most likely loads.
+  void prefetch_next_tile(std::size_t share) const;
   std::byte* address(const expr::Node& node) const;
   /// Fills the buffer of a uniform node with this element, unless it holds that already.
   void spread(std::size_t number, const void* element);
@@ -54,6 +58,10 @@ class Evaluator : Immovable {
   const MoveLoops& moves_ = move_loops();
   std::byte* const buffers_;
   SmallVector<Place, 8> places_;
+  /// Those of all the generated loops, in their order.
+  SmallVector<jit::Operand, 32> operands_;
+  /// The strides of a buffer that holds the current tile.
+  Dims buffer_strides_;
   Tile tile_;
   std::int64_t runs_ = 0;
 };

@@ -1,6 +1,7 @@
 // Element-wise work on the host.
 
 #include <algorithm>
+#include <utility>
 
 #include "base/shape.hpp"
 #include "engine/host/direct_access.hpp"
@@ -27,19 +28,15 @@ constexpr std::int64_t kLeastBlockBytes = 12 << 10;
 bool should_stream(const Queue& queue, const expr::Graph& graph, const plan::Space& space) {
   if (element_count(space.extents()) < kLeastStreamed) return false;
   const std::size_t output = graph.nodes().back().slot;
-  std::uint64_t bytes = 0;
   for (std::size_t slot = 0; slot < space.streams().size(); ++slot) {
     const plan::Stream& stream = space.streams()[slot];
-    if (!stream.has_memory()) continue;
-    if (slot != output && stream.first() == space.streams()[output].first()) return false;
-    std::int64_t touched = size_of(stream.type);
-    for (std::size_t axis = 0; axis < space.rank(); ++axis) {
-      if (space.stride(slot, axis) != 0) touched *= space.extents()[axis];
+    if (stream.has_memory() && slot != output &&
+        stream.first() == space.streams()[output].first()) {
+      return false;
     }
-    bytes += touched;
   }
   const std::uint64_t cache = queue.device().info().global_mem_cache_size;
-  return cache != 0 && bytes > cache;
+  return cache != 0 && std::cmp_greater(touched_bytes(space), cache);
 }
 
 /// A shallow block, as of an image's channels, is wider for it.
@@ -101,15 +98,16 @@ bool try_generated(const Queue& queue, const expr::Graph& graph, const plan::Map
     if (moves ? !suits_row_walk(space, node) : !compiler.can_compute(graph, node)) return false;
     moved += moves ? size_of(node.type) : 0;
   }
-  SmallVector<jit::StrideClass, 16> strides;
+  const bool prefetches = needs_prefetching(space);
+  SmallVector<jit::Access, 16> accesses;
   for (std::size_t slot = 0; slot < space.streams().size(); ++slot) {
-    strides.push_back(jit::classify(space.strides(slot).back()));
+    accesses.emplace_back(jit::classify(space.strides(slot).back()), prefetches);
   }
   streaming = streaming && can_stream_stores(graph, space);
-  const auto loop = compiler.find({graph.nodes(), strides, streaming}, elements);
+  const auto loop = compiler.find({graph.nodes(), accesses, streaming}, elements);
   if (loop == nullptr) return false;
 
-  const std::int64_t cost = ceil_div(2 * moved + widest_element(graph) * graph.cost(), 6);
+  const std::int64_t cost = ceil_div(2 * moved + widest_element(graph) * graph.cost(), 12);
   const Tiling tiling =
       Tiling::runs(space, round_up(ceil_div(kGeneratedTileCost, cost), kDirectRun));
   for_ranges(queue, tiling.size(), tiling.capacity() * cost,
@@ -143,8 +141,13 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   const std::int64_t columns = plan.space.extents().back();
   const bool is_copy = !streaming && graph.nodes().size() == 2 && plan.space.rank() == 1 &&
                        plan.space.stride(0, 0) == 1 && plan.space.streams()[0].has_memory();
+  // Generated loops leave room in the first-level cache, and gain from being called less often.
+  const bool has_few_buffers =
+      !plan.by_rows && graph.cost() > 2 &&
+      jit::compiler()->is_worth_asking(element_count(plan.space.extents()), kLeastStreamed);
   const std::int64_t capacity =
-      is_copy ? kCopyTileBytes / widest : tile_capacity(graph, widest, columns);
+      is_copy ? kCopyTileBytes / widest
+              : tile_capacity(graph, has_few_buffers ? 2 * kTileBytes : kTileBytes, columns);
   const Tiling tiling =
       plan.transposed ? transposing_blocks(plan.space, widest)
                       : Tiling::runs(plan.space, std::max(capacity, plan.by_rows ? columns : 1));

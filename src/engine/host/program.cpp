@@ -5,6 +5,7 @@
 
 #include "base/arithmetic.hpp"
 #include "engine/host/choice_loops.hpp"
+#include "engine/host/direct_access.hpp"
 #include "engine/host/scratch.hpp"
 
 namespace hetra::engine::host {
@@ -15,7 +16,6 @@ using expr::Node;
 using expr::Value;
 
 constexpr std::int64_t kLine = sizeof(CacheLine);
-constexpr std::int64_t kTileBytes = 4096;
 constexpr std::int64_t kLeastPitchedRowBytes = 192;
 constexpr std::int64_t kMostDirectRows = 4;
 
@@ -60,8 +60,8 @@ std::int64_t widest_element(const expr::Graph& graph) {
   return widest;
 }
 
-std::int64_t tile_capacity(const expr::Graph& graph, std::int64_t widest, std::int64_t columns) {
-  const std::int64_t usual = kTileBytes / widest;
+std::int64_t tile_capacity(const expr::Graph& graph, std::int64_t bytes, std::int64_t columns) {
+  const std::int64_t usual = bytes / widest_element(graph);
   // What is broadcast along or across a tile of one whole row is read only once.
   const bool is_near = 4 * columns >= usual && columns <= 2 * usual;
   return is_near && graph.nodes().size() > 8 ? columns : usual;
@@ -102,6 +102,18 @@ Program::Program(const expr::Graph& graph, const Tiling& tiling, std::span<const
     if (!continues_loop(place)) active[left++] = active[place];
   }
   active.resize(left);
+  if (!generated.empty() && needs_prefetching(tiling.space())) plan_prefetches();
+}
+
+// Otherwise memory would be idle during the costly steps, which touch only buffers.
+void Program::plan_prefetches() {
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const Step& step = steps[i];
+    if (graph.nodes()[i].action == Action::load && step.is_contiguous) {
+      prefetched.push_back(static_cast<Value>(i));
+    }
+    tile_loops += step.is_loop() && !step.is_generated && !step.is_absorbed ? 1 : 0;
+  }
 }
 
 void Program::activate(Value number) {

@@ -29,9 +29,12 @@ Chain chain_for(DType type, Inner inner, Outer outer);
 /// The size of the graph's largest element type.
 std::int64_t widest_element(const expr::Graph& graph);
 
-/// So many elements that the graph's buffers stay in the first-level cache, or a whole row of
-/// `columns` if that is near.
-std::int64_t tile_capacity(const expr::Graph& graph, std::int64_t widest, std::int64_t columns);
+/// With buffers of this size, those of most graphs stay in the first-level cache.
+inline constexpr std::int64_t kTileBytes = 4096;
+
+/// So many elements that the graph's buffers have `bytes`, or a whole row of `columns` if that is
+/// near.
+std::int64_t tile_capacity(const expr::Graph& graph, std::int64_t bytes, std::int64_t columns);
 
 /// A graph as the steps that compute one tile, with a buffer for each value that needs one. All
 /// threads share it.
@@ -53,6 +56,9 @@ class Program : Immovable {
   std::vector<GeneratedStep> generated;
   /// The nodes that have work to do for each tile. A generated loop is there as its last node.
   SmallVector<expr::Value, 16> active;
+  /// The loads whose next tile is fetched while tile loops compute, and how many loops those are.
+  SmallVector<expr::Value, 4> prefetched;
+  std::size_t tile_loops = 0;
   /// The node whose values are computed straight into the output, if any.
   std::size_t written_in_place;
   std::int64_t buffer_bytes = 0;
@@ -67,6 +73,7 @@ class Program : Immovable {
   bool has_long_rows(std::size_t slot) const;
   void pitch_loads(std::span<const expr::Value> kept);
   void place_output();
+  void plan_prefetches();
   /// Gives a clip, or a choice by a test of one value, a single step.
   void join_choice(std::size_t number);
   /// Lets logic, choices and casts read bools as they lie in memory.

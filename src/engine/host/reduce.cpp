@@ -13,7 +13,7 @@
 namespace hetra::engine::host {
 namespace {
 
-constexpr std::int64_t kTileBytes = 8 << 10;
+constexpr std::int64_t kReducedTileBytes = 8 << 10;
 /// Memory that is reduced where it lies needs no buffer in the first-level cache.
 constexpr std::int64_t kDirectRowBytes = 128 << 10;
 constexpr std::int64_t kDirectStripBytes = 16 << 10;
@@ -67,12 +67,14 @@ std::int64_t capacity_for(const expr::Graph& graph, const plan::ReducePlan& plan
                           const expr::Node* direct) {
   const std::int64_t columns = plan.space.extents().back();
   if (direct == nullptr) {
-    const std::int64_t size = widest_element(graph);
-    return graph.nodes().size() > 24 ? tile_capacity(graph, size, columns) : kTileBytes / size;
+    if (graph.nodes().size() > 24) return tile_capacity(graph, kTileBytes, columns);
+    // A few operations need few buffers, and folding a row needs no states beside them.
+    const bool is_light = graph.nodes().size() <= 10 && plan.reduces_last;
+    return (is_light ? 2 : 1) * kReducedTileBytes / widest_element(graph);
   }
   const std::int64_t size = size_of(direct->type);
   if (is_direct_by_columns(plan, direct)) return std::min(columns, kDirectStripBytes / size);
-  return std::clamp(columns, kTileBytes / size,
+  return std::clamp(columns, kReducedTileBytes / size,
                     (plan.reduces_last ? kDirectRowBytes : kDirectStripBytes) / size);
 }
 

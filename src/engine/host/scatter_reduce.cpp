@@ -71,8 +71,8 @@ void merge_range(const Program& program, const Binning& binning, std::int64_t fi
 void scatter_reduce(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan,
                     const Binning& binning) {
   const DType type = graph.type_of(binning.value);
-  const Tiling tiling = Tiling::runs(
-      plan.space, tile_capacity(graph, widest_element(graph), plan.space.extents().back()));
+  const Tiling tiling =
+      Tiling::runs(plan.space, tile_capacity(graph, kTileBytes, plan.space.extents().back()));
   const Program program(graph, tiling, std::array{binning.bin, binning.value});
   const ScatterLoop loop = scatter_loop(binning.op, type);
   const std::int64_t elements = element_count(plan.space.extents());

@@ -109,11 +109,13 @@ class Staging {
                             .slot = add_operand(i)});
       writes_buffer = true;
     }
-    SmallVector<jit::StrideClass, 16> strides;
-    for (const Value operand : step_.operands) strides.push_back(stride_of(operand));
+    SmallVector<jit::Access, 16> accesses;
+    for (const Value operand : step_.operands) {
+      accesses.emplace_back(stride_of(operand), prefetches_ && is_in_stream(operand));
+    }
     streaming = streaming && !writes_buffer && can_stream_stores(graph_, tiling_.space());
     step_.loop =
-        compiler_.find({described_, strides, streaming}, element_count(tiling_.space().extents()));
+        compiler_.find({described_, accesses, streaming}, element_count(tiling_.space().extents()));
     return std::move(step_);
   }
 
@@ -193,6 +195,7 @@ class Staging {
   const Tiling& tiling_;
   const std::span<Step> steps_;
   const bool walks_rows_ = tiling_.box().size() == 1 || prefers_rows(graph_, tiling_.space());
+  const bool prefetches_ = needs_prefetching(tiling_.space());
   SmallVector<Role, 32> roles_;
   /// The stage that is being described.
   GeneratedStep step_;

@@ -76,9 +76,10 @@ std::size_t Compiler::Hash::operator()(const Key& key) const {
 std::shared_ptr<const Loop> Compiler::find(const Description& description, std::int64_t elements) {
   Key key{description.nodes.size() << 1 | (description.streaming ? 1 : 0)};
   for (const expr::Node& node : description.nodes) key.push_back(node.key());
-  for (std::size_t slot = 0; slot < description.strides.size(); ++slot) {
-    if (slot % 8 == 0) key.push_back(1);
-    key.back() = key.back() << 8 | static_cast<std::uint8_t>(description.strides[slot]);
+  for (std::size_t slot = 0; slot < description.accesses.size(); ++slot) {
+    const auto [stride, is_prefetched] = description.accesses[slot];
+    if (slot % 7 == 0) key.push_back(1);
+    key.back() = key.back() << 9 | static_cast<std::uint8_t>(stride) << 1 | (is_prefetched ? 1 : 0);
   }
 
   // Waiting would take longer than the tile loops, and in a forked child might never end.

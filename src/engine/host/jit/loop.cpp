@@ -1,6 +1,7 @@
 #include "engine/host/jit/loop.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "engine/host/scratch.hpp"
@@ -36,20 +37,26 @@ void Loop::run(std::span<const Operand> operands, std::span<const std::int64_t> 
   auto* const frame = reinterpret_cast<Frame*>(scratch<Frame>(frame_bytes_));
   auto* const cursors = reinterpret_cast<Frame::Cursor*>(frame + 1);
   const std::size_t last = extents.size() - 1;
-  const bool may_repeat = can_repeat_ && !is_in_place(operands);
-  // The code walks the last two axes, and this function the others.
-  Dims index(last > 0 ? last - 1 : 0, 0);
-  for (bool has_more = true; has_more;) {
-    *frame = {last > 0 ? extents[last - 1] : 1, extents[last], constants, may_repeat ? 1 : 0};
+  frame->columns = extents[last];
+  frame->constants = constants;
+  frame->may_repeat = can_repeat_ && !is_in_place(operands) ? 1 : 0;
+  // The code walks the last two axes.
+  const auto run_matrix = [&](const auto& offset_of) {
+    frame->rows = last > 0 ? extents[last - 1] : 1;
     for (std::size_t slot = 0; slot < operands.size(); ++slot) {
       const auto& [start, strides, size] = operands[slot];
-      std::int64_t offset = 0;
-      for (std::size_t axis = 0; axis < index.size(); ++axis) offset += index[axis] * strides[axis];
-      cursors[slot] = {start + offset * size, last > 0 ? strides[last - 1] * size : 0,
+      cursors[slot] = {start + offset_of(strides) * size, last > 0 ? strides[last - 1] * size : 0,
                        strides[last] * size};
     }
     reinterpret_cast<void (*)(Frame*)>(pages_.data())(frame);
+  };
+  if (last < 2) return run_matrix([](const std::int64_t*) { return 0; });
 
+  Dims index(last - 1, 0);
+  for (bool has_more = true; has_more;) {
+    run_matrix([&](const std::int64_t* strides) {
+      return std::inner_product(index.begin(), index.end(), strides, std::int64_t{0});
+    });
     has_more = false;
     for (std::size_t axis = index.size(); !has_more && axis-- > 0;) {
       has_more = ++index[axis] < extents[axis];

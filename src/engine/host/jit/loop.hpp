@@ -25,12 +25,19 @@ constexpr StrideClass classify(std::int64_t stride) {
   return stride >= -1 && stride <= 4 ? static_cast<StrideClass>(stride) : kAnyStride;
 }
 
+/// How a loop goes through an operand.
+struct Access {
+  StrideClass stride;
+  /// Whether to ask for its lines ahead of their use, as pays for what is in no near cache.
+  bool is_prefetched = false;
+};
+
 /// Everything that decides a loop's code. Addresses, extents and constants are its arguments.
 struct Description {
   /// They end in stores. A load, a position or a store names an operand by its slot.
   std::span<const expr::Node> nodes;
   /// One for each operand.
-  std::span<const StrideClass> strides;
+  std::span<const Access> accesses;
   /// Whether to write past the caches. Each stored element must then be aligned to its size, and
   /// lie at the same place in its cache line for all stores.
   bool streaming = false;
@@ -61,7 +68,7 @@ struct Frame {
   /// Whether an element may be computed twice, so that a row can end in an overlapping vector.
   std::int64_t may_repeat;
   /// For the loop's own use.
-  std::int64_t columns_left = 0;
+  std::int64_t columns_left;
 };
 
 struct MachineCode {

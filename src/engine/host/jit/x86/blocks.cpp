@@ -119,6 +119,7 @@ bool Blocks::is_lazy(Id id) const {
 void Blocks::write(Level level, int copies, Coverage coverage) {
   level_ = level;
   transfers_.begin_body(coverage);
+  if (level == Level::element && coverage != Coverage::single) transfers_.prefetch(copies);
   find_next_uses();
   places_.assign(code_.size(), {});
   holders_.fill({});

@@ -27,7 +27,7 @@ class Function : Immovable {
   Function(const Description& description, Isa isa)
       : listing_(lower(description, isa)),
         a_(4096 + 64 * listing_.instructions.size(), Xbyak::AutoGrow, &allocator_),
-        transfers_(a_, listing_, description.strides.size()),
+        transfers_(a_, listing_, description.accesses),
         blocks_(a_, listing_, transfers_),
         streaming_(description.streaming) {
     a_.setDefaultJmpNEAR(true);

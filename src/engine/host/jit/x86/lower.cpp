@@ -158,7 +158,7 @@ std::uint8_t lane_size(DType type) { return static_cast<std::uint8_t>(size_of(re
 class Lowering {
  public:
   Lowering(const Description& description, Listing& listing)
-      : strides_(description.strides), listing_(listing) {
+      : accesses_(description.accesses), listing_(listing) {
     values_.reserve(description.nodes.size());
     for (const Node& node : description.nodes) values_.push_back(value_of(node));
   }
@@ -219,13 +219,13 @@ class Lowering {
             .level = layout == Layout::broadcast ? Level::row : Level::element,
             .size = lane_size(node.type),
             .layout = layout,
-            .stride = strides_[node.slot],
+            .stride = accesses_[node.slot].stride,
             .slot = node.slot,
             .offset = static_cast<std::int32_t>(node.shift * size_of(node.type))};
   }
 
   Number load(const Node& node) {
-    const StrideClass stride = strides_[node.slot];
+    const StrideClass stride = accesses_[node.slot].stride;
     const auto load_as = [&](Layout layout) { return transfer(Opcode::load, node, layout); };
     if (stride == 0) return read(load_as(Layout::broadcast), node.type);
     if (stride == 1 && is_complex(node.type)) {
@@ -246,7 +246,7 @@ class Lowering {
       instruction.inputs[instruction.arity++] = convert(part, as_stored(part.type)).id;
       listing_.add(instruction);
     };
-    const bool is_contiguous = strides_[node.slot] == 1;
+    const bool is_contiguous = accesses_[node.slot].stride == 1;
     if (is_complex(node.type) && is_contiguous) {
       const auto [low, high] = interleave(value.re, value.im);
       write(low, Layout::low_pairs);
@@ -262,13 +262,13 @@ class Lowering {
       return source({.opcode = opcode, .level = level, .slot = slot}, DType::int64);
     };
     const Vector start = number(Opcode::start, Level::row);
-    if (strides_[slot] == 0) return start;
+    if (accesses_[slot].stride == 0) return start;
     const Vector column = number(Opcode::column, Level::element);
-    if (strides_[slot] == 1) return column + (start + lane_numbers(listing_));
+    if (accesses_[slot].stride == 1) return column + (start + lane_numbers(listing_));
     return (column + lane_numbers(listing_)) * number(Opcode::step, Level::call) + start;
   }
 
-  std::span<const StrideClass> strides_;
+  std::span<const Access> accesses_;
   Listing& listing_;
   std::vector<Number> values_;
 };

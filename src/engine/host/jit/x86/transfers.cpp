@@ -39,6 +39,11 @@ bool is_strided(const Instruction& instruction) {
   return instruction.layout == Layout::spaced || instruction.layout == Layout::scattered;
 }
 
+/// The bytes from one element to the next, unless the layout is scattered.
+int step_of(const Instruction& instruction) {
+  return instruction.size * (is_of_pairs(instruction) ? 2 : instruction.stride);
+}
+
 Xmm low_quarter(const Xmm& vector) { return Xmm(vector.getIdx()); }
 
 /// Xbyak takes a displacement as an unsigned number.
@@ -48,15 +53,22 @@ RegExp displaced(const RegExp& address, int bytes) {
 
 }  // namespace
 
-Transfers::Transfers(Assembler& assembler, Listing& listing, std::size_t operands)
-    : a_(assembler), listing_(listing), starts_(operands), can_mask_(listing.isa == Isa::avx512) {
+Transfers::Transfers(Assembler& assembler, Listing& listing, std::span<const Access> accesses)
+    : a_(assembler),
+      listing_(listing),
+      starts_(accesses.size()),
+      can_mask_(listing.isa == Isa::avx512) {
   std::size_t taken = 0;
+  std::vector<bool> is_seen(accesses.size());
   for (const Instruction& instruction : listing.instructions | std::views::reverse) {
     if (!is_transfer(instruction)) continue;
     can_mask_ &= !is_of_pairs(instruction);
     if (is_strided(instruction)) temporary_ = 0;
-    if (!starts_[instruction.slot] && taken < kStartRegisters.size()) {
-      starts_[instruction.slot] = kStartRegisters[taken++];
+    if (is_seen[instruction.slot]) continue;
+    is_seen[instruction.slot] = true;
+    if (taken < kStartRegisters.size()) starts_[instruction.slot] = kStartRegisters[taken++];
+    if (accesses[instruction.slot].is_prefetched && instruction.layout != Layout::scattered) {
+      prefetched_.push_back(&instruction);
     }
   }
 }
@@ -104,6 +116,18 @@ void Transfers::begin_body(Coverage coverage) {
   in_scratch_.reset();
 }
 
+void Transfers::prefetch(int copies) {
+  constexpr int kBytesAhead = 1024;
+  for (const Instruction* const instruction : prefetched_) {
+    if (instruction->opcode == Opcode::store && coverage_ == Coverage::streamed) continue;
+    const int step = step_of(*instruction);
+    const RegExp here = address_of(*instruction, 0);
+    for (int at = 0; at < copies * listing_.lanes * std::abs(step); at += kLineBytes) {
+      a_.prefetcht0(ptr[displaced(here, (step < 0 ? -1 : 1) * (kBytesAhead + at))]);
+    }
+  }
+}
+
 Address Transfers::literal(std::uint16_t number) const {
   return ptr[gpr::rip + literals_ + number * kLineBytes];
 }
@@ -119,7 +143,7 @@ void Transfers::add_start(const Reg64& target, std::size_t slot) {
 }
 
 RegExp Transfers::address_of(const Instruction& instruction, int copy) {
-  const int step = instruction.size * (is_of_pairs(instruction) ? 2 : instruction.stride);
+  const int step = step_of(instruction);
   const int half = instruction.layout == Layout::high_pairs ? listing_.lanes * instruction.size : 0;
   const int offset = instruction.offset + half + copy * listing_.lanes * step;
   const bool is_scale = step == 0 || step == 1 || step == 2 || step == 4 || step == 8;

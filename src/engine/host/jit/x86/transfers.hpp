@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "base/immovable.hpp"
@@ -35,7 +36,7 @@ enum class Coverage : std::uint8_t {
 /// the first element of the covered lanes, or behind the last.
 class Transfers : Immovable {
  public:
-  Transfers(Assembler& assembler, Listing& listing, std::size_t operands);
+  Transfers(Assembler& assembler, Listing& listing, std::span<const Access> accesses);
 
   /// The bytes of the frame that come before its vectors.
   std::int64_t header_bytes() const;
@@ -49,6 +50,8 @@ class Transfers : Immovable {
   /// Also returns from the function, and writes the literals behind it.
   void end_call();
   void begin_body(Coverage coverage);
+  /// Asks for lines that lie some way beyond those of a body of so many vectors.
+  void prefetch(int copies);
 
   /// Whether the value can be read straight from memory by the instruction that uses it.
   bool has_address(const Instruction& instruction) const;
@@ -81,6 +84,8 @@ class Transfers : Immovable {
 
   Assembler& a_;
   Listing& listing_;
+  /// One transfer for each operand that is prefetched.
+  std::vector<const Instruction*> prefetched_;
   /// For each operand, the register with the start of its row. Otherwise that is in the frame.
   std::vector<std::optional<Xbyak::Reg64>> starts_;
   bool can_mask_;
