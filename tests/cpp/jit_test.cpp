@@ -123,7 +123,7 @@ class Jit : public ::testing::TestWithParam<Isa> {
 
   static void run_tiles(const expr::Graph& graph, const plan::Space& space, bool streaming) {
     const host::Tiling tiling = host::Tiling::runs(space, 4000);
-    const host::Program program(graph, tiling, {}, streaming);
+    const host::Program program(graph, tiling, {.streaming = streaming});
     host::Evaluator evaluator(program);
     for (std::int64_t tile = 0; tile < tiling.size(); ++tile) evaluator.run(tile);
   }
@@ -229,14 +229,14 @@ TEST_P(Jit, RandomReductions) {
                               .has_tile_steps = seed % 3 == 0});
     std::vector<engine::Reduction> reductions;
     for (const expr::Value value : std::span(random.results).last(1 + seed % 2)) {
-      constexpr std::array kTypes{DType::float32, DType::float64, DType::int64};
+      constexpr std::array kTypes{DType::float32, DType::float64, DType::float64, DType::int64};
       reductions.push_back({random.graph.cast(value, kTypes[draw() % kTypes.size()]),
                             draw() % 4 == 0 ? expr::Reducer::max : expr::Reducer::sum,
                             {},
                             nullptr});
     }
     const Dims extents{1 + static_cast<std::int64_t>(draw() % 20),
-                       1 + static_cast<std::int64_t>(draw() % (seed % 4 == 0 ? 2500 : 200))};
+                       1 + static_cast<std::int64_t>(draw() % (seed % 4 == 0 ? 2500 : 300))};
     const AxisSet reduced(1 + draw() % 3);
     ASSERT_TRUE(agree([&](Buffers& buffers) {
       const plan::ReducePlan plan =

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/shape.hpp"
 #include "engine/host/copy_bytes.hpp"
 #include "engine/host/direct_access.hpp"
+#include "engine/host/partial_sum_loops.hpp"
 #include "engine/host/scratch.hpp"
 #include "engine/host/search_loops.hpp"
 
@@ -60,7 +62,11 @@ Evaluator::Evaluator(const Program& program)
       spread(i, space_.streams()[node.slot].first() + node.shift * size_of(node.type));
     }
   }
-  buffer_strides_.resize(program.tiling.box().size());
+  if (program.generated.empty()) return;
+  Dims box = program.tiling.box();
+  buffer_strides_.resize(box.size());
+  box.back() = kPartialSums;
+  sum_strides_ = c_strides(box);
   for (const GeneratedStep& generated : program.generated) bind(generated);
 }
 
@@ -119,6 +125,11 @@ void Evaluator::run(std::int64_t tile_number) {
     }
     places_[i].values = target;
   }
+  for (const std::size_t i : program_.left_to_sum) {
+    const std::int64_t columns = tile_.extents.back();
+    partial_sum_loop()(reinterpret_cast<double*>(places_[i].values), tile_.count / columns,
+                       columns);
+  }
 }
 
 void Evaluator::bind(const GeneratedStep& generated) {
@@ -129,6 +140,7 @@ void Evaluator::bind(const GeneratedStep& generated) {
     const std::int64_t* strides = step.is_uniform     ? kZeros.data()
                                   : generated.is_flat ? &kOne
                                                       : buffer_strides_.data();
+    if (step.is_summed) strides = sum_strides_.data();
     std::int64_t size = size_of(nodes_[i].type);
     if (step.is_direct) {
       const std::size_t slot = nodes_[i].slot;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "engine/host/partial_sum_loops.hpp"
 #include "engine/host/program.hpp"
 
 namespace hetra::engine::host {
@@ -18,6 +19,10 @@ class Evaluator : Immovable {
   const Tile& tile() const { return tile_; }
   /// Those of a node that the program keeps, in C order of the tile.
   const void* values(expr::Value node) const { return places_[node].values; }
+  /// How many of those stand for `count` elements that make up whole rows of the tile.
+  std::int64_t values_for(expr::Value node, std::int64_t count) const {
+    return program_.steps[node].is_summed ? count / tile_.extents.back() * kPartialSums : count;
+  }
 
  private:
   struct Place {
@@ -62,6 +67,8 @@ class Evaluator : Immovable {
   SmallVector<jit::Operand, 32> operands_;
   /// The strides of a buffer that holds the current tile.
   Dims buffer_strides_;
+  /// Likewise for partial sums. A tile that is reduced can be cut short only along its first axis.
+  Dims sum_strides_;
   Tile tile_;
   std::int64_t runs_ = 0;
 };

@@ -151,7 +151,7 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   const Tiling tiling =
       plan.transposed ? transposing_blocks(plan.space, widest)
                       : Tiling::runs(plan.space, std::max(capacity, plan.by_rows ? columns : 1));
-  const Program program(graph, tiling, {}, streaming);
+  const Program program(graph, tiling, {.streaming = streaming});
   const auto run = [&](std::int64_t begin, std::int64_t end) {
     Evaluator evaluator(program);
     for (std::int64_t tile = begin; tile < end; ++tile) evaluator.run(tile);

@@ -6,6 +6,7 @@
 #include "base/arithmetic.hpp"
 #include "engine/host/choice_loops.hpp"
 #include "engine/host/direct_access.hpp"
+#include "engine/host/partial_sum_loops.hpp"
 #include "engine/host/scratch.hpp"
 
 namespace hetra::engine::host {
@@ -17,6 +18,7 @@ using expr::Value;
 
 constexpr std::int64_t kLine = sizeof(CacheLine);
 constexpr std::int64_t kLeastPitchedRowBytes = 192;
+constexpr std::int64_t kLeastSummedRow = 8 * kPartialSums;
 constexpr std::int64_t kMostDirectRows = 4;
 
 std::optional<Inner> as_inner(const Node& node) {
@@ -67,9 +69,12 @@ std::int64_t tile_capacity(const expr::Graph& graph, std::int64_t bytes, std::in
   return is_near && graph.nodes().size() > 8 ? columns : usual;
 }
 
-Program::Program(const expr::Graph& graph, const Tiling& tiling, std::span<const Value> kept,
-                 bool streaming)
-    : graph(graph), tiling(tiling), streaming(streaming), written_in_place(graph.nodes().size()) {
+Program::Program(const expr::Graph& graph, const Tiling& tiling, const Options& options)
+    : graph(graph),
+      tiling(tiling),
+      streaming(options.streaming),
+      written_in_place(graph.nodes().size()) {
+  const auto kept = options.kept;
   const auto nodes = graph.nodes();
   steps.resize(nodes.size());
   for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -81,6 +86,7 @@ Program::Program(const expr::Graph& graph, const Tiling& tiling, std::span<const
     steps[value].is_line = false;
   }
   drop_unused();
+  choose_sums(options.summable);
   if (std::optional<Stages> stages = Stages::generate(graph, tiling, steps, kept, streaming)) {
     generated = std::move(stages->generated);
     for (const Value i : stages->order) activate(i);
@@ -102,6 +108,9 @@ Program::Program(const expr::Graph& graph, const Tiling& tiling, std::span<const
     if (!continues_loop(place)) active[left++] = active[place];
   }
   active.resize(left);
+  for (const Value value : options.summable) {
+    if (steps[value].is_summed && !steps[value].is_generated) left_to_sum.push_back(value);
+  }
   if (!generated.empty() && needs_prefetching(tiling.space())) plan_prefetches();
 }
 
@@ -141,6 +150,15 @@ void Program::drop_unused() {
     if (step.uses != 0 || has_effect(graph.nodes()[i])) continue;
     step.is_absorbed = true;
     for (std::size_t k = 0; k < step.arity; ++k) --steps[step.inputs[k]].uses;
+  }
+}
+
+// This decides the order of additions, so it must not depend on whether a loop is generated.
+void Program::choose_sums(std::span<const Value> summable) {
+  if (tiling.box().back() < kLeastSummedRow) return;
+  for (const Value value : summable) {
+    Step& step = steps[value];
+    step.is_summed = graph.type_of(value) == DType::float64 && step.is_loop() && step.uses == 1;
   }
 }
 

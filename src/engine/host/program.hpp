@@ -44,9 +44,16 @@ std::int64_t tile_capacity(const expr::Graph& graph, std::int64_t bytes, std::in
 /// the tile gets only a cache line if its users can do with that.
 class Program : Immovable {
  public:
-  /// The values `kept` are wanted after each tile. `streaming` writes outputs past the caches.
-  Program(const expr::Graph& graph, const Tiling& tiling, std::span<const expr::Value> kept = {},
-          bool streaming = false);
+  struct Options {
+    /// The values that are wanted after each tile.
+    std::span<const expr::Value> kept = {};
+    /// Those of them whose sums along the rows would do. `Step::is_summed` tells which are given
+    /// so.
+    std::span<const expr::Value> summable = {};
+    /// Whether to write outputs past the caches.
+    bool streaming = false;
+  };
+  Program(const expr::Graph& graph, const Tiling& tiling, const Options& options);
 
   const expr::Graph& graph;
   const Tiling& tiling;
@@ -56,6 +63,8 @@ class Program : Immovable {
   std::vector<GeneratedStep> generated;
   /// The nodes that have work to do for each tile. A generated loop is there as its last node.
   SmallVector<expr::Value, 16> active;
+  /// The summed values that no generated loop sums.
+  SmallVector<expr::Value, 4> left_to_sum;
   /// The loads whose next tile is fetched while tile loops compute, and how many loops those are.
   SmallVector<expr::Value, 4> prefetched;
   std::size_t tile_loops = 0;
@@ -70,6 +79,7 @@ class Program : Immovable {
   bool continues_loop(std::size_t place) const;
   void make_chain(std::size_t number);
   void drop_unused();
+  void choose_sums(std::span<const expr::Value> summable);
   bool has_long_rows(std::size_t slot) const;
   void pitch_loads(std::span<const expr::Value> kept);
   void place_output();

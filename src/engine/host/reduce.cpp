@@ -92,12 +92,16 @@ class Loops {
       members_.push_back({&loop, counted ? counting_fold() : loop.fold, state_size_,
                           size_of(expr::result_of(reduction.reducer, type))});
       values_.push_back(counted.value_or(reduction.value));
+      const bool adds =
+          reduction.reducer == expr::Reducer::sum || reduction.reducer == expr::Reducer::mean;
+      if (adds && plan.reduces_last) summable_.push_back(values_.back());
       state_size_ +=
           reductions.size() > 1 ? round_up<std::int64_t>(loop.state_size, 8) : loop.state_size;
     }
   }
 
   std::span<const expr::Value> values() const { return values_; }
+  std::span<const expr::Value> summable() const { return summable_; }
   std::int64_t state_size() const { return state_size_; }
   bool gives_positions() const {
     return std::ranges::any_of(reductions_, expr::gives_position, &Reduction::reducer);
@@ -114,8 +118,8 @@ class Loops {
   void fold(States states, const Evaluator& evaluator, std::int64_t rows, std::int64_t columns,
             std::int64_t position) const {
     for (std::size_t i = 0; i < members_.size(); ++i) {
-      members_[i].fold(members_[i].within(states), evaluator.values(values_[i]), rows, columns,
-                       position);
+      members_[i].fold(members_[i].within(states), evaluator.values(values_[i]), rows,
+                       evaluator.values_for(values_[i], columns), position);
     }
   }
   /// For reductions that all take the same `values`, as is `accumulate_columns`.
@@ -159,6 +163,7 @@ class Loops {
   std::span<const Reduction> reductions_;
   SmallVector<Member, 4> members_;
   SmallVector<expr::Value, 4> values_;
+  SmallVector<expr::Value, 4> summable_;
   std::int64_t state_size_ = 0;
 };
 
@@ -171,7 +176,7 @@ class Reducer {
         loop_(graph, plan, reductions),
         direct_(direct_load(graph, plan, loop_.values())),
         tiling_(Tiling::runs(plan.space, capacity_for(graph, plan, direct_))),
-        program_(graph, tiling_, loop_.values()),
+        program_(graph, tiling_, {.kept = loop_.values(), .summable = loop_.summable()}),
         tile_cost_(tiling_.capacity() *
                    (direct_ != nullptr ? size_of(direct_->type) : widest_element(graph)) *
                    ((direct_ != nullptr ? 1 : graph.cost()) + std::ssize(reductions))) {}

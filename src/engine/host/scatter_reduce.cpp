@@ -73,7 +73,8 @@ void scatter_reduce(const Queue& queue, const expr::Graph& graph, const plan::Ma
   const DType type = graph.type_of(binning.value);
   const Tiling tiling =
       Tiling::runs(plan.space, tile_capacity(graph, kTileBytes, plan.space.extents().back()));
-  const Program program(graph, tiling, std::array{binning.bin, binning.value});
+  const std::array kept{binning.bin, binning.value};
+  const Program program(graph, tiling, {.kept = kept});
   const ScatterLoop loop = scatter_loop(binning.op, type);
   const std::int64_t elements = element_count(plan.space.extents());
   const std::int64_t pieces = piece_count(elements, binning);

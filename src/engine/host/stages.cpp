@@ -108,10 +108,12 @@ class Staging {
                             .inputs = {value},
                             .slot = add_operand(i)});
       writes_buffer = true;
+      step_.is_flat &= !steps_[i].is_summed || tiling_.box().size() == 1;
     }
     SmallVector<jit::Access, 16> accesses;
     for (const Value operand : step_.operands) {
-      accesses.emplace_back(stride_of(operand), prefetches_ && is_in_stream(operand));
+      accesses.emplace_back(stride_of(operand), prefetches_ && is_in_stream(operand),
+                            steps_[operand].is_summed);
     }
     streaming = streaming && !writes_buffer && can_stream_stores(graph_, tiling_.space());
     step_.loop =

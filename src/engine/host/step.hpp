@@ -34,6 +34,8 @@ struct Step {
   /// The generated loop `generated_by` computes it, and then whether only that loop needs it.
   bool is_generated = false;
   bool is_in_register = false;
+  /// After the tile, its buffer has each row's `kPartialSums` in place of its values.
+  bool is_summed = false;
   /// Generated loops take its stream, and not its buffer.
   bool is_direct = false;
   std::uint16_t generated_by = 0;

@@ -77,9 +77,10 @@ std::shared_ptr<const Loop> Compiler::find(const Description& description, std::
   Key key{description.nodes.size() << 1 | (description.streaming ? 1 : 0)};
   for (const expr::Node& node : description.nodes) key.push_back(node.key());
   for (std::size_t slot = 0; slot < description.accesses.size(); ++slot) {
-    const auto [stride, is_prefetched] = description.accesses[slot];
-    if (slot % 7 == 0) key.push_back(1);
-    key.back() = key.back() << 9 | static_cast<std::uint8_t>(stride) << 1 | (is_prefetched ? 1 : 0);
+    const auto [stride, is_prefetched, is_summed] = description.accesses[slot];
+    if (slot % 6 == 0) key.push_back(1);
+    key.back() = key.back() << 10 | static_cast<std::uint8_t>(stride) << 2 |
+                 (is_prefetched ? 2 : 0) | (is_summed ? 1 : 0);
   }
 
   // Waiting would take longer than the tile loops, and in a forked child might never end.

@@ -30,6 +30,8 @@ struct Access {
   StrideClass stride;
   /// Whether to ask for its lines ahead of their use, as pays for what is in no near cache.
   bool is_prefetched = false;
+  /// For a store of float64: the operand gets each row's `kPartialSums` in place of its values.
+  bool is_summed = false;
 };
 
 /// Everything that decides a loop's code. Addresses, extents and constants are its arguments.

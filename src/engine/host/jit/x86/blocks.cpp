@@ -25,15 +25,17 @@ constexpr std::uint64_t bit(int reg) { return std::uint64_t{1} << reg; }
 
 }  // namespace
 
-Blocks::Blocks(Assembler& assembler, const Listing& listing, Transfers& transfers)
+Blocks::Blocks(Assembler& assembler, const Listing& listing, Transfers& transfers,
+               Accumulators& accumulators)
     : a_(assembler),
       listing_(listing),
       code_(listing.instructions),
       transfers_(transfers),
+      accumulators_(accumulators),
       frame_bytes_(transfers.header_bytes()),
       homes_(code_.size()),
       usable_(listing.isa == Isa::avx512 ? 0xffff'ffff | kMaskRegisters : 0xffff) {
-  if (const auto temporary = transfers.temporary()) usable_ &= ~bit(*temporary);
+  usable_ &= ~(transfers.reserved() | accumulators.reserved());
   const int registers = std::popcount(usable_ & ~kMaskRegisters);
   const auto length = std::ranges::count(code_, Level::element, &Instruction::level);
   const Pressure pressure = measure_pressure();
@@ -69,7 +71,7 @@ Blocks::Pressure Blocks::measure_pressure() {
     for (std::size_t k = 0; k < instruction.arity; ++k) {
       if (later_use_[id][k] == kNever) set(instruction.inputs[k], false);
     }
-    if (instruction.opcode != Opcode::store) set(id, true);
+    if (!instruction.is_output()) set(id, true);
   }
   return most;
 }
@@ -162,6 +164,8 @@ void Blocks::write_instruction(Id id, int copy) {
 
   if (instruction.opcode == Opcode::store) {
     transfers_.write(instruction, copy, inputs[0]);
+  } else if (instruction.opcode == Opcode::accumulate) {
+    accumulators_.add(instruction, copy, inputs[0]);
   } else if (instruction.opcode != Opcode::compute) {
     transfers_.read(view(allocate({id, copy}), id), instruction, copy);
   } else {

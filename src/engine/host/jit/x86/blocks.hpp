@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/immovable.hpp"
+#include "engine/host/jit/x86/accumulators.hpp"
 #include "engine/host/jit/x86/transfers.hpp"
 
 namespace hetra::engine::host::jit::x86 {
@@ -16,7 +17,8 @@ namespace hetra::engine::host::jit::x86 {
 /// the registers run out, the one whose next use is farthest away is spilled.
 class Blocks : Immovable {
  public:
-  Blocks(Assembler& assembler, const Listing& listing, Transfers& transfers);
+  Blocks(Assembler& assembler, const Listing& listing, Transfers& transfers,
+         Accumulators& accumulators);
 
   /// How many vectors the body can compute side by side, so that one's latency hides another's.
   int interleaving() const { return interleaving_; }
@@ -79,6 +81,7 @@ class Blocks : Immovable {
   const Listing& listing_;
   const std::vector<Instruction>& code_;
   Transfers& transfers_;
+  Accumulators& accumulators_;
   int interleaving_ = 1;
   std::int64_t frame_bytes_;
   std::vector<Place> homes_;

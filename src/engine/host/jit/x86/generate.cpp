@@ -28,7 +28,8 @@ class Function : Immovable {
       : listing_(lower(description, isa)),
         a_(4096 + 64 * listing_.instructions.size(), Xbyak::AutoGrow, &allocator_),
         transfers_(a_, listing_, description.accesses),
-        blocks_(a_, listing_, transfers_),
+        accumulators_(a_, listing_, transfers_),
+        blocks_(a_, listing_, transfers_, accumulators_),
         streaming_(description.streaming) {
     a_.setDefaultJmpNEAR(true);
   }
@@ -45,7 +46,9 @@ class Function : Immovable {
     a_.jnz(row);
     transfers_.end_call();
     a_.ready();
-    return {{a_.getCode(), a_.getCurr()}, blocks_.frame_bytes(), !transfers_.can_mask()};
+    return {{a_.getCode(), a_.getCurr()},
+            blocks_.frame_bytes(),
+            !transfers_.can_mask() && accumulators_.empty()};
   }
 
  private:
@@ -55,7 +58,8 @@ class Function : Immovable {
     Label partial;
     a_.xor_(kColumn, kColumn);
     const Instruction& store = listing_.instructions.back();
-    const bool aligns = store.layout != Layout::scattered && (streaming_ || transfers_.can_mask());
+    const bool aligns = accumulators_.empty() && store.layout != Layout::scattered &&
+                        (streaming_ || transfers_.can_mask());
     if (aligns) {
       if (!streaming_) {
         a_.cmp(columns(), kLeastAlignedVectors * listing_.lanes);
@@ -68,9 +72,11 @@ class Function : Immovable {
     a_.L(whole);
     const bool streams = aligns && streaming_;
     const int copies = blocks_.interleaving();
+    accumulators_.begin_row(copies);
     if (copies > 1 || streams || transfers_.can_mask()) {
       write_whole_vectors(copies, streams ? Coverage::streamed : Coverage::whole);
     }
+    accumulators_.end_first_loop();
     if (!transfers_.can_mask()) write_overlapping_end();
     a_.mov(kLimit, columns());
 
@@ -155,6 +161,7 @@ class Function : Immovable {
   PlainAllocator allocator_;
   Assembler a_;
   Transfers transfers_;
+  Accumulators accumulators_;
   Blocks blocks_;
   bool streaming_;
 };

@@ -2,7 +2,8 @@
 
 // The generator for AVX2 and AVX-512. `lower.cpp` turns nodes into a listing of instructions, with
 // the operations of `vector.hpp`. `generate.cpp` writes the loops around that listing, `blocks.cpp`
-// gives its values registers, and `transfers.cpp` has its loads and stores.
+// gives its values registers, `transfers.cpp` has its loads and stores, and `accumulators.cpp` its
+// sums.
 
 #include "engine/host/jit/loop.hpp"
 

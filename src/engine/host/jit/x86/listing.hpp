@@ -32,14 +32,15 @@ struct Fields {
 using Encoder = void (*)(Assembler& assembler, const Fields& fields);
 
 enum class Opcode : std::uint8_t {
-  compute,   ///< Whatever `encode` writes.
-  literal,   ///< The listing's literal `slot`.
-  constant,  ///< The graph's constant `slot`, in each lane.
-  load,      ///< From operand `slot`.
-  store,     ///< Writes its input to operand `slot`.
-  column,    ///< The first lane's place in the row, in each lane.
-  start,     ///< Where operand `slot` starts in this row, in each lane.
-  step,      ///< Its step from one element to the next, in each lane.
+  compute,     ///< Whatever `encode` writes.
+  literal,     ///< The listing's literal `slot`.
+  constant,    ///< The graph's constant `slot`, in each lane.
+  load,        ///< From operand `slot`.
+  store,       ///< Writes its input to operand `slot`.
+  accumulate,  ///< Adds its input to the partial sums in operand `slot`.
+  column,      ///< The first lane's place in the row, in each lane.
+  start,       ///< Where operand `slot` starts in this row, in each lane.
+  step,        ///< Its step from one element to the next, in each lane.
 };
 
 /// How the lanes of a load or a store lie in memory.
@@ -57,6 +58,7 @@ enum class Level : std::uint8_t { call, row, element };
 
 struct Instruction {
   std::span<const Id> used() const { return std::span(inputs).first(arity); }
+  bool is_output() const { return opcode == Opcode::store || opcode == Opcode::accumulate; }
   bool is_mask_register() const { return size == 0; }
 
   Opcode opcode = Opcode::compute;

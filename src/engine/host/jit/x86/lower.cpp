@@ -241,7 +241,8 @@ class Lowering {
 
   void store(const Node& node, const Number& value) {
     const auto write = [&](Vector part, Layout layout, int offset = 0) {
-      Instruction instruction = transfer(Opcode::store, node, layout);
+      const Opcode opcode = accesses_[node.slot].is_summed ? Opcode::accumulate : Opcode::store;
+      Instruction instruction = transfer(opcode, node, layout);
       instruction.offset += offset;
       instruction.inputs[instruction.arity++] = convert(part, as_stored(part.type)).id;
       listing_.add(instruction);
@@ -276,7 +277,7 @@ class Lowering {
 void drop_unused(std::vector<Instruction>& instructions) {
   std::vector<bool> is_used(instructions.size());
   for (std::size_t i = instructions.size(); i-- > 0;) {
-    if (instructions[i].opcode == Opcode::store) is_used[i] = true;
+    if (instructions[i].is_output()) is_used[i] = true;
     if (!is_used[i]) continue;
     for (const Id input : instructions[i].used()) is_used[input] = true;
   }

@@ -63,7 +63,7 @@ Transfers::Transfers(Assembler& assembler, Listing& listing, std::span<const Acc
   for (const Instruction& instruction : listing.instructions | std::views::reverse) {
     if (!is_transfer(instruction)) continue;
     can_mask_ &= !is_of_pairs(instruction);
-    if (is_strided(instruction)) temporary_ = 0;
+    needs_temporary_ |= is_strided(instruction);
     if (is_seen[instruction.slot]) continue;
     is_seen[instruction.slot] = true;
     if (taken < kStartRegisters.size()) starts_[instruction.slot] = kStartRegisters[taken++];
@@ -80,6 +80,8 @@ std::int64_t Transfers::header_bytes() const {
 Address Transfers::cursor(std::size_t slot, std::size_t field) const {
   return ptr[kFrame + (sizeof(Frame) + slot * sizeof(Frame::Cursor) + field)];
 }
+
+Address Transfers::start_of(std::size_t slot) const { return cursor(slot, kStart); }
 
 void Transfers::begin_call() {
   for (const Reg64& saved : kStartRegisters | std::views::drop(kFreeRegisters)) a_.push(saved);
@@ -217,6 +219,7 @@ void Transfers::read(const Xmm& target, const Instruction& instruction, int copy
       return broadcast(target, size, kFrame + (cursor_at + kStep));
     case Opcode::load:
     case Opcode::store:
+    case Opcode::accumulate:
     case Opcode::compute:
       break;
   }
@@ -262,7 +265,7 @@ void Transfers::read_spaced(const Xmm& target, const Instruction& instruction, i
     return word / lane_words * instruction.stride * lane_words + word % lane_words - lowest;
   };
   const RegExp start = displaced(address_of(instruction, copy), 4 * lowest);
-  const Xmm temporary = listing_.view(temporary_.value_or(0), instruction.size);
+  const Xmm temporary = listing_.view(kTemporary, instruction.size);
   const bool has_avx512 = listing_.isa == Isa::avx512;
 
   // AVX-512 takes the first two vectors in one step.
@@ -325,7 +328,7 @@ void Transfers::read_scattered(const Xmm& target, const Instruction& instruction
   const Ymm whole(target.getIdx(), target.getKind(), static_cast<int>(target.getBit()));
   Xbyak::Label done;
   for (int quarter = 0; quarter * per_quarter < lanes; ++quarter) {
-    const Xmm part(quarter == 0 ? target.getIdx() : temporary_.value_or(0));
+    const Xmm part(quarter == 0 ? target.getIdx() : kTemporary);
     Xbyak::Label filled;
     for (int place = 0; place < per_quarter; ++place) {
       const int lane = quarter * per_quarter + place;
@@ -354,7 +357,7 @@ void Transfers::write_scattered(const Instruction& instruction, int copy, const 
     skip_unless_covered(lane, done);
     const int quarter = lane / per_quarter;
     const int place = lane % per_quarter;
-    const Xmm part(quarter == 0 ? value.getIdx() : temporary_.value_or(0));
+    const Xmm part(quarter == 0 ? value.getIdx() : kTemporary);
     if (quarter != 0 && place == 0) {
       listing_.isa == Isa::avx512 ? a_.vextractf32x4(part, whole, quarter)
                                   : a_.vextractf128(part, whole, quarter);

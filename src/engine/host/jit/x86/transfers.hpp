@@ -22,6 +22,9 @@ inline const Xbyak::Reg64 kOtherScratch = Xbyak::util::r11;
 /// The lanes that a masked body may touch.
 inline const Xbyak::Opmask kLaneMask = Xbyak::util::k7;
 
+/// The vector register for the steps within one transfer, if any has such steps.
+inline constexpr int kTemporary = 0;
+
 /// Which of a vector's lanes a body loads and stores. It computes all of them.
 enum class Coverage : std::uint8_t {
   whole,
@@ -42,8 +45,11 @@ class Transfers : Immovable {
   std::int64_t header_bytes() const;
   /// Whether a body can have `Coverage::masked`.
   bool can_mask() const { return can_mask_; }
-  /// The vector register that it keeps for itself, if it needs one.
-  std::optional<int> temporary() const { return temporary_; }
+  /// A bit for each vector register that it keeps for itself.
+  std::uint64_t reserved() const { return needs_temporary_ ? 1U << kTemporary : 0; }
+  Coverage coverage() const { return coverage_; }
+  /// Where the frame has the start of an operand that no transfer uses.
+  Xbyak::Address start_of(std::size_t slot) const;
 
   void begin_call();
   void next_row();
@@ -89,7 +95,7 @@ class Transfers : Immovable {
   /// For each operand, the register with the start of its row. Otherwise that is in the frame.
   std::vector<std::optional<Xbyak::Reg64>> starts_;
   bool can_mask_;
-  std::optional<int> temporary_;
+  bool needs_temporary_ = false;
   Xbyak::Label literals_;
   Coverage coverage_ = Coverage::whole;
   /// The operand for which `address_of` has last set `kScratch`, while that still holds.
