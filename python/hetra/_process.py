@@ -8,11 +8,15 @@ from hetra import _core
 
 
 def prepare() -> None:
-    """Point the core at libraries that pip installed, and let queued work end before exit."""
+    """Set up the libraries that pip installed, and let queued work end before exit."""
     for entry in sys.path:
         _core.add_package_folder(os.fsencode(os.path.abspath(entry)))
 
     _core.set_own_folder(os.path.dirname(__file__) + os.sep)
+
+    # After a product, OpenBLAS's threads spin for 2 ** 26 cycles by default, on the cores that
+    # hetra's own threads need next. This is about as long as those spin.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
 
     process = os.getpid()
 

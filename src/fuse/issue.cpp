@@ -35,23 +35,10 @@ void join_families(Term& a, Term& b) { head_of_family(a).relative = &head_of_fam
 /// A fused call computes what is larger than all its inputs again, rather than store it.
 bool is_recomputed(const Term& term) { return term.is_traced && term.size > term.largest_input; }
 
-/// What an element costs once the terms that the program holds are stored. It stops above `most`.
-double own_cost(const Term& term, double most) {
-  double cost = term.reduces ? term.cost : std::max(static_cast<double>(term.graph.cost()), 1.0);
-  for (std::size_t slot = 0; slot < term.sources.size() && cost <= most; ++slot) {
-    const Term* const input = term.pending_input(slot);
-    if (input != nullptr && !input->target->is_live()) cost += own_cost(*input, most - cost);
-  }
-  return cost;
-}
-
-/// On the host, `sum(a * b)` reads its result while the caller still holds the product. This finds
-/// such an argument among the live terms, if little is lost should it be wanted after all.
-const Term* likely_temporary(std::span<Term* const> live) {
-  constexpr double kMostCost = 16;
-  if (live.size() < 2 || live.back()->size != 1) return nullptr;
-  const Term& argument = *live[live.size() - 2];
-  return argument.size > 1 && own_cost(argument, kMostCost) <= kMostCost ? &argument : nullptr;
+/// Whether the only array that the program has of it is about to go.
+bool is_expiring(const Term& term) {
+  const runtime::Block& block = term.target->block();
+  return &block == runtime::PendingWork::expiring && block.references == 2;
 }
 
 /// Adds the lines of a term and of those that are inlined in it, the earliest first.
@@ -96,8 +83,7 @@ void Issuer::issue(const Queue& queue, const Demand& demand) {
   make_cut(queue, {.end = demand.end,
                    .changes = kNeededBit,
                    .everything = demand.everything,
-                   .reads_result =
-                       !demand.needed.empty() && queue.device().impl().capabilities.is_in_process,
+
                    .most_open = demand.is_traced ? kMostOpen : kMostStaying});
   executor_.flush(queue);
   release_unused();
@@ -162,13 +148,12 @@ void Issuer::make_cut(const Queue& queue, const Cut& cut) {
     traced = term;
   }
 
-  const Term* const spared = cut.reads_result ? likely_temporary(open_) : nullptr;
   const auto compute_family = [&](Term& member, Term* write) {
     const Term& head = head_of_family(member);
     Terms definitions;
     for (Term* const term : open_) {
       if (term->state == Term::State::pending && &head_of_family(*term) == &head &&
-          (must_store(term) || !(is_recomputed(*term) || term == spared))) {
+          (must_store(term) || !(is_recomputed(*term) || is_expiring(*term)))) {
         definitions.push_back(term);
       }
     }

@@ -54,8 +54,6 @@ class Issuer : Immovable {
     /// The `change_bit`s of the buffers that nothing may read or define beyond the cut.
     std::uint64_t changes = 0;
     bool everything = false;
-    /// Whether the host is about to read a result.
-    bool reads_result = false;
     std::size_t most_open;
   };
 

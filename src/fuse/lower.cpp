@@ -109,6 +109,10 @@ class KernelBuilder : Immovable {
   /// An element of a pending term.
   MaybeValue value_at(Term& term, const IndexMap& map);
   MaybeValue inline_term(Term& term, const IndexMap& map);
+  /// Whether nothing else can ask for the elements that its reader takes, so they need no memo.
+  bool has_one_reader(const Term& term) const {
+    return term.target->uses == 1 && std::ranges::count(group_.roots, &term) == 0;
+  }
   /// Copies the term's graph into the kernel's. For a reduction, that gives one of its inputs.
   MaybeValue inline_graph(Term& term, const IndexMap& map);
 
@@ -347,9 +351,10 @@ MaybeValue KernelBuilder::inline_graph(Term& term, const IndexMap& map) {
     if (!node.has_stream()) {
       values.push_back(copy_node(term, node));
     } else if (Term* const input = term.pending_input(node.slot)) {
-      const MaybeValue value = term.sources[node.slot].is_whole
-                                   ? value_at(*input, map)
-                                   : read_slice(term, node.slot, *input, map);
+      const MaybeValue value = !term.sources[node.slot].is_whole
+                                   ? read_slice(term, node.slot, *input, map)
+                               : has_one_reader(*input) ? inline_term(*input, map)
+                                                        : value_at(*input, map);
       if (!value) return value;
       values.push_back(*value);
     } else {

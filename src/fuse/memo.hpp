@@ -23,8 +23,8 @@ class Memo {
   std::size_t entry(std::span<const std::int64_t> words, const void* owner, std::int64_t tag) {
     const auto head = std::bit_cast<std::int64_t>(owner);
     std::uint64_t hash = (head + tag) * kMixer;
-    for (const std::int64_t word : words) hash = (std::rotl(hash, 23) + word) * kMixer;
-    const auto short_hash = static_cast<std::uint32_t>(hash >> 32);
+    for (const std::int64_t word : words) hash = std::rotl(hash, 7) + word * kMixer;
+    const auto short_hash = static_cast<std::uint32_t>(hash * kMixer >> 32);
 
     std::uint32_t& bucket = buckets_[short_hash & (buckets_.size() - 1)];
     for (std::uint32_t link = bucket; link != 0; link = entries_[link - 1].next) {

@@ -34,6 +34,21 @@ def test_kmeans_saves_a_picture_of_sixteen_colours(device, tmp_path):
         assert len(np.unique(np.asarray(picture).reshape(-1, 3), axis=0)) == 16
 
 
+def test_a_numpy_program_prints_the_same_on_each_device(device):
+    output = run_python(
+        ROOT / "examples/on_each_device.py",
+        f"--device={device.filter_string}",
+        ROOT / "examples/reaction_diffusion.py",
+        *("--side", "96", "--steps", "60"),
+    )
+    reference, on_device = output.split(f"\n{device.filter_string}")
+    assert "#" in reference
+    assert "Mean concentration" in reference
+    # Only the time may differ.
+    assert "Mean concentration" not in on_device
+    assert "lines are as with NumPy" in on_device
+
+
 RACE = ROOT / "bench/race.py"
 
 

@@ -27,6 +27,16 @@ HETRA_API std::byte* element(const Array& x, std::int64_t offset);
 /// Likewise, for reading only. It leaves pending the work that does not write to `x`.
 HETRA_API const std::byte* element_to_read(const Array& x, std::int64_t offset);
 
+/// Says that `x` will be dropped just after this scope, as the product is in `sum(a * b)`. If it is
+/// pending, reading a result of it then does not store it. This is only a hint.
+class HETRA_API Expiring {
+ public:
+  explicit Expiring(const Array& x);
+  ~Expiring();
+  Expiring(const Expiring&) = delete;
+  Expiring& operator=(const Expiring&) = delete;
+};
+
 /// As `hetra::apply`.
 HETRA_API std::optional<Array> apply(Op op, std::span<const Operand> operands);
 HETRA_API bool apply(Op op, std::span<const Operand> operands, const Array& out);

@@ -3,6 +3,7 @@
 #include "numpy/shortcuts.hpp"
 
 #include "hetra/creation.hpp"
+#include "hetra/detail/direct.hpp"
 #include "hetra/elementwise.hpp"
 #include "hetra/linalg.hpp"
 #include "hetra/manipulation.hpp"
@@ -38,13 +39,21 @@ std::optional<ReduceOptions> reduce_options(nb::handle a, nb::handle axis, nb::h
   return options;
 }
 
+/// On the host, a single number is read at once, while a temporary `argument` still lives.
+nb::object reduced_from(nb::handle argument, Array&& result) {
+  if (result.ndim() != 0 || Py_REFCNT(argument.ptr()) > 1) return make_result(std::move(result));
+  const direct::Expiring scope(object_of(argument).array);
+  return make_result(std::move(result));
+}
+
 template <auto kReduce, class... Extra>
 nb::object reduction(const Dispatcher&, const Call& call) {
   const auto given = call.match({"a", "axis", "keepdims"}, 2);
   if (!given) return {};
   const auto [a, axis, keepdims] = *given;
   const auto options = reduce_options(a, axis, keepdims);
-  return options ? make_result(kReduce(object_of(a).array, *options, Extra()...)) : nb::object();
+  if (!options) return {};
+  return reduced_from(a, kReduce(object_of(a).array, *options, Extra()...));
 }
 
 /// Takes one axis at most.
@@ -71,7 +80,7 @@ nb::object spread(const Dispatcher&, const Call& call) {
   const Array& x = object_of(a).array;
   Array result = kSpread(x, *options, static_cast<double>(*correction));
   // NumPy warns if no freedom is left.
-  return x.size() / result.size() > *correction ? make_result(std::move(result)) : nb::object();
+  return x.size() / result.size() > *correction ? reduced_from(a, std::move(result)) : nb::object();
 }
 
 template <auto kScan>

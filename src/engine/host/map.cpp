@@ -8,6 +8,7 @@
 #include "engine/host/evaluator.hpp"
 #include "engine/host/jit/compiler.hpp"
 #include "engine/host/primitives.hpp"
+#include "engine/host/stencil_order.hpp"
 #include "engine/host/tasks.hpp"
 
 namespace hetra::engine::host {
@@ -83,7 +84,7 @@ bool try_directly(const Queue& queue, const expr::Graph& graph, const plan::Spac
 
 /// Runs a graph as one generated loop from memory straight to memory, if there is such a loop.
 bool try_generated(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan,
-                   bool streaming) {
+                   std::int64_t work, bool streaming) {
   const plan::Space& space = plan.space;
   const std::int64_t elements = element_count(space.extents());
   jit::Compiler& compiler = *jit::compiler();
@@ -107,15 +108,16 @@ bool try_generated(const Queue& queue, const expr::Graph& graph, const plan::Map
   const auto loop = compiler.find({graph.nodes(), accesses, streaming}, elements);
   if (loop == nullptr) return false;
 
-  const std::int64_t cost = ceil_div(2 * moved + widest_element(graph) * graph.cost(), 12);
+  const std::int64_t cost = ceil_div(2 * moved + work, 12);
   const Tiling tiling =
       Tiling::runs(space, round_up(ceil_div(kGeneratedTileCost, cost), kDirectRun));
+  const StencilOrder order(tiling);
   for_ranges(queue, tiling.size(), tiling.capacity() * cost,
              [&](std::int64_t begin, std::int64_t end) {
                Tile tile;
                SmallVector<jit::Operand, 32> operands(space.streams().size());
                for (std::int64_t number = begin; number < end; ++number) {
-                 tiling.locate(number, tile);
+                 tiling.locate(order[number], tile);
                  for (std::size_t slot = 0; slot < operands.size(); ++slot) {
                    const plan::Stream& stream = space.streams()[slot];
                    operands[slot] = {operand_start(stream, tile.offsets[slot]),
@@ -136,7 +138,7 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   const std::int64_t cost = widest * std::max<std::int64_t>(graph.cost(), 1);
   const bool streaming = should_stream(queue, graph, plan.space);
   if (!streaming && try_directly(queue, graph, plan.space, cost)) return;
-  if (try_generated(queue, graph, plan, streaming)) return;
+  if (try_generated(queue, graph, plan, cost, streaming)) return;
 
   const std::int64_t columns = plan.space.extents().back();
   const bool is_copy = !streaming && graph.nodes().size() == 2 && plan.space.rank() == 1 &&
@@ -152,9 +154,11 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
       plan.transposed ? transposing_blocks(plan.space, widest)
                       : Tiling::runs(plan.space, std::max(capacity, plan.by_rows ? columns : 1));
   const Program program(graph, tiling, {.streaming = streaming});
+  const StencilOrder order(tiling);
   const auto run = [&](std::int64_t begin, std::int64_t end) {
     Evaluator evaluator(program);
-    for (std::int64_t tile = begin; tile < end; ++tile) evaluator.run(tile);
+    for (std::int64_t tile = begin; tile < end; ++tile)
+      evaluator.run(plan.in_order ? tile : order[tile]);
   };
   if (plan.in_order) return run(0, tiling.size());
   for_ranges(queue, tiling.size(), tiling.capacity() * cost, run);

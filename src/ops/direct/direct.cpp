@@ -11,6 +11,7 @@
 #include "hetra/detail/direct.hpp"
 #include "hetra/placement.hpp"
 #include "runtime/profiling/span.hpp"
+#include "runtime/queues/pending_work.hpp"
 
 namespace hetra::direct {
 namespace {
@@ -157,6 +158,9 @@ std::byte* element(const Array& x, std::int64_t offset) {
 const std::byte* element_to_read(const Array& x, std::int64_t offset) {
   return is_allowed(x.queue()) ? claim_to_read(x) + offset * size_of(x.dtype()) : nullptr;
 }
+
+Expiring::Expiring(const Array& x) { runtime::PendingWork::expiring = &x.memory().handle(); }
+Expiring::~Expiring() { runtime::PendingWork::expiring = nullptr; }
 
 std::optional<Array> apply(Op op, Operands operands) {
   const Array* const model = first_array(operands);

@@ -39,6 +39,8 @@ class PendingWork : Immovable {
   /// The queues on which this thread's trace has recorded reads of exposed memory. Another block
   /// may stand for the same bytes, so their marks do not tell who reads those.
   static inline constinit thread_local std::vector<Queue>* readers_of_exposed = nullptr;
+  /// That of this thread's `direct::Expiring`.
+  static inline constinit thread_local const Block* expiring = nullptr;
 
   QueueImpl& queue;
   std::atomic<bool> has_work = false;
