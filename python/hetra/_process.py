@@ -14,9 +14,9 @@ def prepare() -> None:
 
     _core.set_own_folder(os.path.dirname(__file__) + os.sep)
 
-    # After a product, OpenBLAS's threads spin for 2 ** 26 cycles by default, on the cores that
-    # hetra's own threads need next. This is about as long as those spin.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
+    # After a call, OpenBLAS's threads spin for 2 ** 26 cycles by default, on the cores that
+    # hetra's own threads need next. This is under half a millisecond.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
 
     process = os.getpid()
 

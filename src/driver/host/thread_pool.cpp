@@ -76,13 +76,14 @@ class ThreadPool::Workers : Immovable {
     start_workers(std::min(count, std::ssize(shares_)) - 1);
 
     task_ = task;
-    const std::int64_t threads = started_ + 1;
+    const std::int64_t threads = std::min(started_ + 1, count);
     for (std::int64_t i = 0; i < threads; ++i) {
       shares_[i].next.store(ceil_div(i * count, threads), std::memory_order_relaxed);
       shares_[i].end = ceil_div((i + 1) * count, threads);
     }
     share_count_ = threads;
     members_.store(kOpen, std::memory_order_release);
+    wanted_.store(threads, std::memory_order_relaxed);
     job_number_.fetch_add(1);
     job_number_.notify_all();
 
@@ -120,7 +121,7 @@ class ThreadPool::Workers : Immovable {
     for (;;) {
       await_change(job_number_, seen);
       seen = job_number_.load();
-      if (!join()) continue;
+      if (own_share >= wanted_.load(std::memory_order_relaxed) || !join()) continue;
       work(own_share);
       if (members_.fetch_sub(1) == 1) members_.notify_one();
     }
@@ -157,6 +158,8 @@ class ThreadPool::Workers : Immovable {
   std::exception_ptr failure_;
   std::atomic<bool> failed_ = false;
   alignas(64) std::atomic<std::uint32_t> job_number_ = 0;
+  /// How many threads the latest job has work for. Others would only contend for its counters.
+  std::atomic<std::int64_t> wanted_ = 0;
   alignas(64) std::atomic<std::uint32_t> members_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include "base/shape.hpp"
 #include "engine/host/direct_access.hpp"
 #include "engine/host/evaluator.hpp"
+#include "engine/host/generated_map.hpp"
 #include "engine/host/jit/compiler.hpp"
 #include "engine/host/primitives.hpp"
 #include "engine/host/stencil_order.hpp"
@@ -17,8 +18,8 @@ namespace {
 /// Without buffers, tiles and runs serve only to share the work among threads.
 constexpr std::int64_t kCopyTileBytes = 64 << 10;
 constexpr std::int64_t kDirectRun = 1024;
-constexpr std::int64_t kGeneratedTileCost = 64 << 10;
 constexpr std::int64_t kLeastStreamed = 64 << 10;
+constexpr std::int64_t kLeastForLongTiles = 64 << 10;
 /// A transposed input is read in pieces of this many bytes, from this many of its rows.
 constexpr std::int64_t kBlockDepthBytes = 256;
 constexpr std::int64_t kBlockWidth = 256;
@@ -82,55 +83,6 @@ bool try_directly(const Queue& queue, const expr::Graph& graph, const plan::Spac
   return true;
 }
 
-/// Runs a graph as one generated loop from memory straight to memory, if there is such a loop.
-bool try_generated(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan,
-                   std::int64_t work, bool streaming) {
-  const plan::Space& space = plan.space;
-  const std::int64_t elements = element_count(space.extents());
-  jit::Compiler& compiler = *jit::compiler();
-  const bool is_copy = graph.nodes().size() == 2;
-  if (!compiler.is_worth_asking(elements, 1) || plan.transposed || plan.in_order || is_copy ||
-      !prefers_rows(graph, space)) {
-    return false;
-  }
-  std::int64_t moved = 0;
-  for (const expr::Node& node : graph.nodes()) {
-    const bool moves = node.action == expr::Action::load || node.action == expr::Action::store;
-    if (moves ? !suits_row_walk(space, node) : !compiler.can_compute(graph, node)) return false;
-    moved += moves ? size_of(node.type) : 0;
-  }
-  const bool prefetches = needs_prefetching(space);
-  SmallVector<jit::Access, 16> accesses;
-  for (std::size_t slot = 0; slot < space.streams().size(); ++slot) {
-    accesses.emplace_back(jit::classify(space.strides(slot).back()), prefetches);
-  }
-  streaming = streaming && can_stream_stores(graph, space);
-  const auto loop = compiler.find({graph.nodes(), accesses, streaming}, elements);
-  if (loop == nullptr) return false;
-
-  const std::int64_t cost = ceil_div(2 * moved + work, 12);
-  const Tiling tiling =
-      Tiling::runs(space, round_up(ceil_div(kGeneratedTileCost, cost), kDirectRun));
-  const StencilOrder order(tiling);
-  for_ranges(queue, tiling.size(), tiling.capacity() * cost,
-             [&](std::int64_t begin, std::int64_t end) {
-               Tile tile;
-               SmallVector<jit::Operand, 32> operands(space.streams().size());
-               for (std::int64_t number = begin; number < end; ++number) {
-                 tiling.locate(order[number], tile);
-                 for (std::size_t slot = 0; slot < operands.size(); ++slot) {
-                   const plan::Stream& stream = space.streams()[slot];
-                   operands[slot] = {operand_start(stream, tile.offsets[slot]),
-                                     space.strides(slot).last(tile.extents.size()).data(),
-                                     operand_size(stream)};
-                 }
-                 loop->run(operands, tile.extents, graph.constants().data());
-               }
-               if (streaming) move_loops().fence();
-             });
-  return true;
-}
-
 }  // namespace
 
 void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan) {
@@ -138,15 +90,15 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   const std::int64_t cost = widest * std::max<std::int64_t>(graph.cost(), 1);
   const bool streaming = should_stream(queue, graph, plan.space);
   if (!streaming && try_directly(queue, graph, plan.space, cost)) return;
-  if (try_generated(queue, graph, plan, cost, streaming)) return;
+  if (try_generated_map(queue, graph, plan, cost, streaming)) return;
 
   const std::int64_t columns = plan.space.extents().back();
   const bool is_copy = !streaming && graph.nodes().size() == 2 && plan.space.rank() == 1 &&
                        plan.space.stride(0, 0) == 1 && plan.space.streams()[0].has_memory();
   // Generated loops leave room in the first-level cache, and gain from being called less often.
   const bool has_few_buffers =
-      !plan.by_rows && graph.cost() > 2 &&
-      jit::compiler()->is_worth_asking(element_count(plan.space.extents()), kLeastStreamed);
+      !plan.by_rows && cost > 2 * widest &&
+      jit::compiler()->is_worth_asking(element_count(plan.space.extents()), kLeastForLongTiles);
   const std::int64_t capacity =
       is_copy ? kCopyTileBytes / widest
               : tile_capacity(graph, has_few_buffers ? 2 * kTileBytes : kTileBytes, columns);
@@ -157,8 +109,9 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   const StencilOrder order(tiling);
   const auto run = [&](std::int64_t begin, std::int64_t end) {
     Evaluator evaluator(program);
-    for (std::int64_t tile = begin; tile < end; ++tile)
-      evaluator.run(plan.in_order ? tile : order[tile]);
+    for (std::int64_t turn = begin; turn < end; ++turn) {
+      evaluator.run(plan.in_order ? turn : order[turn]);
+    }
   };
   if (plan.in_order) return run(0, tiling.size());
   for_ranges(queue, tiling.size(), tiling.capacity() * cost, run);

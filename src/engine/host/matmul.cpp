@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/knob.hpp"
 #include "engine/host/loops.hpp"
 #include "engine/host/narrow_product_loops.hpp"
 #include "engine/host/panel_product_loops.hpp"
@@ -92,32 +93,77 @@ void by_panels(const Queue& queue, const ProductPlan& plan) {
   if (lower_only) mirror(queue, plan);
 }
 
+/// Equal blocks that cover a product's result.
+struct Blocks {
+  std::int64_t rows;
+  std::int64_t columns;
+};
+
+/// One block for each thread that has enough to do, as near to square as that count allows.
+Blocks blocks_for(const ProductPlan& plan, std::int64_t threads) {
+  constexpr std::int64_t kLeastSteps = 1 << 19;
+  constexpr std::int64_t kGrain = 16;
+  const std::int64_t count =
+      std::clamp<std::int64_t>(plan.m * plan.n * plan.k / kLeastSteps, 1, threads);
+  // Each block packs its rows and columns anew, and packing one takes as long as some products.
+  const auto cost = [](const Blocks& x) { return x.rows * x.columns + 32 * (x.rows + x.columns); };
+  Blocks best{plan.m, plan.n};
+  for (std::int64_t down = 1; down <= count; ++down) {
+    const Blocks blocks{std::min(plan.m, round_up(ceil_div(plan.m, down), kGrain)),
+                        std::min(plan.n, round_up(ceil_div(plan.n, count / down), kGrain))};
+    if (cost(blocks) <= cost(best)) best = blocks;
+  }
+  return best;
+}
+
+// Two pools of spinning threads on the same cores take up to a millisecond to change turns. So all
+// but large products are cut into blocks for hetra's own threads.
 void by_blas(const OpenBlas& blas, const Queue& queue, const ProductPlan& plan) {
   // From cblas.h.
   constexpr int kRowMajor = 101;
   constexpr int kAsItIs = 111;
   constexpr int kTransposed = 112;
   constexpr int kLower = 122;
+  const std::int64_t kLeastThreaded = std::int64_t{1} << knob("THREADED", 30);
+  constexpr std::int64_t kLeastThreadedGram = 1 << 22;
   const bool lower_only = is_gram(plan);
   const auto function = blas.function(lower_only ? "cblas_?syrk" : "cblas_?gemm", plan.type);
   const auto operation = [](const Factor& x) { return x.is_transposed ? kTransposed : kAsItIs; };
   const std::int64_t size = size_of(plan.type);
-  const auto m = static_cast<int>(plan.m);
-  const auto n = static_cast<int>(plan.n);
-  const auto k = static_cast<int>(plan.k);
+  const std::int64_t steps = plan.m * plan.n * plan.k;
+  const bool is_whole =
+      lower_only || steps >= kLeastThreaded || OpenBlas::suits_sharing(plan.batch, steps);
+  const Blocks blocks =
+      is_whole ? Blocks{plan.m, plan.n}
+               : blocks_for(plan, driver::host::threads_of(queue.device().impl()).size());
+  const std::int64_t across = ceil_div(plan.n, blocks.columns);
+  const std::int64_t each = ceil_div(plan.m, blocks.rows) * across;
+
+  const auto multiply_block = [&](std::int64_t number, auto one, auto zero) {
+    const std::int64_t item = number / each;
+    const std::int64_t row = number % each / across * blocks.rows;
+    const std::int64_t column = number % across * blocks.columns;
+    const std::byte* const a =
+        plan.a.data + (item * plan.a.batch_stride + row * plan.a.row_stride()) * size;
+    const std::byte* const b =
+        plan.b.data + (item * plan.b.batch_stride + column * plan.b.column_stride()) * size;
+    std::byte* const c = plan.c + ((item * plan.m + row) * plan.n + column) * size;
+    const auto m = static_cast<int>(std::min(blocks.rows, plan.m - row));
+    const auto n = static_cast<int>(std::min(blocks.columns, plan.n - column));
+    const auto k = static_cast<int>(plan.k);
+    const auto a_pitch = static_cast<int>(plan.a.pitch);
+    const auto c_pitch = static_cast<int>(plan.n);
+    if (lower_only) {
+      function(kRowMajor, kLower, operation(plan.a), n, k, one, a, a_pitch, zero, c, c_pitch);
+    } else {
+      function(kRowMajor, operation(plan.a), operation(plan.b), m, n, k, one, a, a_pitch, b,
+               static_cast<int>(plan.b.pitch), zero, c, c_pitch);
+    }
+  };
   const auto multiply = [&](auto one, auto zero) {
-    blas.for_each_matrix(queue, plan.batch, plan.m * plan.n * plan.k, [&](std::int64_t item) {
-      const std::byte* const a = plan.a.data + item * plan.a.batch_stride * size;
-      const std::byte* const b = plan.b.data + item * plan.b.batch_stride * size;
-      std::byte* const c = plan.c + item * plan.m * plan.n * size;
-      const auto a_pitch = static_cast<int>(plan.a.pitch);
-      if (lower_only) {
-        function(kRowMajor, kLower, operation(plan.a), n, k, one, a, a_pitch, zero, c, n);
-      } else {
-        function(kRowMajor, operation(plan.a), operation(plan.b), m, n, k, one, a, a_pitch, b,
-                 static_cast<int>(plan.b.pitch), zero, c, n);
-      }
-    });
+    blas.for_each_matrix(queue, plan.batch * each, blocks.rows * blocks.columns * plan.k,
+                         lower_only ? kLeastThreadedGram : kLeastThreaded,
+                         [&](std::int64_t number) { multiply_block(number, one, zero); });
   };
   const Element one = Scalar(1).to(plan.type);
   const Element zero;

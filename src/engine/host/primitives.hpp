@@ -1,6 +1,6 @@
 #pragma once
 
-// The host's engine: precompiled SIMD loops over tiles, on the thread pool.
+// The host's engine: precompiled and generated SIMD loops over tiles, on the thread pool.
 
 #include "engine/engine.hpp"
 

@@ -196,6 +196,7 @@ class Staging {
   const std::span<const Node> nodes_;
   const Tiling& tiling_;
   const std::span<Step> steps_;
+  /// Whether a loop may go row by row through a stream that is not one run in each tile.
   const bool walks_rows_ = tiling_.box().size() == 1 || prefers_rows(graph_, tiling_.space());
   const bool prefetches_ = needs_prefetching(tiling_.space());
   SmallVector<Role, 32> roles_;
@@ -220,8 +221,9 @@ std::optional<Stages> Stages::generate(const expr::Graph& graph, const Tiling& t
   for (int depth = deepest - 1 + deepest % 2; depth > 0; depth -= 2) {
     stages.generated.push_back(staging.generate(depth, streaming));
   }
-  if (std::ranges::any_of(stages.generated, std::logical_not(), &GeneratedStep::loop))
+  if (std::ranges::any_of(stages.generated, std::logical_not(), &GeneratedStep::loop)) {
     return std::nullopt;
+  }
   staging.commit(deepest, stages);
   return stages;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/arithmetic.hpp"
-#include "base/knob.hpp"
 #include "base/shape.hpp"
 
 namespace hetra::engine::host {
@@ -30,7 +29,7 @@ std::int64_t reread_bytes(const plan::Space& space) {
 
 StencilOrder::StencilOrder(const Tiling& tiling) : slabs_(tiling.space().extents()[0]) {
   // The strips of the other streams, and of the slabs between, need room too.
-  const std::int64_t kStripBytes = knob("STRIP", 128) << 10;
+  constexpr std::int64_t kStripBytes = 128 << 10;
   constexpr std::int64_t kLeastSlab = 8 << 10;
   const plan::Space& space = tiling.space();
   if (tiling.box().size() == space.rank()) return;

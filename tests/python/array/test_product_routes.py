@@ -21,6 +21,7 @@ SHAPES = {
     "panels": (9, 37, 29, 35),
     "bands of panels": (1, 333, 40, 64),
     "deep panels": (1, 70, 300, 130),
+    "blocks of a library's product": (2, 301, 130, 263),
     "shared library calls": (17, 66, 65, 67),
     "dots": (901, 1, 37, 1),
     "long dots": (3, 1, 150_001, 1),
@@ -103,6 +104,18 @@ def test_dot_products_of_every_length(dtype, quick_queue):
 def test_a_long_dot_product_stays_accurate(quick_queue):
     x = ht.asarray(np.full(3_000_000, 0.1, "f4"), sycl_queue=quick_queue)
     assert_matches(ht.vecdot(x, x), np.asarray(3e6 * float(np.float32(0.1)) ** 2, "f4"), ulps=32)
+
+
+@pytest.mark.level("standard")
+@pytest.mark.parametrize("threads", ["4", "7"])
+def test_a_product_is_cut_into_blocks_both_ways(threads):
+    code = """
+import numpy as np, hetra.tensor as ht
+a, b = np.random.default_rng(0).integers(-3, 3, (2, 301, 263)).astype("d")
+x, y = ht.asarray(a, device="host"), ht.asarray(b, device="host")
+print(np.array_equal(x @ y.T, a @ b.T), np.array_equal(x.T @ y, a.T @ b))
+"""
+    assert run_python(code, HETRA_NUM_THREADS=threads) == "True True"
 
 
 @pytest.mark.level("standard")

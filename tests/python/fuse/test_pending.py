@@ -85,6 +85,46 @@ def test_only_a_chains_result_is_stored(xp, fresh_queue):
     assert_matches(ht.asarray(y), chain(chain(START)))
 
 
+def stored_arrays(queue):
+    """How many arrays like `START` the queue's context has allocated, to the nearest."""
+    return round(sum(hetra.memory.stats(queue)) / START.nbytes)
+
+
+def test_a_long_formulas_named_temporaries_are_not_stored(xp, fresh_queue):
+    def formula(x):
+        named = [(((x * x - x) * x - x) * x - x) * x - x * i for i in range(45)]
+        return sum(named[::2]) - sum(named[1::2])
+
+    y = formula(xp.asarray(start_on(fresh_queue)))
+    assert stored_arrays(fresh_queue) == 2
+    assert_matches(ht.asarray(y), formula(START))
+
+
+@pytest.fixture
+def fresh_host_queue():
+    host = hetra.SyclDevice("host")
+    return hetra.SyclQueue(hetra.SyclContext([host]), host)
+
+
+@pytest.mark.parametrize("read", [lambda a: a[3], lambda a: (a[:4] * 3)[1], lambda a: a[a[3:4]][0]])
+def test_reading_a_little_of_an_input_leaves_its_readers_pending(read, fresh_host_queue):
+    x = hnp.asarray(start_on(fresh_host_queue))
+    y = chain(x)
+    assert read(x) == 3
+    y = y + 1
+    assert stored_arrays(fresh_host_queue) == 2
+    x[:] = x * 0 + 2
+    assert read(x) == read(np.full(SIZE, 2))
+    assert_matches(ht.asarray(y), chain(START) + 1)
+
+
+@pytest.mark.parametrize("reduce", [lambda xp, a: xp.sum(a * a), lambda xp, a: (a * a).max()])
+def test_a_temporary_that_is_reduced_to_a_number_is_not_stored(reduce, fresh_host_queue):
+    x = hnp.asarray(start_on(fresh_host_queue))
+    assert reduce(hnp, x) == reduce(np, START)
+    assert stored_arrays(fresh_host_queue) == 1
+
+
 def test_results_that_share_work_share_a_kernel(queue):
     x = start_on(queue)
 

@@ -60,7 +60,9 @@ print(hetra.why_no_devices("opencl"))
     assert "apt install pocl-opencl-icd" in output
 
 
-@pytest.mark.parametrize("name", ["HETRA_DEVICE", "HETRA_NUM_THREADS", "HETRA_HOST_ISA"])
+@pytest.mark.parametrize(
+    "name", ["HETRA_DEVICE", "HETRA_NUM_THREADS", "HETRA_HOST_ISA", "HETRA_HOST_JIT"]
+)
 def test_a_bad_setting_is_named(name):
     code = """
 import hetra.tensor as ht
