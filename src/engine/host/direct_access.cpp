@@ -56,8 +56,8 @@ bool needs_prefetching(const plan::Space& space) {
   return element_count(space.extents()) >= kLeastElements && touched_bytes(space) >= kLeastBytes;
 }
 
-bool can_stream_stores(const expr::Graph& graph, const plan::Space& space) {
-  constexpr std::int64_t kLeastRowBytes = 2048;
+bool can_stream_stores(const expr::Graph& graph, const plan::Space& space, std::int64_t columns) {
+  constexpr std::int64_t kLeastRowBytes = 1024;
   const std::size_t lead = graph.nodes().back().slot;
   const plan::Stream& first = space.streams()[lead];
   const auto is_in_step = [&](const expr::Node& node) {
@@ -70,7 +70,7 @@ bool can_stream_stores(const expr::Graph& graph, const plan::Space& space) {
                0;
   };
   return space.strides(lead).back() == 1 && is_aligned(first.first(), size_of(first.type)) &&
-         space.extents().back() * size_of(first.type) >= kLeastRowBytes &&
+         columns * size_of(first.type) >= kLeastRowBytes &&
          std::ranges::all_of(graph.nodes(), is_in_step);
 }
 

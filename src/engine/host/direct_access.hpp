@@ -23,9 +23,9 @@ std::int64_t touched_bytes(const plan::Space& space);
 /// Whether the data is too much for a core's own caches.
 bool needs_prefetching(const plan::Space& space);
 
-/// Whether the graph's stores meet what `jit::Description::streaming` asks, in rows that are long
-/// enough to gain from it.
-bool can_stream_stores(const expr::Graph& graph, const plan::Space& space);
+/// Whether the graph's stores meet what `jit::Description::streaming` asks, and a loop
+/// that takes so many `columns` at a time would gain from it.
+bool can_stream_stores(const expr::Graph& graph, const plan::Space& space, std::int64_t columns);
 
 /// For a stream's `jit::Operand`.
 inline std::int64_t operand_size(const plan::Stream& stream) {

@@ -6,6 +6,7 @@
 #include "engine/host/direct_access.hpp"
 #include "engine/host/jit/compiler.hpp"
 #include "engine/host/loops.hpp"
+#include "engine/host/program.hpp"
 #include "engine/host/stencil_order.hpp"
 #include "engine/host/tasks.hpp"
 
@@ -42,11 +43,11 @@ std::shared_ptr<const jit::Loop> loop_for_whole(const expr::Graph& graph, const 
 }
 
 /// An operation on registers takes about a twelfth of the time of a tile loop, and a load or a
-/// store twice that.
+/// store twice that. Memory keeps any loop from being faster than one tile loop.
 std::int64_t cost_of_element(const expr::Graph& graph, std::int64_t tile_cost) {
   std::int64_t moved = 0;
   for (const expr::Node& node : graph.nodes()) moved += is_transfer(node) ? size_of(node.type) : 0;
-  return ceil_div(2 * moved + tile_cost, 12);
+  return std::max(ceil_div(2 * moved + tile_cost, 12), widest_element(graph));
 }
 
 }  // namespace
@@ -54,7 +55,10 @@ std::int64_t cost_of_element(const expr::Graph& graph, std::int64_t tile_cost) {
 bool try_generated_map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan,
                        std::int64_t tile_cost, bool streaming) {
   const plan::Space& space = plan.space;
-  streaming = streaming && can_stream_stores(graph, space);
+  if (streaming && !can_stream_stores(graph, space, space.extents().back())) {
+    if (space.rank() == 1) return false;  // A tile's buffers can be streamed.
+    streaming = false;
+  }
   const std::shared_ptr<const jit::Loop> loop = loop_for_whole(graph, plan, streaming);
   if (loop == nullptr) return false;
 

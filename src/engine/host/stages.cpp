@@ -45,9 +45,12 @@ class Staging {
         roles_(steps.size()) {}
 
   /// Returns whether there is anything to generate.
-  bool choose_members(bool has_kept) {
+  bool choose_members(bool has_kept, bool streaming) {
     std::int64_t stores = 0;
-    bool takes_stores = !has_kept;
+    // Tile steps can stream any store that is one run.
+    const bool streams_by_tiles = streaming && steps_.back().is_contiguous &&
+                                  !can_stream_stores(graph_, tiling_.space(), tiling_.capacity());
+    bool takes_stores = !has_kept && !streams_by_tiles;
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
       const Node& node = nodes_[i];
       if (steps_[i].is_absorbed) continue;
@@ -115,7 +118,8 @@ class Staging {
       accesses.emplace_back(stride_of(operand), prefetches_ && is_in_stream(operand),
                             steps_[operand].is_summed);
     }
-    streaming = streaming && !writes_buffer && can_stream_stores(graph_, tiling_.space());
+    const std::int64_t columns = step_.is_flat ? tiling_.capacity() : tiling_.box().back();
+    streaming = streaming && !writes_buffer && can_stream_stores(graph_, tiling_.space(), columns);
     step_.loop =
         compiler_.find({described_, accesses, streaming}, element_count(tiling_.space().extents()));
     return std::move(step_);
@@ -214,7 +218,7 @@ std::optional<Stages> Stages::generate(const expr::Graph& graph, const Tiling& t
     return std::nullopt;
   }
   Staging staging(graph, tiling, steps);
-  if (!staging.choose_members(!kept.empty())) return std::nullopt;
+  if (!staging.choose_members(!kept.empty(), streaming)) return std::nullopt;
   const int deepest = staging.assign_depths(kept);
   Stages stages;
   // All are asked for, so that all have been paid for at about the same time.

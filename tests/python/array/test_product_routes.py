@@ -113,7 +113,7 @@ def test_a_product_is_cut_into_blocks_both_ways(threads):
 import numpy as np, hetra.tensor as ht
 a, b = np.random.default_rng(0).integers(-3, 3, (2, 301, 263)).astype("d")
 x, y = ht.asarray(a, device="host"), ht.asarray(b, device="host")
-print(np.array_equal(x @ y.T, a @ b.T), np.array_equal(x.T @ y, a.T @ b))
+print(np.array_equal(ht.asnumpy(x @ y.T), a @ b.T), np.array_equal(ht.asnumpy(x.T @ y), a.T @ b))
 """
     assert run_python(code, HETRA_NUM_THREADS=threads) == "True True"
 
