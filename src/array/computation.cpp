@@ -1,5 +1,6 @@
 #include "array/computation.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "engine/engine.hpp"
@@ -75,7 +76,7 @@ bool Computation::is_deferred() const {
 }
 
 bool Computation::is_recorded(expr::Value value, const fuse::AxisReduction* reduction,
-                              const Array& target) {
+                              const Array& target, std::span<const std::int64_t> shifts) {
   has_pending_ |= target.memory().handle().pending.load(std::memory_order_relaxed) != nullptr;
   // With nothing to fuse, and no launch to share, holding back a write would only keep its inputs.
   const bool is_lone_write = !has_pending_ && Tracing::active == nullptr && !is_unstored(target);
@@ -90,8 +91,8 @@ bool Computation::is_recorded(expr::Value value, const fuse::AxisReduction* redu
   fuse::PendingList& list = fuse::PendingList::of(queue_);
   Tracing* const tracing = Tracing::active;
   if (tracing != nullptr) tracing->note_use(queue_);
-  return list.record(queue_,
-                     {space_, graph_, inputs, value, reduction, output, tracing != nullptr});
+  return list.record(
+      queue_, {space_, graph_, inputs, value, reduction, output, tracing != nullptr, shifts});
 }
 
 void Computation::settle() {
@@ -151,6 +152,18 @@ void Computation::scatter_reduce(Op op, const Array& target, expr::Value offset,
   runtime::use_blocks(queue_.impl(), blocks_, [&] {
     engine::engine_for(queue_).scatter_reduce(queue_, graph_, plan::plan_in_order(space_), binning);
   });
+}
+
+std::optional<Array> Computation::deferred_roll(const Array& x, const Dims& shifts) {
+  // A smaller array is copied sooner than a kernel's boxes are planned.
+  const std::int64_t least = Tracing::active != nullptr ? 1 : 1 << 14;
+  // Each rolled axis doubles the boxes.
+  const bool has_few_boxes = std::ssize(shifts) - std::ranges::count(shifts, 0) <= 3;
+  if (!is_in_process(queue_) || x.size() < least || !has_few_boxes) return std::nullopt;
+  const expr::Value value = read(x);
+  Array result = allocate(x.usm_kind(), x.dtype(), x.shape(), axes_like(x, Order::keep));
+  if (!is_unstored(result) || !is_recorded(value, nullptr, result, shifts)) return std::nullopt;
+  return result;
 }
 
 Array Computation::collect(expr::Value value, UsmKind kind) {

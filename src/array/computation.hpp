@@ -59,6 +59,10 @@ class Computation : Immovable {
   /// which nothing that was read overlaps. Its type is one that `op` has a body for.
   void scatter_reduce(Op op, const Array& target, expr::Value offset, expr::Value value);
 
+  /// `x`, which has the shape, rolled along each axis by less than its extent. Nothing unless that
+  /// can be deferred. Only the host's engine gains from it.
+  std::optional<Array> deferred_roll(const Array& x, const Dims& shifts);
+
   /// A new array of `value`, in C order.
   Array collect(expr::Value value, UsmKind kind);
 
@@ -81,7 +85,8 @@ class Computation : Immovable {
   /// Whether the pass is to be held back, going by what it has read.
   bool is_deferred() const;
   /// Whether the queue has taken the pass as pending work.
-  bool is_recorded(expr::Value value, const fuse::AxisReduction* reduction, const Array& target);
+  bool is_recorded(expr::Value value, const fuse::AxisReduction* reduction, const Array& target,
+                   std::span<const std::int64_t> shifts = {});
   /// Issues the pending work on the pass's arrays, and gives the streams their addresses.
   void settle();
   void run_map(const plan::MapPlan& plan);

@@ -62,6 +62,11 @@ void Issuer::issue(const Queue& queue, const Demand& demand) {
   for (std::size_t end = 1; end <= demand.end; ++end) {
     Term& term = terms_[end - 1];
     if (term.state == Term::State::done) continue;
+    // A stencil rolls one array several ways, and each box of its kernel would compute that again.
+    if (Term* const rolled = term.is_roll() ? term.pending_input(0) : nullptr;
+        rolled != nullptr && !rolled->is_roll()) {
+      make_cut(queue, {.end = end - 1, .definition = rolled, .most_open = kMostOpen});
+    }
     term.measure();
     term.relative = &term;
     for (std::size_t slot = 0; slot < term.sources.size(); ++slot) {
@@ -174,6 +179,7 @@ void Issuer::compute(const Queue& queue, std::span<Term* const> definitions, Ter
   for (Kernel& kernel : kernels_) {
     const Term& result = *kernel.results[0];
     launch(queue, kernel);
+    if (kernel.is_continued) continue;
     for (Term* const term : kernel.results) retire(*term);
     release_unused();
     if (result.size * result.length >= kLongKernel) runtime::check_for_interruption();

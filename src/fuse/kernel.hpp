@@ -56,6 +56,8 @@ struct Kernel {
   std::vector<Snapshot> snapshots;
   /// Empty for a map, whose graph ends in stores instead.
   SmallVector<Reduction, 2> reductions;
+  /// It computes one box of its results, and the next kernel computes another.
+  bool is_continued = false;
 };
 
 }  // namespace hetra::fuse

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <numeric>
 #include <span>
 #include <type_traits>
 #include <utility>
 
 #include "base/immovable.hpp"
 #include "fuse/memo.hpp"
+#include "fuse/rolling.hpp"
 #include "fuse/unrolling.hpp"
 
 namespace hetra::fuse {
@@ -21,6 +23,10 @@ using Remedy = Obstacle::Remedy;
 
 /// Outside a fused call, a costly term is stored rather than computed more often than this.
 constexpr double kMostRepeats = 4;
+
+/// With more, planning and launching the boxes costs more than storing a roll. A stencil that rolls
+/// both ways along three axes has this many.
+constexpr std::size_t kMostBoxes = 27;
 
 /// Nothing if an obstacle has been met, which the builder then holds.
 using MaybeValue = std::optional<Value>;
@@ -71,16 +77,19 @@ std::optional<std::size_t> fastest_axis(const Dims& extents, const Dims& strides
 /// The state of one call of `lower`.
 class KernelBuilder : Immovable {
  public:
-  KernelBuilder(const FusionGroup& group, const engine::Limits& limits)
+  KernelBuilder(const FusionGroup& group, const engine::Limits& limits, const Box& box)
       : group_(group),
         loops_(group.loops),
         limits_(limits),
-        space_(loops_.looped_extents()),
+        origin_(box.origin),
+        space_(box.extents),
         pitch_(space_.rank() + 1),
         row_axis_(loops_.reduced.any() ? group.roots[0]->row_axis
                                        : fastest_axis(space_.extents(), group.roots[0]->strides)) {}
 
-  std::optional<Obstacle> build(std::vector<Kernel>& kernels) &&;
+  std::optional<Obstacle> build(std::vector<Kernel>& kernels);
+  /// If the obstacle is to store a roll, where cutting the box would remove it too.
+  Seam seam() const { return seam_; }
 
  private:
   /// A root's value at one index of the unrolled axes. If the loops reduce, it is the value that
@@ -101,6 +110,9 @@ class KernelBuilder : Immovable {
   /// What to copy so that `write` changes nothing that the kernel has yet to read, or nothing if
   /// the write is better staged.
   std::optional<std::vector<Kernel::Snapshot>> snapshots_for(const Term& write) const;
+  /// Whether the write could change what the kernel of another box reads.
+  bool clobbers_other_boxes(const Term& write) const;
+  Term* term_to_store_for(const Term& write) const;
   void read_from(const Kernel::Snapshot& snapshot);
   IndexMap index_map_of(const Sibling& sibling) const;
   /// The strides of the roots of a reducing kernel.
@@ -113,6 +125,7 @@ class KernelBuilder : Immovable {
   bool has_one_reader(const Term& term) const {
     return term.target->uses == 1 && std::ranges::count(group_.roots, &term) == 0;
   }
+  [[gnu::noinline]] MaybeValue inline_roll(Term& term, const IndexMap& outer);
   /// Copies the term's graph into the kernel's. For a reduction, that gives one of its inputs.
   MaybeValue inline_graph(Term& term, const IndexMap& map);
 
@@ -147,12 +160,16 @@ class KernelBuilder : Immovable {
   const std::uint64_t walk_ = new_walk();
 
   expr::Graph graph_;
+  const Dims& origin_;
   plan::Space space_;
   SmallVector<Kernel::Binding, 8> bindings_;
   SmallVector<Output, 4> outputs_;
   /// Each index of the unrolled axes, one after another. It is zero along the other axes.
   SmallVector<std::int64_t, 8> indices_;
   std::optional<Obstacle> obstacle_;
+  Seam seam_;
+  /// The last roll that was inlined.
+  Term* roll_ = nullptr;
 
   /// The length of a row of an index map.
   const std::size_t pitch_;
@@ -168,7 +185,7 @@ class KernelBuilder : Immovable {
   std::size_t largest_size_ = 0;
 };
 
-std::optional<Obstacle> KernelBuilder::build(std::vector<Kernel>& kernels) && {
+std::optional<Obstacle> KernelBuilder::build(std::vector<Kernel>& kernels) {
   Dims index(space_.rank(), 0);
   for (bool has_more = true; has_more;
        has_more = next_index(index, loops_.extents, loops_.unrolled)) {
@@ -181,7 +198,7 @@ std::optional<Obstacle> KernelBuilder::build(std::vector<Kernel>& kernels) && {
 bool KernelBuilder::add_outputs(const Dims& index) {
   IndexMap map(space_.rank() * pitch_, 0);
   for (std::size_t axis = 0; axis < space_.rank(); ++axis) {
-    map[axis * pitch_] = index[axis];
+    map[axis * pitch_] = origin_[axis] + index[axis];
     map[axis * pitch_ + axis + 1] = space_.extents()[axis] > 1 ? 1 : 0;
   }
   for (std::size_t root = 0; root < group_.roots.size(); ++root) {
@@ -206,7 +223,11 @@ bool KernelBuilder::finish_map(std::vector<Kernel>& kernels) {
   std::vector<Kernel::Staging> stagings;
   std::vector<Kernel::Snapshot> snapshots;
   Term* const last = group_.roots.back();
-  if (auto enough = last->is_write() ? snapshots_for(*last) : snapshots) {
+  const bool is_part = space_.extents() != loops_.looped_extents();
+  if (is_part && last->is_write() && clobbers_other_boxes(*last)) {
+    return blocked_by({Remedy::store_term, term_to_store_for(*last)}).has_value();
+  }
+  if (auto enough = last->is_write() && !is_part ? snapshots_for(*last) : snapshots) {
     snapshots = std::move(*enough);
     for (const Kernel::Snapshot& snapshot : snapshots) read_from(snapshot);
   } else {
@@ -250,6 +271,35 @@ std::optional<std::vector<Kernel::Snapshot>> KernelBuilder::snapshots_for(const 
   }
   const bool is_better = snapshots.empty() || (!has_shifts && 2 * copied <= write.size);
   return is_better ? std::optional(std::move(snapshots)) : std::nullopt;
+}
+
+bool KernelBuilder::clobbers_other_boxes(const Term& write) const {
+  const std::int64_t first =
+      std::inner_product(origin_.begin(), origin_.end(), write.strides.begin(), write.offset);
+  plan::Space whole(write.shape);
+  whole.add({&unbound, write.offset, write.type}, write.strides);
+  return std::ranges::any_of(graph_.nodes(), [&](const Node& node) {
+    if (!node.has_stream() || bindings_[node.slot].buffer != write.target) return false;
+    const plan::Stream& read = space_.streams()[node.slot];
+    bool is_in_step = node.action == Action::load && loops_.unrolled.none() &&
+                      size_of(read.type) == size_of(write.type) &&
+                      read.offset + node.shift == first;
+    for (std::size_t axis = 0; axis < space_.rank(); ++axis) {
+      is_in_step &=
+          space_.extents()[axis] == 1 || space_.stride(node.slot, axis) == write.strides[axis];
+    }
+    return !is_in_step || plan::may_clobber(whole, 0, 0);
+  });
+}
+
+// The largest part that can be computed first, so that only one array is stored.
+Term* KernelBuilder::term_to_store_for(const Term& write) const {
+  Term* largest = roll_;
+  for (std::size_t slot = 0; slot < write.sources.size(); ++slot) {
+    Term* const input = write.pending_input(slot);
+    if (input != nullptr && input->depth > largest->depth) largest = input;
+  }
+  return largest;
 }
 
 void KernelBuilder::read_from(const Kernel::Snapshot& snapshot) {
@@ -334,7 +384,8 @@ MaybeValue KernelBuilder::inline_term(Term& term, const IndexMap& map) {
   term.times_inlined += 1;
 
   const std::size_t before = graph_.nodes().size();
-  const MaybeValue value = !term.reduces               ? inline_graph(term, map)
+  const MaybeValue value = term.is_roll()              ? inline_roll(term, map)
+                           : !term.reduces             ? inline_graph(term, map)
                            : term.length <= kShortAxis ? unroll_reduction(term, map)
                                                        : fold_reduction(term, map);
   if (!is_root && graph_.nodes().size() - before >= largest_size_) {
@@ -342,6 +393,16 @@ MaybeValue KernelBuilder::inline_term(Term& term, const IndexMap& map) {
     largest_size_ = graph_.nodes().size() - before;
   }
   return value;
+}
+
+MaybeValue KernelBuilder::inline_roll(Term& term, const IndexMap& outer) {
+  IndexMap map = outer;
+  roll_ = &term;
+  const std::optional<Seam> seam = map_to_source(term, space_.extents(), map);
+  if (!seam) return inline_graph(term, map);
+  // The boxes of a reduction would have to be merged.
+  if (loops_.reduced.none()) seam_ = *seam;
+  return blocked_by({Remedy::store_term, &term});
 }
 
 MaybeValue KernelBuilder::inline_graph(Term& term, const IndexMap& map) {
@@ -530,7 +591,7 @@ std::size_t KernelBuilder::store(const Output& output, std::int64_t offset, cons
   Term& term = *group_.roots[output.root];
   Address address{offset};
   for (std::size_t axis = 0; axis < space_.rank(); ++axis) {
-    address[0] += indices_[output.index + axis] * strides[axis];
+    address[0] += (origin_[axis] + indices_[output.index + axis]) * strides[axis];
     const bool moves = space_.extents()[axis] > 1 && term.shape[axis] > 1;
     address.push_back(moves ? strides[axis] : 0);
   }
@@ -588,7 +649,30 @@ std::optional<Sibling> Sibling::of(Term* term, const LoopNest& loops) {
 [[gnu::noinline]] std::optional<Obstacle> lower(const FusionGroup& group,
                                                 const engine::Limits& limits,
                                                 std::vector<Kernel>& kernels) {
-  return KernelBuilder(group, limits).build(kernels);
+  const std::size_t before = kernels.size();
+  Box box{Dims(group.loops.extents.size(), 0), group.loops.looped_extents()};
+  std::vector<Box> waiting;
+  for (;;) {
+    KernelBuilder builder(group, limits, box);
+    const std::optional<Obstacle> obstacle = builder.build(kernels);
+    if (!obstacle) {
+      if (waiting.empty()) return std::nullopt;
+      kernels.back().is_continued = true;
+      box = std::move(waiting.back());
+      waiting.pop_back();
+      continue;
+    }
+    const auto [axis, at] = builder.seam();
+    const bool has_room = kernels.size() - before + waiting.size() + 1 < kMostBoxes;
+    if (at == 0 || !(has_room || std::ranges::count(group.roots, obstacle->term) != 0)) {
+      kernels.erase(kernels.begin() + static_cast<std::ptrdiff_t>(before), kernels.end());
+      return obstacle;
+    }
+    Box& rest = waiting.emplace_back(box);
+    rest.origin[axis] += at;
+    rest.extents[axis] -= at;
+    box.extents[axis] = at;
+  }
 }
 
 }  // namespace hetra::fuse

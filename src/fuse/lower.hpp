@@ -62,8 +62,9 @@ struct Obstacle {
   AxisSet axes = {};
 };
 
-/// Appends the kernel for a group to `kernels`. It inlines the pending definitions of all that the
-/// group reads, and loads the rest. It allocates no array and launches nothing.
+/// Appends the kernel for a group to `kernels`, or if it reads a roll one for each box between the
+/// seams. It inlines the pending definitions of all that the group reads, and loads the rest. It
+/// allocates no array and launches nothing.
 ///
 /// A short reduction that is inlined is unrolled, and a long one along the kernel's rows becomes a
 /// fold. The result is an obstacle if a term would be computed too often or cannot be inlined, or

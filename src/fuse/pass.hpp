@@ -52,6 +52,8 @@ struct Pass {
   Output output;
   /// Whether it is part of a fused call, which would rather compile and recompute than store.
   bool is_traced;
+  /// For a roll, which only copies its one input: by how much along each axis, within its extent.
+  std::span<const std::int64_t> shifts = {};
 };
 
 }  // namespace hetra::fuse

@@ -85,6 +85,8 @@ void Term::assign(const Pass& pass) {
   value = pass.value;
   reduces = pass.reduction != nullptr;
   is_traced = pass.is_traced;
+  shifts.resize(0);
+  shifts.append(pass.shifts);
   type = pass.output.type;
   shape = pass.output.shape;
   strides = pass.output.strides;

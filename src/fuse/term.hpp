@@ -91,6 +91,7 @@ struct Term {
   void measure();
 
   const Dims& extents() const { return space.extents(); }
+  bool is_roll() const { return !shifts.empty(); }
   bool is_write() const { return target->definition != this; }
   /// The definition of what it reads through a slot, or null if that will be in memory.
   Term* pending_input(std::size_t slot) const {
@@ -111,6 +112,8 @@ struct Term {
   State state = State::pending;
   /// Empty unless it reduces.
   AxisReduction reduction{};
+  /// Empty unless it is a roll. See `Pass::shifts`.
+  Dims shifts;
 
   /// Where the program asked for it, if a profile was running.
   std::string line;

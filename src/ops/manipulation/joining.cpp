@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "array/access.hpp"
+#include "array/computation.hpp"
 #include "base/shape.hpp"
 #include "base/text.hpp"
 #include "hetra/creation.hpp"
@@ -125,6 +126,7 @@ Array roll(const Array& x, const Dims& shifts, const std::optional<Dims>& axes) 
     const std::int64_t length = std::max<std::int64_t>(x.shape()[axis], 1);
     totals[axis] = (totals[axis] + shifts[i % shifts.size()] % length + length) % length;
   }
+  if (auto result = Computation(x.queue(), x.shape()).deferred_roll(x, totals)) return *result;
   Array result = empty_like(x);
   roll_into(result, x, totals, 0);
   return result;
