@@ -664,7 +664,7 @@ std::optional<Sibling> Sibling::of(Term* term, const LoopNest& loops) {
     }
     const auto [axis, at] = builder.seam();
     const bool has_room = kernels.size() - before + waiting.size() + 1 < kMostBoxes;
-    if (at == 0 || !(has_room || std::ranges::count(group.roots, obstacle->term) != 0)) {
+    if (at == 0 || (!has_room && std::ranges::count(group.roots, obstacle->term) == 0)) {
       kernels.erase(kernels.begin() + static_cast<std::ptrdiff_t>(before), kernels.end());
       return obstacle;
     }

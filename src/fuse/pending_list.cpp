@@ -313,7 +313,7 @@ void PendingList::run(const Demand& demand) {
 
 void PendingList::tidy() noexcept {
   terms_.erase_if([](const Term& term) { return term.state == Term::State::done; });
-  for (std::size_t i = 0; i < terms_.size(); ++i) terms_[i].target->is_target = true;
+  for (const auto& term : terms_) term->target->is_target = true;
   first_large_ = nullptr;
   buffers_.erase_if([&](Buffer& buffer) {
     const bool awaits_write = std::exchange(buffer.is_target, false);

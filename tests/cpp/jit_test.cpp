@@ -81,8 +81,9 @@ class Jit : public ::testing::TestWithParam<Isa> {
     const UsingCompiler scope(eager);
     work(got);
     for (std::size_t i = 0; i < want.size(); ++i) {
-      if (auto result = are_equal(want[i], got[i], any_nan); !result)
+      if (auto result = are_equal(want[i], got[i], any_nan); !result) {
         return result << " in buffer " << i;
+      }
     }
     return ::testing::AssertionSuccess();
   }

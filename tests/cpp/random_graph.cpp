@@ -74,8 +74,9 @@ RandomGraph::RandomGraph(std::uint64_t seed, const Options& options)
     sources_.push_back(add_source());
   }
   values_ = sources_;
-  for (int i = 0; i < options.operations; ++i)
+  for (int i = 0; i < options.operations; ++i) {
     values_.push_back(add_operation(options.has_tile_steps));
+  }
 
   // Summing many values keeps them all alive, which makes the generator spill.
   const DType type = graph.type_of(values_.back());

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "base/knob.hpp"
 #include "engine/host/loops.hpp"
 #include "engine/host/narrow_product_loops.hpp"
 #include "engine/host/panel_product_loops.hpp"
@@ -124,7 +123,7 @@ void by_blas(const OpenBlas& blas, const Queue& queue, const ProductPlan& plan) 
   constexpr int kAsItIs = 111;
   constexpr int kTransposed = 112;
   constexpr int kLower = 122;
-  const std::int64_t kLeastThreaded = std::int64_t{1} << knob("THREADED", 30);
+  constexpr std::int64_t kLeastThreaded = 1 << 30;
   constexpr std::int64_t kLeastThreadedGram = 1 << 22;
   const bool lower_only = is_gram(plan);
   const auto function = blas.function(lower_only ? "cblas_?syrk" : "cblas_?gemm", plan.type);

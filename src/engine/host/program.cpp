@@ -132,9 +132,8 @@ void Program::activate(Value number) {
   if (step.is_generated || step.chain != nullptr || step.is_scalar()) return;
   const Action action = graph.nodes()[number].action;
   const bool ends_in_number = action == Action::fold || action == Action::search;
-  for (std::size_t k = 0; k < (ends_in_number ? 1 : step.arity); ++k) {
-    steps[step.inputs[k]].is_line = false;
-  }
+  const std::size_t runs = ends_in_number ? 1 : step.arity;
+  for (std::size_t k = 0; k < runs; ++k) steps[step.inputs[k]].is_line = false;
 }
 
 bool Program::continues_loop(std::size_t place) const {
@@ -328,8 +327,9 @@ void Program::assign_buffers() {
     return steps[i].is_uniform || nodes[i].action == Action::load;
   };
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (!is_lasting(i) || steps[i].is_absorbed || steps[i].is_contiguous || steps[i].is_pitched)
+    if (!is_lasting(i) || steps[i].is_absorbed || steps[i].is_contiguous || steps[i].is_pitched) {
       continue;
+    }
     steps[i].buffer = reserve(
         steps[i].is_line ? kLine : std::max(kLine, tiling.capacity() * size_of(nodes[i].type)));
   }

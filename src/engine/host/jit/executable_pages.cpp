@@ -10,7 +10,7 @@
 namespace hetra::engine::host::jit {
 
 std::optional<ExecutablePages> ExecutablePages::holding(std::span<const std::uint8_t> code) {
-  const std::size_t size = round_up<std::size_t>(code.size(), sysconf(_SC_PAGESIZE));
+  const auto size = round_up<std::size_t>(code.size(), sysconf(_SC_PAGESIZE));
   void* const data = mmap(nullptr, size, PROT_READ | PROT_WRITE,
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
   if (data == MAP_FAILED) return std::nullopt;

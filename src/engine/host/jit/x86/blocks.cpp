@@ -248,8 +248,9 @@ void Blocks::release(Copy value) {
 }
 
 int Blocks::frame_slot() {
-  if (free_slots_.empty())
+  if (free_slots_.empty()) {
     return static_cast<int>(std::exchange(frame_bytes_, frame_bytes_ + kLineBytes));
+  }
   const int offset = free_slots_.back();
   free_slots_.pop_back();
   return offset;

@@ -157,10 +157,12 @@ std::uint8_t lane_size(DType type) { return static_cast<std::uint8_t>(size_of(re
 
 class Lowering {
  public:
-  Lowering(const Description& description, Listing& listing)
-      : accesses_(description.accesses), listing_(listing) {
-    values_.reserve(description.nodes.size());
-    for (const Node& node : description.nodes) values_.push_back(value_of(node));
+  Lowering(std::span<const Access> accesses, Listing& listing)
+      : accesses_(accesses), listing_(listing) {}
+
+  void add(std::span<const Node> nodes) {
+    values_.reserve(nodes.size());
+    for (const Node& node : nodes) values_.push_back(value_of(node));
   }
 
  private:
@@ -311,7 +313,7 @@ Listing lower(const Description& description, Isa isa) {
                        }));
   Listing listing(isa, (isa == Isa::avx512 ? 64 : 32) / widest);
   listing.instructions.reserve(2 * description.nodes.size());
-  Lowering(description, listing);
+  Lowering(description.accesses, listing).add(description.nodes);
   drop_unused(listing.instructions);
   return listing;
 }

@@ -72,7 +72,8 @@ Vector retyped(Vector x, DType type) { return {x.listing, x.id, type}; }
 Vector literal(Listing& listing, DType type, std::int64_t size, const Literal& bytes) {
   const std::uint16_t slot = listing.intern(bytes);
   const auto is_it = [&](Id id) {
-    return listing.instructions[id].slot == slot && listing.instructions[id].size == size;
+    return listing.instructions[id].slot == slot &&
+           std::cmp_equal(listing.instructions[id].size, size);
   };
   auto found = std::ranges::find_if(listing.literal_ids, is_it);
   if (found == listing.literal_ids.end()) {
@@ -349,8 +350,9 @@ Vector convert(Vector x, DType type) {
   if (x.type == DType::boolean) {
     return select(x, number_of(*x.listing, type, 1), number_of(*x.listing, type, 0));
   }
-  if (is_integer(x.type))
+  if (is_integer(x.type)) {
     return is_integer(type) ? resized(x, type, size) : real_from_integer(x, type);
+  }
   if (x.type == DType::float16) return emit_conversion(HETRA_UNARY(vcvtph2ps), x, type);
   if (type == DType::float16) return emit_conversion(HETRA_UNARY_WITH(vcvtps2ph), x, type);
   const bool is_double = x.type == DType::float64;
