@@ -4,6 +4,7 @@ It prints NumPy's output, and for each device the lines that differ from that.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 
@@ -12,7 +13,10 @@ import hetra
 
 def output_of(*command: str) -> list[str]:
     """Return the lines that Python prints for a command, or exit as it does if it fails."""
-    run = subprocess.run([sys.executable, *command], stdout=subprocess.PIPE, text=True, check=False)
+    # Some OpenCL loaders cut OCL_ICD_FILENAMES short as they read it. Python's copy is whole.
+    run = subprocess.run(
+        [sys.executable, *command], env=os.environ, stdout=subprocess.PIPE, text=True, check=False
+    )
     if run.returncode != 0:
         print(run.stdout, end="")
         sys.exit(run.returncode)

@@ -16,7 +16,8 @@ constexpr std::size_t kIssuedAtOnce = 256;
 /// The newest terms stay. By the time that they are issued, a loop has reassigned its variables,
 /// and their values need not be stored.
 constexpr std::size_t kHeldBack = 96;
-/// While issuing would store more live results than this, a list grows to the longest instead.
+/// While issuing would store more live intermediates than this, a list grows to the longest
+/// instead.
 constexpr std::size_t kMostLive = 16;
 constexpr std::size_t kLongestFormula = 1536;
 /// Writes to this many elements are worth starting, however few they are.
@@ -227,7 +228,8 @@ bool PendingList::may_be_one_formula() const {
   if (terms_.size() >= kLongestFormula) return false;
   std::size_t live = 0;
   for (std::size_t i = 0; i + kHeldBack < terms_.size(); ++i) {
-    live += !terms_[i].is_write() && is_wanted(*terms_[i].target) ? 1 : 0;
+    const Buffer& target = *terms_[i].target;
+    live += !terms_[i].is_write() && target.uses != 0 && is_wanted(target) ? 1 : 0;
   }
   return live > kMostLive;
 }
