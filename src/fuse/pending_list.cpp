@@ -33,6 +33,14 @@ constinit thread_local Choice defers = Choice::unread;
 
 bool is_wanted(const Buffer& buffer) { return buffer.block().references > 1; }
 
+/// Whether it reads a pending term, or a pending term reads it.
+bool is_in_a_chain(const Term& term) {
+  for (std::size_t slot = 0; slot < term.sources.size(); ++slot) {
+    if (term.pending_input(slot) != nullptr) return true;
+  }
+  return term.target->uses != 0;
+}
+
 bool can_defer(const Pass& pass) {
   const auto is_exposed = [](const runtime::Block* real) {
     return real != nullptr && real->is_exposed();
@@ -228,8 +236,8 @@ bool PendingList::may_be_one_formula() const {
   if (terms_.size() >= kLongestFormula) return false;
   std::size_t live = 0;
   for (std::size_t i = 0; i + kHeldBack < terms_.size(); ++i) {
-    const Buffer& target = *terms_[i].target;
-    live += !terms_[i].is_write() && target.uses != 0 && is_wanted(target) ? 1 : 0;
+    const Term& term = terms_[i];
+    live += !term.is_write() && is_wanted(*term.target) && is_in_a_chain(term) ? 1 : 0;
   }
   return live > kMostLive;
 }
