@@ -1,4 +1,4 @@
-"""Whole programs on the host, with and without generated loops. tests/cpp has the loops' own tests."""
+"""Whole programs on the host, with and without generated loops."""
 
 import pytest
 
