@@ -41,7 +41,11 @@ std::optional<ReduceOptions> reduce_options(nb::handle a, nb::handle axis, nb::h
 
 /// On the host, a single number is read at once, while a temporary `argument` still lives.
 nb::object reduced_from(nb::handle argument, Array&& result) {
-  if (result.ndim() != 0 || Py_REFCNT(argument.ptr()) > 1) return make_result(std::move(result));
+  // Before Python 3.12 a dispatcher's subclass is called through a tuple, which holds it too.
+  constexpr Py_ssize_t kOfTemporary = PY_VERSION_HEX < 0x030C0000 ? 2 : 1;
+  if (result.ndim() != 0 || Py_REFCNT(argument.ptr()) > kOfTemporary) {
+    return make_result(std::move(result));
+  }
   const direct::Expiring scope(object_of(argument).array);
   return make_result(std::move(result));
 }

@@ -92,7 +92,8 @@ def stored_arrays(queue):
 
 def test_a_long_formulas_named_temporaries_are_not_stored(xp, fresh_queue):
     def formula(x):
-        named = [(((x * x - x) * x - x) * x - x) * x - x * i for i in range(45)]
+        # With no numbers, which would not all fit the parameters of some drivers' kernels.
+        named = [(((x * x - x) * x - x) * x - x) * x - x * x for _ in range(45)]
         return sum(named[::2]) - sum(named[1::2])
 
     y = formula(xp.asarray(start_on(fresh_queue)))
@@ -123,6 +124,14 @@ def test_a_temporary_that_is_reduced_to_a_number_is_not_stored(reduce, fresh_hos
     x = hnp.asarray(start_on(fresh_host_queue))
     assert reduce(hnp, x) == reduce(np, START)
     assert stored_arrays(fresh_host_queue) == 1
+
+
+def test_a_named_array_that_is_reduced_is_stored_for_later(fresh_host_queue):
+    x = hnp.asarray(start_on(fresh_host_queue))
+    y = x * x
+    assert hnp.sum(y) == np.sum(START * START)
+    del y
+    assert stored_arrays(fresh_host_queue) == 2
 
 
 def test_results_that_share_work_share_a_kernel(queue):
