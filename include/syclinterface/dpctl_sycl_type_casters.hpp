@@ -1,6 +1,10 @@
 #pragma once
 
-// Between the handles of the C API and the objects of the C++ one. A handle points to its object.
+/// \file
+/// Conversions between the handles of the C API and the objects of the C++ one.
+///
+/// A handle points to its object. `hetra::wrap(object)` returns a new handle, for the caller to
+/// delete. `hetra::unwrap(handle)` returns a pointer to the object, or null for a null handle.
 
 #include <utility>
 #include <vector>
@@ -15,7 +19,7 @@
 
 namespace hetra {
 
-/// `wrap` gives a new handle, for the caller to delete. `unwrap` gives null for a null handle.
+/// Defines `wrap` and `unwrap` for one class.
 #define HETRA_HANDLE(Object, Handle)                                \
   inline Handle wrap(Object object) {                               \
     return reinterpret_cast<Handle>(new Object(std::move(object))); \

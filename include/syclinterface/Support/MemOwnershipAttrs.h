@@ -1,6 +1,7 @@
 #pragma once
 
-// Marks of who owns a pointer. They expand to nothing.
+/// \file
+/// Marks of who owns a pointer. They expand to nothing.
 
 /// The caller gets it, and must pass it to the matching `Delete` or `free` function.
 #define __dpctl_give
