@@ -45,7 +45,25 @@ class QueueOrder:
 
 
 class _Orders:
-    """Gives the order of a queue: `SequentialOrderManager[queue]`."""
+    """Orders an extension's own work with that of arrays: `SequentialOrderManager[queue]`.
+
+    Work that is submitted to the queue is in order already. Work that runs elsewhere should wait
+    for that object's `submitted_events`, and then give its own events to `add_event_pair`, for
+    which the queue's later work waits. Its `wait()` blocks until the queue is idle, and
+    `SequentialOrderManager.clear()` until every queue is.
+
+    Examples
+    --------
+    >>> import hetra
+    >>> import hetra.tensor as ht
+    >>> x = ht.ones(3, dtype="u1")
+    >>> order = hetra.utils.SequentialOrderManager[x.sycl_queue]
+    >>> other = hetra.SyclQueue(x.sycl_device)
+    >>> event = other.memset_async(x, 7, dEvents=order.submitted_events)
+    >>> order.add_event_pair([], event)
+    >>> x.tolist()
+    [7, 7, 7]
+    """
 
     def __getitem__(self, queue: SyclQueue) -> QueueOrder:
         if not isinstance(queue, SyclQueue):

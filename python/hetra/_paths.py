@@ -9,5 +9,13 @@ CMAKE_DIR = os.path.join(LIBRARY_DIR, "cmake", "hetra")
 
 
 def get_include() -> str:
-    """Return the folder of the C and C++ headers."""
+    """Return the folder of the C and C++ headers, for a compiler's `-I`.
+
+    Examples
+    --------
+    >>> import pathlib
+    >>> import hetra
+    >>> pathlib.Path(hetra.get_include(), "hetra/hetra.hpp").exists()
+    True
+    """
     return os.path.join(_PACKAGE, "include")

@@ -19,13 +19,37 @@ class _Fields(NamedTuple):
 
 
 class ProfileRecord(_Fields):
-    """One piece of work. Times are in seconds, from the start of the profile.
+    """One piece of work in a `profile`. It is a named tuple, but for the last two attributes.
 
-    `track` names the thread that did it, or the queue and the thread that put it there. `nbytes`
-    were copied or allocated.
+    Attributes
+    ----------
+    activity
+        "kernel", "copy", "compilation" or "allocation".
+    name
+        What the work was; for a kernel, its operations and type.
+    device
+        The device that it was for.
+    track
+        The thread that did it, or the queue and the thread that put it there.
+    start
+        When it began, in seconds from the start of the profile.
+    duration
+        How long it took, in seconds.
+    nbytes
+        The bytes that were copied or allocated.
+    lines
+        The lines of the program that asked for the work, each as "file:number".
+    issued_by
+        If the work was pending, the line that needed its result. Otherwise None.
 
-    Two attributes are not part of the tuple. `lines` are those of the program that asked for the
-    work, as "file:number". If the work was pending, `issued_by` is the line that needed it.
+    Examples
+    --------
+    >>> import hetra
+    >>> memory = hetra.memory.MemoryUSMDevice(4)
+    >>> with hetra.profile() as p:
+    ...     memory.copy_from_host(b"data")
+    >>> [record.nbytes for record in p.records if record.activity == "copy"]
+    [4]
     """
 
     lines: tuple[str, ...] = ()
@@ -35,7 +59,23 @@ class ProfileRecord(_Fields):
 class profile:
     """Records the kernels, copies, compilations and allocations of all threads in a `with` block.
 
-    The end of the block waits for its work. `print` then gives a table of totals.
+    The end of the block waits for its work. `print` then gives a table of totals, the longest
+    first, and `records` each piece of work.
+
+    Raises
+    ------
+    ValueError
+        If another profile is running, or this one is read before its block has ended.
+
+    Examples
+    --------
+    >>> import hetra
+    >>> import hetra.tensor as ht
+    >>> x = ht.ones(100_000, dtype="f4")
+    >>> with hetra.profile() as p:
+    ...     y = ht.sin(x) + 1
+    >>> sum(record.activity == "kernel" for record in p.records)  # the two were fused
+    1
     """
 
     def __init__(self) -> None:
@@ -67,6 +107,20 @@ class profile:
         return self._begun().table()
 
     def save(self, path: str | os.PathLike[str], /) -> None:
-        """Write a JSON trace that Perfetto opens. The file is replaced whole or not at all."""
+        """Write a JSON trace that Perfetto opens. The file is replaced whole or not at all.
+
+        Parameters
+        ----------
+        path
+            The file to write.
+
+        Examples
+        --------
+        >>> import hetra
+        >>> import hetra.tensor as ht
+        >>> with hetra.profile() as p:
+        ...     total = ht.sum(ht.arange(100_000))
+        >>> p.save("trace.json")
+        """
         trace = self._begun().trace().encode()
         replace_file(os.fspath(path), lambda stream: stream.write(trace))

@@ -15,10 +15,35 @@ class HostDeviceDuration(NamedTuple):
 
 
 class SyclTimer:
-    """Adds up the time of each `with timer(queue):` block. The queue needs "enable_profiling".
+    """Adds up the time of each `with timer(queue):` block, on the host and on the device.
 
     The device's time runs from when it has finished the queue's earlier work until it has finished
-    the block's. Both values of `device_timer` measure that, since every queue is in order.
+    the block's. The queue needs the property "enable_profiling".
+
+    Parameters
+    ----------
+    host_timer
+        The host's clock: a function that returns seconds.
+    device_timer
+        "queue_barrier", "order_manager" or None. All measure the same, as every queue is in order.
+    time_scale
+        A factor on both times, such as 1000 for milliseconds.
+
+    Raises
+    ------
+    ValueError
+        If `device_timer` is unknown, or the queue lacks "enable_profiling".
+
+    Examples
+    --------
+    >>> import hetra
+    >>> import hetra.tensor as ht
+    >>> queue = hetra.SyclQueue(property="enable_profiling")
+    >>> timer = hetra.SyclTimer(time_scale=1000)
+    >>> with timer(queue):
+    ...     y = ht.exp(ht.ones(100_000, dtype="f4", sycl_queue=queue))
+    >>> timer.dt
+    HostDeviceDuration(host_dt=..., device_dt=...)
     """
 
     def __init__(
@@ -60,7 +85,7 @@ class SyclTimer:
 
     @property
     def dt(self) -> HostDeviceDuration:
-        """The totals so far. It waits for the blocks' work."""
+        """The totals so far, as the pair `(host_dt, device_dt)`. It waits for the blocks' work."""
         nanoseconds = sum(
             last.profiling_info_start - first.profiling_info_end for first, last in self._brackets
         )

@@ -28,11 +28,27 @@ __all__ = ["DevicePlugin"]
 
 
 class DevicePlugin(WorkerPlugin):  # type: ignore[misc]
-    """Gives each worker process a device: `client.register_plugin(DevicePlugin("gpu"))`.
+    """Gives each worker process of a Dask cluster a device.
 
     The workers of a machine take its matching devices in turn, and one that replaces a dead worker
     takes that one's. The device becomes the worker's default, and the arrays that it receives land
-    there. With no filter, the devices are those of the same back end and type as the default one.
+    there.
+
+    Parameters
+    ----------
+    filter_string
+        The workers share the devices of the same platform name and type as the best that matches,
+        or with None as the default device. A filter with an index gives all of them that device.
+
+    Examples
+    --------
+    >>> import distributed
+    >>> import hetra.dask
+    >>> local = dict(protocol="tcp", host="127.0.0.1", dashboard_address="127.0.0.1:0")
+    >>> with distributed.Client(processes=False, **local) as client:
+    ...     replies = client.register_plugin(hetra.dask.DevicePlugin("cpu"))
+    ...     client.submit(lambda: hetra.SyclDevice().filter_string).result()
+    'host:cpu:0'
     """
 
     name = "hetra-device"
@@ -62,13 +78,43 @@ class DevicePlugin(WorkerPlugin):  # type: ignore[misc]
         return number
 
     def setup(self, worker: Any) -> None:
-        """Choose this worker's device."""
+        """Make the next device in turn this process's default. Dask calls it on each worker.
+
+        Parameters
+        ----------
+        worker
+            Dask's worker, which is not used.
+
+        Examples
+        --------
+        >>> import hetra.dask
+        >>> plugin = hetra.dask.DevicePlugin("cpu")
+        >>> plugin.setup(None)
+        >>> hetra.SyclDevice().filter_string
+        'host:cpu:0'
+        >>> plugin.teardown(None)
+        """
         devices = self._devices()
         _pickling.destination = devices[self._take_turn() % len(devices)]
         hetra.set_default_device(_pickling.destination)
 
     def teardown(self, worker: Any) -> None:
-        """Undo `setup`."""
+        """Give up the worker's turn, and restore the automatic choice of the default device.
+
+        Dask calls it when the worker closes or the plugin is removed.
+
+        Parameters
+        ----------
+        worker
+            Dask's worker, which is not used.
+
+        Examples
+        --------
+        >>> import hetra.dask
+        >>> plugin = hetra.dask.DevicePlugin("cpu")
+        >>> plugin.setup(None)
+        >>> plugin.teardown(None)
+        """
         if hasattr(self, "_turn"):
             self._turn.close()
             _pickling.destination = None

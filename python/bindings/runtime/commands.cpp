@@ -3,6 +3,7 @@
 #include <array>
 
 #include "convert.hpp"
+#include "runtime/docstrings/commands.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/objects.hpp"
 
@@ -125,11 +126,7 @@ void bind_submission(nb::class_<QueueObject>& queue) {
     queue.def(name.c_str(), function, "kernel"_a, "args"_a, "gS"_a, "lS"_a = nb::none(),
               "dEvents"_a = nb::none(), nb::sig(signature.c_str()), doc, kInterruptible);
   };
-  define("submit_async", submit, R"(Start a kernel over the range `gS`, in work-groups of `lS`.
-
-Ranges have the fastest dimension last. An argument is USM memory, a contiguous usm_ndarray, a
-NumPy or ctypes scalar, a LocalAccessor, a WorkGroupMemory or a RawKernelArg. The arguments may be
-dropped at once.)");
+  define("submit_async", submit, command_docs::kSubmitAsync);
   define(
       "submit",
       [](Self self, Any kernel, Any args, Any global, Any local, Any events) {
@@ -137,7 +134,7 @@ dropped at once.)");
         wait_on(event);
         return event;
       },
-      "Like submit_async, but wait for the kernel to end.");
+      command_docs::kSubmit);
 
   queue
       .def(
@@ -146,8 +143,7 @@ dropped at once.)");
           "dependent_events"_a = nb::none(), kInterruptible,
           nb::sig("def submit_barrier(self, dependent_events: "
                   "collections.abc.Iterable[SyclEvent] | None = None) -> SyclEvent"),
-          "Make later work wait for these events, and return an event that follows all work so "
-          "far.")
+          command_docs::kSubmitBarrier)
       .def(
           "_submit_keep_args_alive",
           [](Self self, Any args, Any events) {
@@ -165,29 +161,26 @@ void bind_copies(nb::class_<QueueObject>& queue) {
           [](Self self, Any dest, Any src, Any count) {
             copy_now(self, dest, src, size_from(count, "count"));
           },
-          "dest"_a, "src"_a, "count"_a,
-          "Copy `count` bytes between USM memory, contiguous arrays or buffers, and wait.")
+          "dest"_a, "src"_a, "count"_a, command_docs::kMemcpy)
       .def(
           "memcpy_async",
           [](Self self, Any dest, Any src, Any count, Any events) {
             return copy_later(self, dest, src, size_from(count, "count"), events);
           },
-          "dest"_a, "src"_a, "count"_a, "dEvents"_a = nb::none(),
-          "Start such a copy. Both sides are kept alive until it ends.")
+          "dest"_a, "src"_a, "count"_a, "dEvents"_a = nb::none(), command_docs::kMemcpyAsync)
       .def(
           "copy",
           [](Self self, Any dest, Any src, Any count, Any dtype) {
             copy_now(self, dest, src, bytes_in(count, dtype));
           },
-          "dest"_a, "src"_a, "count"_a, "dtype"_a = "u1",
-          "Like memcpy, for `count` elements of a type such as 'f4'.")
+          "dest"_a, "src"_a, "count"_a, "dtype"_a = "u1", command_docs::kCopy)
       .def(
           "copy_async",
           [](Self self, Any dest, Any src, Any count, Any events, Any dtype) {
             return copy_later(self, dest, src, bytes_in(count, dtype), events);
           },
           "dest"_a, "src"_a, "count"_a, "dEvents"_a = nb::none(), "dtype"_a = "u1",
-          "Like memcpy_async, for `count` elements of a type such as 'f4'.");
+          command_docs::kCopyAsync);
 }
 
 }  // namespace
@@ -197,22 +190,20 @@ void bind_commands(nb::class_<QueueObject>& queue) {
   bind_copies(queue);
   queue
       .def("memset_async", memset_later, "mem"_a, "val"_a, "count"_a = 0, "dEvents"_a = nb::none(),
-           "Start setting the first `count` bytes of USM memory; 0 means all.")
+           command_docs::kMemsetAsync)
       .def(
           "memset",
           [](Self self, Any mem, Any value, Any count) {
             wait_on(memset_later(self, mem, value, count, {Py_None}));
           },
-          "mem"_a, "val"_a, "count"_a = 0, "Like memset_async, but wait.")
+          "mem"_a, "val"_a, "count"_a = 0, command_docs::kMemset)
       .def(
           "prefetch",
           [](Self self, Any mem, Any count) { self.queue.prefetch(usm_part(mem, count, false)); },
-          "mem"_a, "count"_a = 0,
-          "Hint that the device will soon use the first `count` bytes; 0 means all.")
+          "mem"_a, "count"_a = 0, command_docs::kPrefetch)
       .def(
           "mem_advise", [](Self, Any mem, Any count, int) { usm_part(mem, count, false); }, "mem"_a,
-          "count"_a, "advice"_a,
-          "Take a device-specific hint about memory. No back end acts on one.");
+          "count"_a, "advice"_a, command_docs::kMemAdvise);
 }
 
 }  // namespace hetra::python

@@ -1,5 +1,6 @@
 // SyclContext.
 
+#include "runtime/docstrings/contexts.hpp"
 #include "convert.hpp"
 #include "runtime/objects.hpp"
 
@@ -18,10 +19,7 @@ Context context_from(nb::handle object) {
 }  // namespace
 
 void bind_contexts(nb::module_& module) {
-  nb::class_<Context> context(module, "SyclContext", R"(Devices of one platform that share memory.
-
-A list of devices makes a new context. Nothing, a device or a filter string gives the context
-that the device's queues share.)");
+  nb::class_<Context> context(module, "SyclContext", context_docs::kClass);
   def_identity(context, [](Self self) { return &self.impl(); });
   def_address(context);
   context
@@ -36,7 +34,7 @@ that the device's queues share.)");
       .def(
           "get_devices",
           [](Self self) { return std::vector(self.devices().begin(), self.devices().end()); },
-          "The context's devices.")
+          context_docs::kGetDevices)
       .def_prop_ro(
           "device_count", [](Self self) { return self.devices().size(); },
           "The number of devices in the context.")
@@ -52,15 +50,18 @@ that the device's queues share.)");
   nb::borrow<nb::dict>(type->tp_dict)["__name__"] = "SyclContext";
   PyType_Modified(type);
 
-  const auto def_common = [&](const char* name, auto list) {
+  const auto def_common = [&](const char* name, auto list, const char* doc) {
     context.def_prop_ro(
-        name, [list](Self self) { return descriptor_to_python(self.common(list)); },
-        "Those that all its devices have.");
+        name, [list](Self self) { return descriptor_to_python(self.common(list)); }, doc);
   };
-  def_common("atomic_memory_order_capabilities", &DeviceInfo::atomic_memory_order_capabilities);
-  def_common("atomic_memory_scope_capabilities", &DeviceInfo::atomic_memory_scope_capabilities);
-  def_common("atomic_fence_order_capabilities", &DeviceInfo::atomic_fence_order_capabilities);
-  def_common("atomic_fence_scope_capabilities", &DeviceInfo::atomic_fence_scope_capabilities);
+  def_common("atomic_memory_order_capabilities", &DeviceInfo::atomic_memory_order_capabilities,
+             "The orders that atomic operations can have on all its devices.");
+  def_common("atomic_memory_scope_capabilities", &DeviceInfo::atomic_memory_scope_capabilities,
+             "The scopes that atomic operations can have on all its devices.");
+  def_common("atomic_fence_order_capabilities", &DeviceInfo::atomic_fence_order_capabilities,
+             "The orders that fences can have on all its devices.");
+  def_common("atomic_fence_scope_capabilities", &DeviceInfo::atomic_fence_scope_capabilities,
+             "The scopes that fences can have on all its devices.");
 }
 
 }  // namespace hetra::python

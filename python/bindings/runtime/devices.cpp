@@ -5,6 +5,7 @@
 
 #include "convert.hpp"
 #include "hetra/report.hpp"
+#include "runtime/docstrings/devices.hpp"
 #include "runtime/objects.hpp"
 
 namespace hetra::python {
@@ -82,21 +83,21 @@ void bind_descriptors(DeviceClass& device) {
             }
             return item_sizes<0, 1, 2>(self);
           },
-          "An older name for max_work_item_sizes3d.")
+          "An older name for `max_work_item_sizes3d`, which warns.")
       .def(
           "preferred_vector_width",
           [](Self self, Any dtype) {
             return self.info().preferred_vector_width(dtype_from(dtype));
           },
-          "dtype"_a, "The best length of a vector of this type; 0 if kernels lack the type.")
+          "dtype"_a, device_docs::kPreferredVectorWidth)
       .def(
           "can_compile",
           [](Self self, Any language) { return self.info().can_compile(language_from(language)); },
           "language"_a, nb::sig("def can_compile(self, language: str) -> bool"),
-          "Whether it builds kernel bundles from 'opencl', 'spirv', 'cuda', 'ptx' or 'sycl'.")
+          device_docs::kCanCompile)
       .def_prop_ro("kernel_device", &Device::kernel_device,
-                   "The device whose driver runs this one's kernel bundles: itself, or for the "
-                   "host an OpenCL CPU.")
+                   "The device whose driver runs this one's kernel bundles, which is itself "
+                   "or, for the host, an OpenCL CPU.")
       .def_prop_ro("_works_in_this_process", works_in_this_process)
       .def_prop_ro("_intel_details", [](Self self) { return self.info().intel_details; });
 }
@@ -105,18 +106,18 @@ void bind_names(DeviceClass& device) {
   device
       .def_prop_ro(
           "filter_string", [](Self self) { return self.filter_string(); },
-          "'backend:type:index', which selects this device again. A sub-device has none.")
+          "The filter string that selects this device again. A sub-device has none, and raises.")
       .def("get_filter_string", &Device::filter_string, "include_backend"_a = true,
-           "include_device_type"_a = true, "A filter string for this device, with these parts.")
+           "include_device_type"_a = true, device_docs::kGetFilterString)
       .def(
           "get_device_id", [](Self self) { return self.root().position().value_or(0); },
-          "Where get_devices() lists this device, or the one that it is a part of.")
+          device_docs::kGetDeviceId)
       .def_prop_ro("default_selector_score", &Device::default_selector_score,
                    "How much the default choice prefers this device; higher is better.")
       .def_prop_ro("sycl_platform", &Device::platform, "The device's platform.")
       .def(
           "print_device_info", [](Self self) { nb::print(decoded(describe(self))); },
-          "Print the device's name, driver version, vendor and filter string.")
+          device_docs::kPrintInfo)
       .def("__repr__", [](Self self) {
         return decoded("<hetra.SyclDevice " + to_string(self) + " [" + self.info().name + "]>");
       });
@@ -127,31 +128,26 @@ void bind_relations(DeviceClass& device) {
       .def("create_sub_devices", sub_devices, nb::kw_only(), "partition"_a,
            nb::sig("def create_sub_devices(self, *, partition: int | str | "
                    "collections.abc.Iterable[int]) -> list[SyclDevice]"),
-           R"(Split the device.
-
-A number gives as many parts of that many compute units as fit, and a list one part for each of
-its numbers. A name such as "numa" or "L3_cache" gives a part for each such domain.)")
+           device_docs::kCreateSubDevices)
       .def_prop_ro("parent_device", &Device::parent,
-                   "What this sub-device was split from, or None.")
-      .def("get_unpartitioned_parent_device", &Device::root, "The ancestor that has no parent.")
+                   "The device that this sub-device was split from, or None.")
+      .def("get_unpartitioned_parent_device", &Device::root, device_docs::kGetRoot)
       .def_prop_ro(
           "composite_device", [](Self) { return std::optional<Device>(); },
-          "None, since no device is a component.")
+          "None, since no device is a component of another.")
       .def(
           "component_devices", [](Self) { return std::vector<Device>(); },
-          "An empty list, since no device is composite.")
+          device_docs::kComponentDevices)
       .def(
           "can_access_peer",
           [](Self self, Self peer, Any value) {
             return self.can_access_peer(peer, enum_from<PeerAccess>(value, "value"));
           },
-          "peer"_a, "value"_a = "access_supported",
-          "Whether kernels here could use the peer's device memory, or ('atomics_supported') "
-          "atomics in it.")
+          "peer"_a, "value"_a = "access_supported", device_docs::kCanAccessPeer)
       .def("enable_peer_access", &Device::enable_peer_access, "peer"_a,
-           "Let kernels on this device use the peer's device memory.")
+           device_docs::kEnablePeerAccess)
       .def("disable_peer_access", &Device::disable_peer_access, "peer"_a,
-           "Undo enable_peer_access.");
+           device_docs::kDisablePeerAccess);
 }
 
 }  // namespace
@@ -164,10 +160,7 @@ Device device_from(nb::handle object) {
 }
 
 void bind_devices(nb::module_& module) {
-  DeviceClass device(module, "SyclDevice", R"(A device that can run work.
-
-SyclDevice() is the default device. A filter string such as "gpu", "opencl:cpu:0" or
-"cuda,host" selects the best device that matches.)");
+  DeviceClass device(module, "SyclDevice", device_docs::kClass);
   device.def(
       "__init__", [](Device* self, Any arg) { new (self) Device(device_from(arg)); },
       "arg"_a = nb::none(),

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "convert.hpp"
+#include "runtime/docstrings/kernels.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/objects.hpp"
 
@@ -39,9 +40,7 @@ ArgumentKind kind_of_format(std::string_view format) {
 
 template <class Class>
 void def_is_available(Class& bound) {
-  bound.def_static(
-      "is_available", [] { return true; },
-      "Whether this kind of argument works, which it always does.");
+  bound.def_static("is_available", [] { return true; }, argument_docs::kIsAvailable);
 }
 
 }  // namespace
@@ -70,8 +69,7 @@ KernelArgument kernel_argument_from(nb::handle object, std::size_t index) {
 }
 
 void bind_kernel_arguments(nb::module_& module) {
-  nb::class_<LocalAccessor>(module, "LocalAccessor",
-                            "A kernel argument: local memory for an array of a type such as 'f4'.")
+  nb::class_<LocalAccessor>(module, "LocalAccessor", argument_docs::kLocalAccessor)
       .def(
           "__init__",
           [](LocalAccessor* self, Any dtype, Any shape) {
@@ -82,9 +80,7 @@ void bind_kernel_arguments(nb::module_& module) {
         return "<hetra.LocalAccessor of " + std::to_string(self.bytes) + " bytes>";
       });
 
-  nb::class_<LocalMemory> local(
-      module, "WorkGroupMemory",
-      "A kernel argument: local memory of `nbytes`, or for `count` elements.");
+  nb::class_<LocalMemory> local(module, "WorkGroupMemory", argument_docs::kWorkGroupMemory);
   def_is_available(local);
   local
       .def(
@@ -99,9 +95,7 @@ void bind_kernel_arguments(nb::module_& module) {
           },
           "dtype"_a, "count"_a);
 
-  nb::class_<KernelArgument> raw(
-      module, "RawKernelArg",
-      "A kernel argument such as a struct: a copy of a buffer, or of `count` bytes at an address.");
+  nb::class_<KernelArgument> raw(module, "RawKernelArg", argument_docs::kRawKernelArg);
   def_is_available(raw);
   raw.def(
          "__init__",

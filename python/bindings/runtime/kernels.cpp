@@ -3,6 +3,7 @@
 #include <nanobind/stl/tuple.h>
 
 #include "convert.hpp"
+#include "runtime/docstrings/kernels.hpp"
 #include "runtime/objects.hpp"
 
 namespace hetra::python {
@@ -38,31 +39,25 @@ KernelBundle make_bundle(Any context, Any devices, Any language, Any code, Any o
 }
 
 void bind_kernel(nb::module_& module) {
-  nb::class_<Kernel> kernel(module, "SyclKernel",
-                            "A function of a kernel bundle, for SyclQueue.submit.");
+  nb::class_<Kernel> kernel(module, "SyclKernel", kernel_docs::kClass);
   def_address(kernel);
 #define HETRA_KERNEL_DESCRIPTOR(type, name, c_name, description) \
   kernel.def_prop_ro(#name, [](const Kernel& self) { return self.info().name; }, description);
 #include "hetra/kernel_info.def"
-  kernel.def("get_function_name", &Kernel::name, "The kernel's name.")
+  kernel.def("get_function_name", &Kernel::name, kernel_docs::kGetFunctionName)
       .def(
           "get_num_args", [](const Kernel& self) { return self.info().num_args; },
-          "The number of parameters.")
+          "The same as `num_args`.")
       .def("__repr__",
            [](const Kernel& self) { return "<hetra.program.SyclKernel " + self.name() + ">"; });
 }
 
 void bind_bundle(nb::module_& module) {
-  nb::class_<KernelBundle> bundle(
-      module, "SyclKernelBundle",
-      "Compiled code for some devices of a context: an object, or executable.");
+  nb::class_<KernelBundle> bundle(module, "SyclKernelBundle", bundle_docs::kClass);
   def_identity(bundle, [](Bundle self) { return &self.impl(); });
   def_address(bundle);
-  bundle
-      .def("get_sycl_kernel", &KernelBundle::kernel, "kernel_name"_a,
-           "The kernel of this name. If there is none, the ValueError lists those that there are.")
-      .def("has_sycl_kernel", &KernelBundle::has_kernel, "kernel_name"_a,
-           "Whether it has a kernel of this name.")
+  bundle.def("get_sycl_kernel", &KernelBundle::kernel, "kernel_name"_a, bundle_docs::kGetKernel)
+      .def("has_sycl_kernel", &KernelBundle::has_kernel, "kernel_name"_a, bundle_docs::kHasKernel)
       .def_prop_ro(
           "kernel_names",
           [](Bundle self) {
@@ -78,7 +73,7 @@ void bind_bundle(nb::module_& module) {
           "The context that it was made for.")
       .def_prop_ro(
           "is_executable", [](Bundle self) { return self.state() == BundleState::executable; },
-          "False for an object, which has yet to be linked.")
+          "Whether it has been linked, so that its kernels can run.")
       .def("__repr__", [](Bundle self) {
         const char* state = self.state() == BundleState::executable ? "executable" : "an object";
         return nb::str("<hetra.program.SyclKernelBundle, {} for {}>")
@@ -102,7 +97,7 @@ void bind_specializations(nb::module_& module) {
       .def_ro("id", &Specialization::id, "The constant's SpecId in the module.")
       .def_prop_ro(
           "size", [](const Specialization& self) { return self.value.size(); },
-          "The bytes in its value.")
+          "The number of bytes in its value.")
       .def("__eq__",
            [](const Specialization& self, Any other) {
              const auto* that = instance<Specialization>(other);

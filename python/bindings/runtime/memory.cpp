@@ -7,6 +7,7 @@
 #include "convert.hpp"
 #include "hetra/ipc.hpp"
 #include "interop/exchange.hpp"
+#include "runtime/docstrings/memory.hpp"
 #include "runtime/objects.hpp"
 
 namespace hetra::python {
@@ -108,7 +109,7 @@ void bind_base(nb::module_& module) {
   nb::class_<MemoryObject>(module, "_Memory", nb::is_weak_referenceable(),
                            "Bytes of unified shared memory, and the queue that works on them.")
       .def_prop_ro("nbytes", size, "The number of bytes.")
-      .def_prop_ro("size", size, "The number of bytes.")
+      .def_prop_ro("size", size, "The same as `nbytes`.")
       .def("__len__", size)
       .def("__sizeof__", [=](Self self) { return sizeof self + size(self); })
       .def_prop_ro("sycl_queue", queue, "The queue that works on the memory.")
@@ -132,39 +133,36 @@ void bind_base(nb::module_& module) {
             const auto kind = kind_in(self, syclobj);
             return kind ? to_string(*kind) : "unknown";
           },
-          "syclobj"_a = nb::none(),
-          "'device', 'shared' or 'host'; 'unknown' to a queue or context that the memory is not "
-          "of.")
+          "syclobj"_a = nb::none(), memory_docs::kGetUsmType)
       .def(
           "get_usm_type_enum",
           [](Self self, Any syclobj) {
             const auto kind = kind_in(self, syclobj);
             return kind ? 1 + static_cast<int>(*kind) : 0;
           },
-          "syclobj"_a = nb::none(), "The same as a number: 1, 2 or 3, or 0 for unknown.")
+          "syclobj"_a = nb::none(), memory_docs::kGetUsmTypeEnum)
       .def("copy_to_host", copy_to_host, "obj"_a = nb::none(), kInterruptible,
-           "Copy the bytes to the start of a buffer, or to a new NumPy array, and return that.")
+           memory_docs::kCopyToHost)
       .def(
           "copy_from_host",
           [](Self self, Any source) {
             self.queue.copy_and_wait(self.region(), Bytes(source, false).region());
           },
-          "obj"_a, kInterruptible, "Copy all of a buffer to the start of this memory.")
+          "obj"_a, kInterruptible, memory_docs::kCopyFromHost)
       .def(
           "copy_from_device",
           [](Self self, Any source) {
             self.queue.copy_and_wait(self.region(), view_of(source).region());
           },
-          "sycl_usm_ary"_a, kInterruptible,
-          "Copy all of some USM memory, of any device, to the start of this memory.")
+          "sycl_usm_ary"_a, kInterruptible, memory_docs::kCopyFromDevice)
       .def(
           "memset",
           [](Self self, Any value) {
             const std::array pattern{static_cast<std::byte>(integer_from(value, "val"))};
             wait_on(self.queue.fill(self.region(), pattern));
           },
-          "val"_a = 0, "Set every byte.")
-      .def("tobytes", to_bytes, "A copy of the bytes.")
+          "val"_a = 0, memory_docs::kMemset)
+      .def("tobytes", to_bytes, memory_docs::kToBytes)
       .def("__bytes__", to_bytes)
       .def("__repr__", [=](Self self) {
         if (!self.bytes) return std::string("<hetra IPC memory, closed>");
@@ -174,13 +172,10 @@ void bind_base(nb::module_& module) {
 }
 
 template <UsmKind Kind, class... Extras>
-void bind_kind(nb::module_& module, const char* name, const char* summary,
+void bind_kind(nb::module_& module, const char* name, const char* summary, const char* example,
                const Extras&... extras) {
-  const std::string doc = summary + std::string(R"(
-
-Given a number, it allocates that many uninitialised bytes on `queue`, or on the default device.
-Given other USM memory, or an object with `__sycl_usm_array_interface__`, it is a view of the bytes
-that those span, or with `copy=True` a copy of them.)");
+  std::string doc = summary;
+  doc.append("\n").append(memory_docs::kParameters).append(example);
   nb::class_<MemoryOf<Kind>, MemoryObject>(module, name, doc.c_str(), extras...)
       .def(
           "__init__",
@@ -194,7 +189,7 @@ that those span, or with `copy=True` a copy of them.)");
 
 void bind_ipc(nb::module_& module) {
   nb::class_<IpcMemory, MemoryOf<UsmKind::device>>(module, "MemoryIPCDevice",
-                                                   "Device memory that another process exported.")
+                                                   memory_docs::kIpcClass)
       .def_prop_ro(
           "is_closed", [](const IpcMemory& self) { return !self.bytes; },
           "Whether the mapping has been closed.")
@@ -234,11 +229,16 @@ void bind_memory(nb::module_& module) {
       {{Py_bf_getbuffer, reinterpret_cast<void*>(get_buffer)}, {0, nullptr}}};
   const nb::type_slots buffer(kBufferSlots.data());
   bind_base(module);
-  bind_kind<UsmKind::device>(module, "MemoryUSMDevice", "Memory that only the device can address.");
+  bind_kind<UsmKind::device>(module, "MemoryUSMDevice",
+                             "Unified shared memory (USM) that only the device can address.",
+                             memory_docs::kDeviceExample);
   bind_kind<UsmKind::shared>(module, "MemoryUSMShared",
-                             "Memory that the device and the host share. It is a buffer.", buffer);
-  bind_kind<UsmKind::host>(module, "MemoryUSMHost",
-                           "Host memory that the device can address. It is a buffer.", buffer);
+                             "USM that the device and the host share. It has the buffer protocol.",
+                             memory_docs::kSharedExample, buffer);
+  bind_kind<UsmKind::host>(
+      module, "MemoryUSMHost",
+      "USM on the host that the device can address. It has the buffer protocol.",
+      memory_docs::kHostExample, buffer);
   bind_ipc(module);
   module.def("allocate_memory", [](const QueueObject& on, Any usm_type, std::size_t bytes) {
     return to_python(on.queue, Memory(on.queue, usm_kind_from(usm_type), bytes));
@@ -249,7 +249,7 @@ void bind_memory(nb::module_& module) {
         const MemoryObject view = view_of(object);
         return to_python(view.queue, view.region(), view.source);
       },
-      "obj"_a, "Return the bytes that an object with `__sycl_usm_array_interface__` spans.");
+      "obj"_a, memory_docs::kAsUsmMemory);
 }
 
 }  // namespace hetra::python

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bindings.hpp"
+#include "runtime/docstrings/handles.hpp"
 
 namespace hetra::python {
 
@@ -84,7 +85,7 @@ void def_address(nb::class_<T>& bound, Get get = {}) {
   bound.def(
       "addressof_ref",
       [get](const T& self) { return reinterpret_cast<std::uintptr_t>(&std::invoke(get, self)); },
-      "The object's handle for the C API, valid while the object lives.");
+      handle_docs::kAddress);
 }
 
 /// Never dpctl's names, under which SYCL code would take these for its own objects.

@@ -1,5 +1,6 @@
 // tensor.Device, and the rules by which compute follows data.
 
+#include "runtime/docstrings/placement.hpp"
 #include "convert.hpp"
 #include "hetra/report.hpp"
 #include "runtime/objects.hpp"
@@ -38,8 +39,7 @@ std::optional<std::string_view> coerced_usm_type(Any names) {
 
 void bind_array_device(nb::module_& module) {
   using Self = const ArrayDevice&;
-  nb::class_<ArrayDevice> bound(
-      module, "Device", "The Array API's device: where an array's work runs, which is a queue.");
+  nb::class_<ArrayDevice> bound(module, "Device", array_device_docs::kClass);
   def_identity<QueueObject, Device>(bound, Identity());
   bound
       .def_static(
@@ -47,19 +47,20 @@ void bind_array_device(nb::module_& module) {
           "device"_a = nb::none(),
           nb::sig("def create_device(device: Device | SyclQueue | SyclDevice | str | None = None) "
                   "-> Device"),
-          "The Device for a queue, or for the cached queue of a device or filter string.")
+          array_device_docs::kCreate)
       .def_prop_ro(
-          "sycl_queue", [](Self self) { return to_python(self.queue); }, "The queue.")
+          "sycl_queue", [](Self self) { return to_python(self.queue); },
+          "The queue that it stands for.")
       .def_prop_ro(
           "sycl_device", [](Self self) { return self.queue.device(); }, "The queue's device.")
       .def_prop_ro(
           "sycl_context", [](Self self) { return Context(self.queue.context()); },
           "The queue's context.")
       .def(
-          "wait", [](Self self) { wait_on(self.queue); }, "Block until the queue is idle.")
+          "wait", [](Self self) { wait_on(self.queue); }, array_device_docs::kWait)
       .def(
           "print_device_info", [](Self self) { nb::print(decoded(describe(self.queue.device()))); },
-          "Print the device's name, driver version, vendor and filter string.")
+          "The same as `SyclDevice.print_device_info`, for the queue's device.")
       .def("__repr__", [](Self self) { return "Device(" + to_string(self.queue.device()) + ")"; });
 }
 

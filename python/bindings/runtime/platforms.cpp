@@ -1,5 +1,6 @@
 // SyclPlatform.
 
+#include "runtime/docstrings/platforms.hpp"
 #include "convert.hpp"
 #include "hetra/report.hpp"
 #include "runtime/objects.hpp"
@@ -40,10 +41,7 @@ void list_platforms(Any given) {
 }  // namespace
 
 void bind_platforms(nb::module_& module) {
-  nb::class_<Platform> platform(module, "SyclPlatform",
-                                R"(The devices of one driver that can share a context.
-
-SyclPlatform() is that of the default device, and a filter string gives that of its device.)");
+  nb::class_<Platform> platform(module, "SyclPlatform", platform_docs::kClass);
   def_identity(platform, [](Self self) { return &self.impl(); });
   platform
       .def(
@@ -53,11 +51,14 @@ SyclPlatform() is that of the default device, and a filter string gives that of 
       .def_prop_ro(
           "name", [](Self self) { return decoded(self.info().name); }, "The platform's name.")
       .def_prop_ro(
-          "vendor", [](Self self) { return decoded(self.info().vendor); }, "Its driver's maker.")
+          "vendor", [](Self self) { return decoded(self.info().vendor); },
+          "The maker of its driver.")
       .def_prop_ro(
-          "version", [](Self self) { return decoded(self.info().version); }, "Its version.")
+          "version", [](Self self) { return decoded(self.info().version); },
+          "Its version, in its driver's words.")
       .def_prop_ro(
-          "backend", [](Self self) { return self.info().backend; }, "Its back end.")
+          "backend", [](Self self) { return self.info().backend; },
+          "The back end that drives its devices.")
       .def_prop_ro("default_context", &Platform::default_context,
                    "The context that its devices' queues share unless given another.")
       .def(
@@ -65,27 +66,23 @@ SyclPlatform() is that of the default device, and a filter string gives that of 
           [](Self self, Any type) {
             return self.devices(enum_from<DeviceType>(type, "device_type"));
           },
-          "device_type"_a = "all", "Its devices of this type.")
+          "device_type"_a = "all", platform_docs::kGetDevices)
       .def(
           "get_composite_devices", [](Self) { return std::vector<Device>(); },
-          "An empty list, since no device is composite.")
+          platform_docs::kGetCompositeDevices)
       .def(
           "print_platform_info",
           [](Self self, Any verbosity) {
             nb::print(decoded(describe(self, verbosity_from(verbosity))), nb::str(""));
           },
-          "verbosity"_a = 0,
-          "Print its name and version; at 1 all its facts, and at 2 its devices too.")
+          "verbosity"_a = 0, platform_docs::kPrintInfo)
       .def("__repr__", [](Self self) {
         return decoded("<hetra.SyclPlatform [" + self.info().name + ", " + self.info().version +
                        "]>");
       });
 
-  module.def("get_platforms", get_platforms,
-             "Return the platforms, in the order of their devices.");
-  module.def(
-      "lsplatform", list_platforms, "verbosity"_a = 0,
-      "Print each platform's name and version; at 1 all its facts, and at 2 its devices too.");
+  module.def("get_platforms", get_platforms, platform_docs::kGetPlatforms);
+  module.def("lsplatform", list_platforms, "verbosity"_a = 0, platform_docs::kLsplatform);
 }
 
 }  // namespace hetra::python

@@ -1,5 +1,6 @@
 // SyclQueue.
 
+#include "runtime/docstrings/queues.hpp"
 #include "convert.hpp"
 #include "hetra/embedding.hpp"
 #include "hetra/report.hpp"
@@ -60,12 +61,7 @@ Queue make_queue(const nb::args& args, QueueProperties properties) {
 
 void bind_queue(nb::module_& module) {
   using Self = const QueueObject&;
-  nb::class_<QueueObject> queue(module, "SyclQueue", nb::pooled(),
-                                R"(An ordered stream of work for one device.
-
-Takes nothing (the default device), a filter string, a device, or a context and a device.
-Each call makes a new queue, and arrays on different queues do not mix.
-Given an object with `__cuda_stream__`, it puts its work on that stream.)");
+  nb::class_<QueueObject> queue(module, "SyclQueue", nb::pooled(), queue_docs::kClass);
   def_identity<ArrayDevice>(queue, Identity());
   def_address(queue, &QueueObject::queue);
   bind_commands(queue);
@@ -90,9 +86,9 @@ Given an object with `__cuda_stream__`, it puts its work on that stream.)");
                   "hetra._protocols.CudaStream, property: "
                   "str | int | collections.abc.Sequence[str | int] | None = None) -> None"))
       .def_prop_ro("sycl_device", device, "The queue's device.")
-      .def("get_sycl_device", device, "The queue's device.")
+      .def("get_sycl_device", device, "The same as `sycl_device`.")
       .def_prop_ro("sycl_context", context, "The queue's context.")
-      .def("get_sycl_context", context, "The queue's context.")
+      .def("get_sycl_context", context, "The same as `sycl_context`.")
       .def_prop_ro(
           "backend", [](Self self) { return self.queue.device().info().backend; },
           "The device's back end.")
@@ -109,13 +105,12 @@ Given an object with `__cuda_stream__`, it puts its work on that stream.)");
       .def_prop_ro(
           "has_enable_profiling",
           [](Self self) { return self.queue.properties().enable_profiling; },
-          "Whether 'enable_profiling' was asked for.")
+          "Whether 'enable_profiling' was asked for, so that its events have times.")
       .def(
-          "wait", [](Self self) { wait_on(self.queue); },
-          "Block until all work submitted so far has ended.")
+          "wait", [](Self self) { wait_on(self.queue); }, queue_docs::kWait)
       .def(
           "print_device_info", [](Self self) { nb::print(decoded(describe(self.queue.device()))); },
-          "Print the device's name, driver version, vendor and filter string.")
+          "The same as `SyclDevice.print_device_info`, for the queue's device.")
       .def("_get_capsule", [](Self self) { return to_capsule(self.queue); })
       .def("__repr__",
            [](Self self) { return "<hetra.SyclQueue: " + to_string(self.queue) + ">"; });

@@ -23,10 +23,27 @@ def _bytes_of(value: Any, dtype: str | None = None) -> bytes:
 
 
 class SpecializationConstant(_core._Specialization):
-    """A value for the constant with this SpecId.
+    """A value for a SPIR-V module's constant, to give to `create_kernel_bundle_from_spirv`.
 
-    After the id comes a NumPy scalar or a buffer; or a type such as "i4" and a number; or a count
-    of bytes and their address.
+    Parameters
+    ----------
+    spec_id
+        The constant's SpecId. `utils.parse_spirv_specializations` lists a module's.
+    *args
+        The value: a NumPy scalar or a buffer; or a type such as "i4" and a number; or a count of
+        bytes and their address. It is copied, and must have the constant's size.
+
+    Raises
+    ------
+    TypeError
+        If `args` have none of those forms, or the value is not a bool, an integer or a float.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hetra.program import SpecializationConstant
+    >>> SpecializationConstant(7, "f4", 0.5) == SpecializationConstant(7, np.float32(0.5))
+    True
     """
 
     def __init__(self, spec_id: int, *args: Any) -> None:

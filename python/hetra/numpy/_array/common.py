@@ -67,12 +67,12 @@ class ArrayLikeMethods(native.ArrayBase):
 
     @property
     def sycl_device(self) -> SyclDevice:
-        """The queue's device."""
+        """The device that the array is on, whose properties say what it can do."""
         return self._tensor.sycl_device
 
     @property
     def usm_type(self) -> str:
-        """The kind of memory: "device", "shared" or "host"."""
+        """The kind of memory, which is "device", "shared" or "host"."""
         return self._tensor.usm_type
 
     def _like(self, x: Any) -> Result:
@@ -195,7 +195,27 @@ class ArrayLikeMethods(native.ArrayBase):
     # Copies and views
 
     def to_device(self, device: DeviceLike, /, *, stream: SyclQueue | None = None) -> Result:
-        """Return the array on another queue: a view within one context, otherwise a copy."""
+        """Return the array on another queue: a view within one context, otherwise a copy.
+
+        Parameters
+        ----------
+        device
+            A filter string such as "gpu", a `SyclDevice`, a `SyclQueue`, or an array's `device`.
+        stream
+            A queue whose later work is to wait until the result is ready.
+
+        Raises
+        ------
+        SyclDeviceCreationError
+            If no device matches the filter.
+
+        Examples
+        --------
+        >>> import hetra.numpy as np
+        >>> x = np.arange(3, device="gpu,cpu")
+        >>> x.to_device("host").device
+        Device(host:cpu:0)
+        """
         moved = self._tensor.to_device(device, stream=stream)
         return self._like(native.adopted(moved, self))
 

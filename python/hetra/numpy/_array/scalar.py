@@ -14,8 +14,20 @@ _OF_SEQUENCES = frozenset({"__iter__", "__len__", "__setitem__"})
 class DeviceScalar(ArrayLikeMethods):
     """A number that stays on its device, and otherwise acts as NumPy's scalar of its type.
 
-    Indexing and full reductions give one, without waiting. Arithmetic on it runs on the device.
-    What needs its value, such as printing or branching, waits for that.
+    Indexing and full reductions give one, without waiting, on every device but the host, where
+    they give NumPy's own scalar. Arithmetic on it runs on the device. What needs its value, such as
+    printing or branching, waits for that.
+
+    Examples
+    --------
+    This needs an OpenCL driver.
+
+    >>> import hetra.numpy as np
+    >>> total = np.arange(4, dtype="f4", device="opencl").sum()
+    >>> type(total) is np.DeviceScalar, isinstance(total, np.float32)
+    (True, True)
+    >>> f"{total / 4:.2f}"
+    '1.50'
     """
 
     __slots__ = ()
