@@ -9,6 +9,7 @@
 #include "hetra/deferral.hpp"
 #include "hetra/device.hpp"
 #include "hetra/elementwise.hpp"
+#include "hetra/elementwise_kernel.hpp"
 #include "hetra/error.hpp"
 #include "hetra/event.hpp"
 #include "hetra/fft.hpp"

@@ -16,6 +16,8 @@ class HETRA_API Transcript {
   ~Transcript();
 
   std::string text() const;
+  /// One line for each kernel: its loops and its operations, without the source.
+  std::string summary() const;
 
  private:
   struct State;

@@ -59,6 +59,7 @@ void bind_native(nb::module_& module);
 void bind_protocols(ArrayClass& array);
 void bind_profile(nb::module_& module);
 void bind_statistics(nb::module_& module);
+void bind_elementwise_kernel(nb::module_& module);
 void bind_fuse(nb::module_& module);
 void bind_numpy(nb::module_& module);
 

@@ -64,6 +64,7 @@ NB_MODULE(_core, module) {
   bind_methods(array);
   bind_indexing(module, array);
   bind_elementwise(module, array);
+  bind_elementwise_kernel(module);
   bind_creation(module);
   bind_manipulation(module);
   bind_reductions(module);

@@ -34,6 +34,7 @@ from hetra._devices import (
     set_default_device,
     why_no_devices,
 )
+from hetra._elementwise_kernel import ElementwiseKernel
 from hetra._errors import (
     SyclContextCreationError,
     SyclDeviceCreationError,
@@ -58,6 +59,7 @@ from hetra.enum_types import (
 )
 
 __all__ = [
+    "ElementwiseKernel",
     "LocalAccessor",
     "ProfileRecord",
     "RawKernelArg",

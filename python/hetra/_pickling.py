@@ -143,6 +143,14 @@ def restore_array(
     return _core.array_of_bytes(data, shape, options)
 
 
+def restore_elementwise_kernel(version: int, texts: list[str], options: dict[str, Any]) -> Any:
+    """Return an ElementwiseKernel, given its positional and its keyword arguments."""
+    from hetra._elementwise_kernel import ElementwiseKernel
+
+    _check_format(version)
+    return ElementwiseKernel(*texts, **options)
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _plain(item) for name, item in value.items()}

@@ -45,25 +45,46 @@ expr::Value Computation::count(std::int64_t start, const Dims& steps) {
 void Computation::write(const Array& target, expr::Value value) {
   if (target.size() == 0) return;
   value = graph_.cast(value, target.dtype());
-  if (is_recorded(value, nullptr, target)) return;
-  const std::size_t output = add_stream(target);
-  graph_.store(value, output);
-  runtime::behind_proxy(target.memory()).handle().note_write();
+  if (!is_recorded(value, nullptr, target)) write_now({&target, 1}, {&value, 1});
+}
+
+void Computation::write_outputs(std::span<const Array> targets, expr::Value first, bool may_defer) {
+  if (targets[0].size() == 0) return;
+  SmallVector<expr::Value, 8> values;
+  for (const Array& target : targets) values.push_back(graph_.cast(first++, target.dtype()));
+  if (targets.size() > 1) call_ = static_cast<std::int64_t>(fuse::new_walk());
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    if (!may_defer || !is_recorded(values[i], nullptr, targets[i]))
+      return write_now(targets, values);
+  }
+}
+
+void Computation::write_now(std::span<const Array> targets, std::span<const expr::Value> values) {
+  const std::size_t inputs = slots_.size();
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    graph_.store(values[i], add_stream(targets[i]));
+    runtime::behind_proxy(targets[i].memory()).handle().note_write();
+  }
   settle();
 
   std::vector<Array> snapshots;
-  for (std::size_t slot = 0; slot < output; ++slot) {
+  for (std::size_t slot = 0; slot < inputs; ++slot) {
     const auto [input, is_origin] = slots_[slot];
-    if (input == nullptr || is_origin ||
-        !runtime::readable(input->memory()).may_overlap(target.memory().impl()) ||
-        !plan::may_clobber(space_, output, slot)) {
-      continue;
+    bool is_clobbered = false;
+    for (std::size_t i = 0; i < targets.size() && input != nullptr && !is_origin; ++i) {
+      is_clobbered |= runtime::readable(input->memory()).may_overlap(targets[i].memory().impl()) &&
+                      plan::may_clobber(space_, inputs + i, slot);
     }
+    if (!is_clobbered) continue;
     const Array& copy = snapshots.emplace_back(asarray(*input, {}, Copy::always));
     space_.replace(slot, {copy.memory().impl().data, 0, space_.streams()[slot].type},
                    broadcast_strides(copy.shape(), copy.strides(), space_.extents()));
   }
-  run_map(plan::plan_map(std::move(space_), output));
+  run_map(plan::plan_map(std::move(space_), slots_.size() - 1));
+}
+
+expr::Argument Computation::table(const Array& x) {
+  return {graph_.constant(x.size(), DType::int64), add_origin(x)};
 }
 
 std::size_t Computation::add_origin(const Array& x) {
@@ -91,8 +112,8 @@ bool Computation::is_recorded(expr::Value value, const fuse::AxisReduction* redu
   fuse::PendingList& list = fuse::PendingList::of(queue_);
   Tracing* const tracing = Tracing::active;
   if (tracing != nullptr) tracing->note_use(queue_);
-  return list.record(
-      queue_, {space_, graph_, inputs, value, reduction, output, tracing != nullptr, shifts});
+  return list.record(queue_, {space_, graph_, inputs, value, reduction, output, tracing != nullptr,
+                              shifts, call_});
 }
 
 void Computation::settle() {

@@ -37,6 +37,8 @@ class Computation : Immovable {
   /// How many elements of `sorted`, a vector without gaps, compare with `value` as in
   /// `Graph::search`.
   expr::Value search(const Array& sorted, Op op, expr::Value value);
+  /// All of `x`, which has no gaps, for a user's function to index.
+  expr::Argument table(const Array& x);
 
   /// The axes, from the slowest, in the order that best suits the arrays read so far.
   Dims memory_order() const { return space_.memory_order(); }
@@ -48,6 +50,9 @@ class Computation : Immovable {
 
   /// Stores `value`, converted, in `target`, which has the shape and may overlap what was read.
   void write(const Array& target, expr::Value value);
+  /// Likewise for the outputs of a user's function, which start at `first`, in one pass. If that
+  /// `may_defer`, several targets must all be new.
+  void write_outputs(std::span<const Array> targets, expr::Value first, bool may_defer);
 
   /// Stores `value`, converted, at `offset` elements from the first of `target`, unless that is
   /// `kNowhere`. What is read from `target` may be from before or after any of the writes. Of
@@ -89,6 +94,8 @@ class Computation : Immovable {
                    std::span<const std::int64_t> shifts = {});
   /// Issues the pending work on the pass's arrays, and gives the streams their addresses.
   void settle();
+  /// Runs the pass. Each value has the type of its target.
+  void write_now(std::span<const Array> targets, std::span<const expr::Value> values);
   void run_map(const plan::MapPlan& plan);
 
   const Queue& queue_;
@@ -99,6 +106,8 @@ class Computation : Immovable {
   /// Whether the streams have their addresses already, and whether any has work pending.
   bool is_settled_ = true;
   bool has_pending_ = false;
+  /// See `fuse::Pass::call`.
+  std::int64_t call_ = 0;
 };
 
 }  // namespace hetra

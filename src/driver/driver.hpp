@@ -35,6 +35,9 @@ class Platform;
 /// The language of a device's generated kernels. The host has none: its loops are precompiled.
 enum class Dialect : std::uint8_t { none, cuda, opencl };
 
+/// A generated source that has this line may round a product and a sum once, in either dialect.
+inline constexpr const char* kAllowContraction = "#pragma OPENCL FP_CONTRACT ON\n";
+
 /// Whose libraries of linear algebra and transforms take a device's memory and queues.
 enum class Libraries : std::uint8_t { none, nvidia };
 

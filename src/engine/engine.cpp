@@ -5,6 +5,7 @@
 #include "base/settings.hpp"
 #include "driver/driver.hpp"
 #include "engine/codegen/primitives.hpp"
+#include "engine/codegen/user_function.hpp"
 #include "engine/host/primitives.hpp"
 #include "engine/host_engine.hpp"
 #include "engine/observed.hpp"
@@ -28,8 +29,12 @@ struct Implementation {
   TransformLimits transform_limits = {};
 };
 
+void map_on_host(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan) {
+  (graph.has_calls() ? codegen::map : host::map)(queue, graph, plan);
+}
+
 constexpr Implementation kHost{
-    {host::map, host::reduce, host::scatter_reduce, host::scan, host::sort, host::compact,
+    {map_on_host, host::reduce, host::scatter_reduce, host::scan, host::sort, host::compact,
      host::matmul, host::solve_small, host::transform, vendor::lapack_solve, host::take},
     host::limits,
     vendor::lapack_limits,
@@ -101,6 +106,11 @@ const Engine& unobserved_engine(const Queue& queue) { return implementation_for(
 const Engine& engine_for(const Queue& queue) {
   const bool is_observed = Transcription::active != nullptr || runtime::is_profiling();
   return is_observed ? kObservedEngine : unobserved_engine(queue);
+}
+
+void check_function(const Queue& queue, expr::FunctionId function) {
+  const bool is_in_turn = &implementation_for(queue) == &kHostInTurn;
+  codegen::check_function(is_in_turn ? runtime::host_queue() : queue, function);
 }
 
 bool multiplies_halves(const Queue& queue) {

@@ -83,6 +83,10 @@ struct Engine {
 /// The queue's engine. While a profile or a transcript is kept, it first reports each plan to them.
 const Engine& engine_for(const Queue& queue);
 
+/// Builds a user's function for the queue, once, or throws with the line of the mistake. A graph
+/// may call it only after that. The host's engine takes such a graph in `map` alone.
+void check_function(const Queue& queue, std::uint16_t function);
+
 // What a queue's engine can do. The host's can transform and solve everything.
 
 /// Whether `matmul` takes float16 as it is. It then sums in float32.

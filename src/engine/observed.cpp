@@ -7,6 +7,7 @@
 #include "engine/small_solve.hpp"
 #include "engine/wrapped.hpp"
 #include "expr/ops.hpp"
+#include "expr/user_function.hpp"
 #include "runtime/profiling/span.hpp"
 
 namespace hetra::engine {
@@ -25,6 +26,7 @@ class Name {
       if (node.action == Action::gather) add("gather");
       if (node.action == Action::scatter) add("scatter");
       if (node.action == Action::search) add("search");
+      if (node.action == Action::call) add(expr::user_function(node.slot).name);
       if (node.has_stream() && node.action != Action::position && node.action != Action::search &&
           size_of(node.type) >= size_of(type_)) {
         type_ = node.type;
@@ -62,7 +64,7 @@ std::string name_of(const expr::Node& node) {
 
 /// What the host does for each tile. A device's kernel adds its own source when it is launched.
 std::string listing(const Queue& queue, const expr::Graph& graph) {
-  if (!uses_host_engine(queue.device())) return {};
+  if (!uses_host_engine(queue.device()) || graph.has_calls()) return {};
   std::string text;
   for (std::size_t i = 0; i < graph.nodes().size(); ++i) {
     const expr::Node& node = graph.nodes()[i];
@@ -135,7 +137,7 @@ struct Observed {
   template <auto Engine::* kPrimitive, class... Plan>
   static void run(const Queue& queue, Plan... plan) {
     if (Transcription::active != nullptr) {
-      Transcription::active->add_kernel(description(queue, plan...));
+      Transcription::active->add_kernel(name(plan...), description(queue, plan...));
     }
     const runtime::Span span(Activity::kernel, queue.impl(),
                              runtime::is_profiling() ? name(plan...) : "");

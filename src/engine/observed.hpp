@@ -15,9 +15,11 @@ struct Transcription {
   /// This thread's, while it keeps one.
   static inline constinit thread_local Transcription* active = nullptr;
 
-  void add_kernel(std::string_view description);
+  /// The first line of `description` also goes into the summary, with the `name` of the work.
+  void add_kernel(std::string_view name, std::string_view description);
 
   std::string text;
+  std::string summary;
   std::size_t kernels = 0;
 };
 

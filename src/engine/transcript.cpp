@@ -8,7 +8,10 @@
 
 namespace hetra {
 
-void engine::Transcription::add_kernel(std::string_view description) {
+void engine::Transcription::add_kernel(std::string_view name, std::string_view description) {
+  const std::string_view head = description.substr(0, description.find('\n'));
+  append(summary, "Kernel ", kernels + 1, ": ", name.starts_with(head) ? "" : cat(head, ": "), name,
+         "\n");
   append(text, kernels != 0 ? "\n" : "", "Kernel ", kernels + 1, ": ", description);
   ++kernels;
 }
@@ -28,6 +31,11 @@ Transcript::~Transcript() { engine::Transcription::active = state_->outer; }
 std::string Transcript::text() const {
   runtime::issue_all_queues();
   return state_->own.text;
+}
+
+std::string Transcript::summary() const {
+  runtime::issue_all_queues();
+  return state_->own.summary;
 }
 
 }  // namespace hetra

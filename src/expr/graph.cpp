@@ -1,6 +1,9 @@
 #include "expr/graph.hpp"
 
+#include <algorithm>
+
 #include "expr/ops.hpp"
+#include "expr/user_function.hpp"
 
 namespace hetra::expr {
 
@@ -11,8 +14,9 @@ std::uint64_t Node::key() const {
   // No node uses both fields of a pair.
   const std::uint64_t last = arity > 2 ? inputs[2] : slot;
   const std::uint64_t first = arity > 0 ? inputs[0] : shift;
-  const auto function =
-      action == Action::fold ? static_cast<std::uint64_t>(reducer) : static_cast<std::uint64_t>(op);
+  const std::uint64_t function = action == Action::fold   ? static_cast<std::uint64_t>(reducer)
+                                 : action == Action::call ? output
+                                                          : static_cast<std::uint64_t>(op);
   return static_cast<std::uint64_t>(action) | index_of(type) << 4 | function << 8 | first << 16 |
          std::uint64_t{inputs[1]} << 32 | last << 48;
 }
@@ -129,12 +133,45 @@ Value Graph::fold(Reducer reducer, Value value, const Element& divisor) {
               .reducer = reducer});
 }
 
+Value Graph::call(FunctionId function, std::span<const Argument> arguments) {
+  const auto& parameters = user_function(function).parameters;
+  Value last = 0;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const auto& [value, table] = arguments[i];
+    last = add({.action = table ? Action::table : Action::argument,
+                .type = parameters[i].type,
+                .arity = static_cast<std::uint8_t>(i == 0 ? 1 : 2),
+                .inputs = {value, last},
+                .slot = static_cast<Value>(table.value_or(0))});
+  }
+  Node node{.action = Action::call, .type = {}, .arity = 1, .inputs = {last}, .slot = function};
+  for (const auto& parameter : parameters) {
+    if (parameter.role != UserFunction::Role::output) continue;
+    node.type = parameter.type;
+    add(node);
+    ++node.output;
+  }
+  return last + 1;
+}
+
+bool Graph::has_calls() const {
+  return std::ranges::count(nodes_, Action::call, &Node::action) != 0;
+}
+
+bool Graph::has_loops() const {
+  return std::ranges::any_of(nodes_, [](const Node& node) {
+    return node.action == Action::call && user_function(node.slot).has_loop;
+  });
+}
+
 std::int64_t Graph::cost() const {
   std::int64_t cost = 0;
   for (const Node& node : nodes_) {
     if (node.action == Action::gather || node.action == Action::scatter) cost += 4;
     if (node.action == Action::search) cost += 32;
     if (node.action == Action::select || node.action == Action::fold) cost += 1;
+    // What a user's function costs is unknown, so it is stored rather than computed twice.
+    if (node.action == Action::call) cost += 100;
     if (node.action != Action::apply) continue;
     const bool needs_floats = (info(node.op).types & ~kInexact) == 0;
     const bool is_slow = needs_floats || node.op == Op::pow || node.op == Op::floor_divide ||

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <limits>
+#include <optional>
 #include <span>
 
 #include "expr/reducers.hpp"
@@ -29,12 +30,15 @@ enum class Action : std::uint8_t {
   scatter,   ///< Writes its second input to such an element, unless the offset is `kNowhere`.
   search,    ///< How many of the first elements of such an operand, which is sorted, compare by
              ///< `op` with the first input. The second is the operand's length.
+  table,     ///< Passes such an operand to a `call`, with its length, the first input.
+  argument,  ///< Passes its first input likewise. For both, a second is the argument before.
+  call,      ///< One `output` of the user's function `slot`. Its input is the last argument.
   fold,  ///< `reducer` over its first input along the whole last axis. The second is the divisor.
 };
 
-inline constexpr std::array kActionNames{"load",   "position", "constant", "cast",
-                                         "apply",  "select",   "compose",  "store",
-                                         "gather", "scatter",  "search",   "fold"};
+inline constexpr std::array kActionNames{"load",   "position", "constant", "cast",   "apply",
+                                         "select", "compose",  "store",    "gather", "scatter",
+                                         "search", "table",    "argument", "call",   "fold"};
 static_assert(kActionNames.size() == static_cast<std::size_t>(Action::fold) + 1);
 
 inline constexpr std::int64_t kNowhere = std::numeric_limits<std::int64_t>::min();
@@ -52,13 +56,22 @@ struct Node {
   /// For a load, how many elements beyond its stream's place it reads.
   std::uint16_t shift = 0;
   Reducer reducer = {};
+  std::uint8_t output = 0;
 
   bool has_stream() const {
     return action == Action::load || action == Action::position ||
-           (action >= Action::store && action <= Action::search);
+           (action >= Action::store && action <= Action::table);
   }
   /// Equal for two nodes exactly when they generate the same code.
   std::uint64_t key() const;
+};
+
+/// What a user's function is given for one parameter.
+struct Argument {
+  /// For a table, its length.
+  Value value;
+  /// The slot of a table, an operand as for `gather`.
+  std::optional<std::size_t> table = std::nullopt;
 };
 
 /// What is computed for each element, as a list in which every node follows its inputs.
@@ -93,15 +106,23 @@ class Graph {
   /// of 4 bytes or more.
   Value search(Op op, Value value, std::size_t slot, std::int64_t length);
   Value fold(Reducer reducer, Value value, const Element& divisor);
+  /// Adds the arguments and then the outputs, all in a row, and returns the first output. The
+  /// values have the types of the function's parameters.
+  Value call(std::uint16_t function, std::span<const Argument> arguments);
   /// Adds a node that is already primitive, such as one of another graph.
   [[gnu::always_inline]] Value add(const Node& node) {
     nodes_.emplace_back(node.action, node.type, node.op, node.arity, node.inputs[0], node.inputs[1],
-                        node.inputs[2], node.slot, node.shift, node.reducer);
+                        node.inputs[2], node.slot, node.shift, node.reducer, node.output);
     return static_cast<Value>(nodes_.size() - 1);
   }
 
   /// About how many additions it costs, loads and stores aside.
   std::int64_t cost() const;
+  /// Whether it calls a user's function, which only a generated kernel can do. That is never run on
+  /// elements beyond the space, since it might loop for ever on them.
+  bool has_calls() const;
+  /// Whether such a function has a loop, and so may take any time.
+  bool has_loops() const;
   std::size_t constant_count() const { return constants_.size(); }
   DType type_of(Value value) const { return nodes_[value].type; }
   std::span<const Node> nodes() const { return nodes_; }

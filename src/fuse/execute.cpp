@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "expr/ops.hpp"
+#include "expr/user_function.hpp"
 
 namespace hetra::fuse {
 namespace {
@@ -13,6 +14,7 @@ std::string describe(const Term& term) {
   std::string_view name = "assignment";
   for (const expr::Node& node : term.graph.nodes()) {
     if (node.action == expr::Action::apply) name = expr::info(node.op).name;
+    if (node.action == expr::Action::call) name = expr::user_function(node.slot).name;
   }
   if (term.reduces) name = expr::info(term.reduction.reducer).name;
   return cat(name, " of shape ", term.extents(), " and type ", term.type);

@@ -80,6 +80,9 @@ void Issuer::issue(const Queue& queue, const Demand& demand) {
                        .most_open = kMostOpen});
       continue;
     }
+    if (term.call != 0 && !open_.empty() && open_.back()->call == term.call) {
+      join_families(term, *open_.back());
+    }
     open_.push_back(&term);
     if (term.depth >= (term.is_traced ? kMaxTracedDepth : kMaxDepth)) {
       make_cut(queue, {.end = end, .definition = &term, .most_open = kMostOpen});

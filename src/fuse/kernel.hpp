@@ -10,6 +10,10 @@
 
 namespace hetra::fuse {
 
+/// Stands for a stream's memory until the executor binds it. The planner only asks whether there is
+/// any.
+inline constinit std::byte unbound{};
+
 /// One launch of an engine, complete but for its memory.
 struct Kernel {
   /// A result that goes to a temporary first, and is then copied to its place. A write is staged if

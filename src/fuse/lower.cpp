@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <numeric>
 #include <span>
 #include <type_traits>
 #include <utility>
 
 #include "base/immovable.hpp"
 #include "fuse/memo.hpp"
+#include "fuse/overlap.hpp"
 #include "fuse/rolling.hpp"
 #include "fuse/unrolling.hpp"
 
@@ -40,28 +40,25 @@ using Address = SmallVector<std::int64_t, 8>;
 
 /// The tags of the memo's keys. A term's constants have their slots instead, and a stream or a load
 /// counts down from its tag by its type.
-enum Tag : std::int8_t { kValue = -1, kPosition = -2, kCast = -3, kLoad = -32, kStream = -64 };
+enum Tag : std::int8_t {
+  kValue = -1,
+  kPosition = -2,
+  kCast = -3,
+  kCall = -4,
+  kLoad = -32,
+  kStream = -64
+};
 static_assert(std::is_unsigned_v<decltype(Node::slot)>, "a slot must never equal a tag");
 static_assert(sizeof(Node::slot) <= sizeof(Value), "a stream's slot is cached as a Value");
 static_assert(kDTypes.size() <= kLoad - kStream);
 
 std::int64_t with_type(Tag tag, DType type) { return tag - static_cast<std::int64_t>(type); }
 
-/// The planner only asks whether a stream has memory, so any address but null will do for now.
-constinit std::byte unbound{};
-
 bool has_strides(const Term& term, const Dims& strides) {
   for (std::size_t axis = 0; axis < strides.size(); ++axis) {
     if (term.shape[axis] > 1 && term.strides[axis] != strides[axis]) return false;
   }
   return true;
-}
-
-Dims unbroadcast(Dims extents, const Dims& strides) {
-  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    if (strides[axis] == 0) extents[axis] = 1;
-  }
-  return extents;
 }
 
 std::optional<std::size_t> fastest_axis(const Dims& extents, const Dims& strides) {
@@ -107,11 +104,6 @@ class KernelBuilder : Immovable {
   bool finish_map(std::vector<Kernel>& kernels);
   bool finish_reduction(std::vector<Kernel>& kernels);
 
-  /// What to copy so that `write` changes nothing that the kernel has yet to read, or nothing if
-  /// the write is better staged.
-  std::optional<std::vector<Kernel::Snapshot>> snapshots_for(const Term& write) const;
-  /// Whether the write could change what the kernel of another box reads.
-  bool clobbers_other_boxes(const Term& write) const;
   Term* term_to_store_for(const Term& write) const;
   void read_from(const Kernel::Snapshot& snapshot);
   IndexMap index_map_of(const Sibling& sibling) const;
@@ -127,7 +119,12 @@ class KernelBuilder : Immovable {
   }
   [[gnu::noinline]] MaybeValue inline_roll(Term& term, const IndexMap& outer);
   /// Copies the term's graph into the kernel's. For a reduction, that gives one of its inputs.
-  MaybeValue inline_graph(Term& term, const IndexMap& map);
+  MaybeValue inline_graph(Term& term, const IndexMap& map) {
+    return inline_nodes(term, map, term.value);
+  }
+  MaybeValue inline_nodes(Term& term, const IndexMap& map, Value last);
+  /// For one of several outputs of a user's function, which is called once for them all.
+  [[gnu::noinline]] MaybeValue inline_output(Term& term, const IndexMap& map);
 
   // These are kept out of the recursion above, whose frames must stay small.
 
@@ -224,10 +221,11 @@ bool KernelBuilder::finish_map(std::vector<Kernel>& kernels) {
   std::vector<Kernel::Snapshot> snapshots;
   Term* const last = group_.roots.back();
   const bool is_part = space_.extents() != loops_.looped_extents();
-  if (is_part && last->is_write() && clobbers_other_boxes(*last)) {
+  const Reads reads{graph_, space_, bindings_, loops_.unrolled.any()};
+  if (is_part && last->is_write() && clobbers_other_boxes(*last, reads, origin_)) {
     return blocked_by({Remedy::store_term, term_to_store_for(*last)}).has_value();
   }
-  if (auto enough = last->is_write() && !is_part ? snapshots_for(*last) : snapshots) {
+  if (auto enough = last->is_write() && !is_part ? snapshots_for(*last, reads) : snapshots) {
     snapshots = std::move(*enough);
     for (const Kernel::Snapshot& snapshot : snapshots) read_from(snapshot);
   } else {
@@ -248,48 +246,6 @@ bool KernelBuilder::finish_map(std::vector<Kernel>& kernels) {
                        std::move(bindings_), group_.roots, std::move(stagings),
                        std::move(snapshots));
   return true;
-}
-
-std::optional<std::vector<Kernel::Snapshot>> KernelBuilder::snapshots_for(const Term& write) const {
-  std::vector<Kernel::Snapshot> snapshots;
-  std::int64_t copied = 0;
-  bool has_shifts = false;
-  for (const Node& node : graph_.nodes()) {
-    if (!node.has_stream() || bindings_[node.slot].buffer != write.target) continue;
-    if (node.action != Action::load || loops_.unrolled.any()) return std::nullopt;
-    has_shifts |= node.shift != 0;
-    plan::Stream read = space_.streams()[node.slot];
-    read.offset += node.shift;
-    plan::Space both(space_.extents());
-    both.add({&unbound, write.offset, write.type}, write.strides);
-    both.add(read, space_.strides(node.slot));
-    if (!plan::may_clobber(both, 0, 1)) continue;
-
-    const Dims strides(space_.strides(node.slot));
-    snapshots.push_back({node.slot, unbroadcast(space_.extents(), strides), strides, read.offset});
-    copied += element_count(snapshots.back().shape);
-  }
-  const bool is_better = snapshots.empty() || (!has_shifts && 2 * copied <= write.size);
-  return is_better ? std::optional(std::move(snapshots)) : std::nullopt;
-}
-
-bool KernelBuilder::clobbers_other_boxes(const Term& write) const {
-  const std::int64_t first =
-      std::inner_product(origin_.begin(), origin_.end(), write.strides.begin(), write.offset);
-  plan::Space whole(write.shape);
-  whole.add({&unbound, write.offset, write.type}, write.strides);
-  return std::ranges::any_of(graph_.nodes(), [&](const Node& node) {
-    if (!node.has_stream() || bindings_[node.slot].buffer != write.target) return false;
-    const plan::Stream& read = space_.streams()[node.slot];
-    bool is_in_step = node.action == Action::load && loops_.unrolled.none() &&
-                      size_of(read.type) == size_of(write.type) &&
-                      read.offset + node.shift == first;
-    for (std::size_t axis = 0; axis < space_.rank(); ++axis) {
-      is_in_step &=
-          space_.extents()[axis] == 1 || space_.stride(node.slot, axis) == write.strides[axis];
-    }
-    return !is_in_step || plan::may_clobber(whole, 0, 0);
-  });
 }
 
 // The largest part that can be computed first, so that only one array is stored.
@@ -385,6 +341,7 @@ MaybeValue KernelBuilder::inline_term(Term& term, const IndexMap& map) {
 
   const std::size_t before = graph_.nodes().size();
   const MaybeValue value = term.is_roll()              ? inline_roll(term, map)
+                           : term.call != 0            ? inline_output(term, map)
                            : !term.reduces             ? inline_graph(term, map)
                            : term.length <= kShortAxis ? unroll_reduction(term, map)
                                                        : fold_reduction(term, map);
@@ -405,9 +362,26 @@ MaybeValue KernelBuilder::inline_roll(Term& term, const IndexMap& outer) {
   return blocked_by({Remedy::store_term, &term});
 }
 
-MaybeValue KernelBuilder::inline_graph(Term& term, const IndexMap& map) {
+MaybeValue KernelBuilder::inline_output(Term& term, const IndexMap& map) {
+  const auto nodes = term.graph.nodes();
+  auto last = static_cast<Value>(nodes.size() - 1);
+  while (nodes[last].action != Action::call) --last;
+  IndexMap key = map;
+  key.push_back(term.call);
+  const std::size_t entry = memo_.entry(key, nullptr, kCall);
+  if (memo_[entry] == Memo::kUnset) {
+    const MaybeValue value = inline_nodes(term, map, last);
+    if (!value) return value;
+    memo_[entry] = *value;
+  }
+  // The outputs stand in a row. The term's value is one of them, or that one converted.
+  const Value own = term.value > last ? nodes[term.value].inputs[0] : term.value;
+  return graph_.cast(memo_[entry] - (last - own), term.type);
+}
+
+MaybeValue KernelBuilder::inline_nodes(Term& term, const IndexMap& map, Value last) {
   SmallVector<Value, 16> values;
-  for (Node node : term.graph.nodes().first(term.value + 1)) {
+  for (Node node : term.graph.nodes().first(last + 1)) {
     for (std::size_t i = 0; i < node.arity; ++i) node.inputs[i] = values[node.inputs[i]];
     if (!node.has_stream()) {
       values.push_back(copy_node(term, node));

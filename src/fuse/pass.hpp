@@ -54,6 +54,9 @@ struct Pass {
   bool is_traced;
   /// For a roll, which only copies its one input: by how much along each axis, within its extent.
   std::span<const std::int64_t> shifts = {};
+  /// The passes for the outputs of one call of a user's function share a number other than zero.
+  /// They come one after another, with one graph.
+  std::int64_t call = 0;
 };
 
 }  // namespace hetra::fuse

@@ -87,6 +87,7 @@ void Term::assign(const Pass& pass) {
   is_traced = pass.is_traced;
   shifts.resize(0);
   shifts.append(pass.shifts);
+  call = pass.call;
   type = pass.output.type;
   shape = pass.output.shape;
   strides = pass.output.strides;

@@ -114,6 +114,8 @@ struct Term {
   AxisReduction reduction{};
   /// Empty unless it is a roll. See `Pass::shifts`.
   Dims shifts;
+  /// See `Pass::call`.
+  std::int64_t call = 0;
 
   /// Where the program asked for it, if a profile was running.
   std::string line;

@@ -285,6 +285,20 @@ TEST_F(Kernels, FusedProgramsCompile) {
   compile_all();
 }
 
+TEST_F(Kernels, AUsersBodyCompilesForEachKindOfNumber) {
+  const ElementwiseKernel kernel(
+      "T x, raw T table", "T y, bool is_large",
+      R"(long long k = min(i, table.size()) + 1LL;
+         while (y < limits[1]) y += max(abs(x), 1) + twice(table[k]);
+         is_large = pow(y, 2) > sqrtf(FLT_MAX) || isnan(fmod(x, M_PI));)",
+      {.preamble = "const float limits[] = {1, 2}; __device__ T twice(T v) { return 2 * v; }"});
+  for (const DType type : {DType::uint8, DType::int64, DType::float16, DType::float64}) {
+    const Array x = make({1000}, type);
+    EXPECT_EQ(kernel.call(std::array<Operand, 2>{x, x})[0].dtype(), type);
+  }
+  compile_all();
+}
+
 TEST_F(Kernels, EveryLayoutCompilesWithNarrowAndWideIndices) {
   for (const std::int64_t side : {64, 4096}) {
     const Array x = make({side, side, side / 4});

@@ -92,11 +92,12 @@ void bind_fuse(nb::module_& module) {
       nb::sig(
           "def call_fused(function: object, arguments: object, keywords: object, /) -> object"));
   module.def("set_deferring", set_deferring, kInterruptible);
-  module.def("transcript_of", [](const nb::typed<nb::callable, nb::object()>& work) {
-    const Transcript transcript;
-    work();
-    return decoded(transcript.text());
-  });
+  module.def("transcript_of",
+             [](const nb::typed<nb::callable, nb::object()>& work, bool with_source) {
+               const Transcript transcript;
+               work();
+               return decoded(with_source ? transcript.text() : transcript.summary());
+             });
 }
 
 }  // namespace hetra::python

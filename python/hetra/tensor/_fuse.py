@@ -20,6 +20,9 @@ class Fused(Protocol[Parameters, Result_co]):
         """Run the function, fused."""
 
     def explain(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> None:
+        """Run the function, and print a line for each kernel."""
+
+    def explain_source(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> None:
         """Run the function, and print its kernels with their source."""
 
 
@@ -28,10 +31,34 @@ def fuse(function: Callable[Parameters, Result_co], /) -> Fused[Parameters, Resu
 
     hetra fuses operations by itself. In a fused call it also defers them on small arrays and on
     memory that other libraries view, and computes a large intermediate again rather than store it.
-    The function returns an array, or arrays in tuples, lists, dicts and data classes. Branching on
-    an array's value, or keeping an array past the call, raises TracingError.
 
-    `fused.explain(*args)` makes a call, and prints its kernels with their source.
+    Parameters
+    ----------
+    function
+        Returns an array, or arrays in tuples, lists, dicts and data classes.
+
+    Returns
+    -------
+    callable
+        The fused function. Its method `explain(*args)` makes a call, and prints a line for each
+        kernel. `explain_source(*args)` prints the kernels' source.
+
+    Raises
+    ------
+    TypeError
+        If `function` cannot be called.
+    TracingError
+        In a call, if the function branches on an array's value or keeps an array past its end.
+
+    Examples
+    --------
+    >>> import hetra.tensor as ht
+    >>> @ht.fuse
+    ... def distance(x, y):
+    ...     return ht.sqrt(ht.sum((x - y) ** 2))
+    >>> x = ht.ones(100, dtype="f4")
+    >>> float(distance(x, 3 * x))
+    20.0
     """
     if not callable(function):
         raise TypeError(f"fuse takes a function, not {type(function).__name__}")
@@ -40,8 +67,9 @@ def fuse(function: Callable[Parameters, Result_co], /) -> Fused[Parameters, Resu
     def fused(*args: Any, **kwargs: Any) -> Any:
         return _core.call_fused(function, args, kwargs)
 
-    def explain(*args: Any, **kwargs: Any) -> None:
-        print(_core.transcript_of(lambda: fused(*args, **kwargs)), end="")
+    def explain(with_source: bool, /, *args: Any, **kwargs: Any) -> None:
+        print(_core.transcript_of(lambda: fused(*args, **kwargs), with_source), end="")
 
-    vars(fused)["explain"] = explain
+    vars(fused)["explain"] = functools.partial(explain, False)
+    vars(fused)["explain_source"] = functools.partial(explain, True)
     return cast(Fused[Parameters, Result_co], fused)

@@ -9,6 +9,7 @@
 #include "base/settings.hpp"
 #include "base/text.hpp"
 #include "driver/cuda/opencl_c.hpp"
+#include "driver/driver.hpp"
 
 namespace hetra::driver::cuda {
 namespace {
@@ -110,7 +111,9 @@ std::string Nvrtc::identity() const {
 }
 
 std::string Nvrtc::compile(const std::string& source) const {
-  return run(source, {kNoContraction}, Errc::driver).binary();
+  std::vector<std::string> options{"--device-as-default-execution-space"};
+  if (source.find(kAllowContraction) == std::string::npos) options.emplace_back(kNoContraction);
+  return run(source, std::move(options), Errc::driver).binary();
 }
 
 Code Nvrtc::compile(const KernelSource& source, BundleState state) const {

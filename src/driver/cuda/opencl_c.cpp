@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "driver/cuda/tokens.hpp"
+#include "base/tokens.hpp"
 
 namespace hetra::driver::cuda {
 namespace {
@@ -19,10 +19,6 @@ constexpr std::string_view kCppKeywords =
 /// CUDA's are three quarters of OpenCL's size, so arrays of them would be misread.
 constexpr std::string_view kThreeLaneTypes =
     "char3 uchar3 short3 ushort3 int3 uint3 long3 ulong3 float3 double3";
-
-bool is_one_of(std::string_view word, std::string_view words) {
-  return std::ranges::count(split(words, ' '), word) != 0;
-}
 
 /// OpenCL's compilers continue a line whose last backslash has blanks after it. NVRTC does not.
 std::string without_trailing_blanks(std::string_view source) {

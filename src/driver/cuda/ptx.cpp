@@ -8,8 +8,8 @@
 
 #include "base/settings.hpp"
 #include "base/text.hpp"
+#include "base/tokens.hpp"
 #include "driver/cuda/opencl_c.hpp"
-#include "driver/cuda/tokens.hpp"
 
 namespace hetra::driver::cuda {
 namespace {

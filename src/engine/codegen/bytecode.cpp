@@ -137,7 +137,9 @@ std::int64_t Step::lay_out(const Machine& machine) {
     } else if (registers_[i] == kUnused) {
       continue;
     }
-    if (node.action == Action::fold || node.action == Action::search || ~ever_taken == 0) return 0;
+    const bool needs_compiling =
+        node.action == Action::fold || node.action == Action::search || node.action == Action::call;
+    if (needs_compiling || ~ever_taken == 0) return 0;
     const bool is_wide = node.type == DType::complex128;
     if (is_wide) value_words_ = 2;
     if (node.action == Action::load) {
@@ -248,6 +250,9 @@ void Bytecode::add(const Step& step, std::int64_t clusters) {
         emit(opcode::kScatter + size_of(node.type), record(), input(0), input(1));
         break;
       case Action::search:
+      case Action::table:
+      case Action::argument:
+      case Action::call:
       case Action::fold:
         break;
     }

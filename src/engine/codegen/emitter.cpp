@@ -1,8 +1,12 @@
 #include "engine/codegen/emitter.hpp"
 
+#include <algorithm>
+#include <vector>
+
 #include "base/shape.hpp"
 #include "base/text.hpp"
 #include "engine/codegen/parameters.hpp"
+#include "engine/codegen/user_function.hpp"
 #include "expr/ops.hpp"
 
 namespace hetra::engine::codegen {
@@ -130,6 +134,23 @@ std::string Emitter::search(const Node& node, const std::string& name) const {
              name, " += step;\n}\n");
 }
 
+std::string Emitter::user_call(const Node& node, const std::string& name) const {
+  const std::string results = cat("results_of", node.inputs[0]);
+  const std::string output = cat("const ", source_.type(node.type), " ", name, " = ", results,
+                                 ".output", node.output, ";\n");
+  if (node.output != 0) return output;
+  std::vector<std::string> arguments;
+  for (const Node* at = &graph_.nodes()[node.inputs[0]];; at = &graph_.nodes()[at->inputs[1]]) {
+    arguments.push_back(input(*at, 0));
+    if (at->action == Action::table) arguments.push_back(to_string(start_name(at->slot)));
+    if (at->arity == 1) break;
+  }
+  std::ranges::reverse(arguments);
+  const std::string function = define_function(source_, node.slot);
+  return cat("const ", function, "_results ", results, " = ", function, "(", join(arguments, ", "),
+             ");\n", output);
+}
+
 std::string Emitter::computation(const Node& node, const std::string& name) const {
   const auto define = [&](const std::string& value) {
     return cat("const ", source_.type(node.type), " ", name, " = ", value, ";\n");
@@ -162,6 +183,10 @@ std::string Emitter::computation(const Node& node, const std::string& name) cons
                  ") ", start_name(node.slot), "[", input(node, 0), "] = ", input(node, 1), ";\n");
     case Action::search:
       return search(node, name);
+    case Action::call:
+      return user_call(node, name);
+    case Action::table:
+    case Action::argument:
     case Action::fold:
       break;
   }

@@ -62,6 +62,7 @@ class Emitter {
   std::string computation(const expr::Node& node, const std::string& name) const;
   std::string conversion(const expr::Node& node, const std::string& name) const;
   std::string search(const expr::Node& node, const std::string& name) const;
+  std::string user_call(const expr::Node& node, const std::string& name) const;
   std::string pack(const expr::Node& node) const { return source_.pack(node.type, variant_.width); }
   /// The stream's offset at `column`, an expression.
   std::string offset(std::size_t slot, std::string_view column) const;

@@ -9,12 +9,24 @@
 #include "engine/codegen/kernel_files.hpp"
 #include "engine/codegen/parameters.hpp"
 #include "engine/observed.hpp"
+#include "runtime/kernels/host_kernels.hpp"
 #include "runtime/queues/queue.hpp"
 
 namespace hetra::engine::codegen {
 
 /// AMD's driver refuses a launch of 2 ** 32 work-items, so larger work goes in several of these.
 inline constexpr std::int64_t kMostItemsAtOnce = std::int64_t{1} << 31;
+
+/// The kernel of this key, whose source `generate` gives if it has yet to be compiled.
+template <class Generate>
+driver::Kernel& built(const Queue& queue, const runtime::KernelKey& key, const Generate& generate) {
+  const Device device = queue.device();
+  runtime::KernelCache& kernels =
+      device.info().has_aspect_host
+          ? runtime::compiling_context(queue.context()).impl().kernels(device.kernel_device())
+          : queue.impl().kernels;
+  return kernels.get(key, generate, [&] { queue.impl().wait(); });
+}
 
 /// Launches the kernel of this key. `list(Parameters&)` lists its parameters. If it has yet to be
 /// compiled, `fill(Source&)` gives the `Holes` of `file`, which is in kernels/.
@@ -28,14 +40,14 @@ void launch(const Queue& queue, const char* file, runtime::KernelKey key, const 
     parameters.first_group(is_split ? std::optional(first_group) : std::nullopt);
   };
   const auto generate = [&] {
-    Source source(queue.device().impl().dialect, variant, is_split);
+    Source source(queue.device().kernel_device().impl().dialect, variant, is_split);
     Parameters declared(variant.wide, &source);
     list_from(declared, 0);
     return source.finish(declared.complete(kernel_file(file), fill(source)));
   };
   if (Transcription::active != nullptr) Transcription::active->text += generate();
   key.push_back(is_split ? 1 : 0);
-  driver::Kernel& kernel = queue.impl().kernels.get(key, generate, [&] { queue.impl().wait(); });
+  driver::Kernel& kernel = built(queue, key, generate);
 
   const auto group = static_cast<std::size_t>(variant.group_size);
   for (std::int64_t first = 0; first < groups; first += at_once) {
@@ -43,7 +55,11 @@ void launch(const Queue& queue, const char* file, runtime::KernelKey key, const 
     list_from(given, first);
     const driver::Grid grid{
         1, {std::min(at_once, groups - first) * group, 1, 1}, driver::Extents{group, 1, 1}};
-    queue.impl().driver().launch(kernel, grid, given.arguments(), nullptr);
+    if (variant.on_host) {
+      runtime::run_on_host(kernel, grid, given.arguments());
+    } else {
+      queue.impl().driver().launch(kernel, grid, given.arguments(), nullptr);
+    }
   }
 }
 

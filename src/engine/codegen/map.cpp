@@ -27,7 +27,7 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   if (plan.by_rows) return map_rows(queue, graph, plan.space);
   const plan::Space& space = plan.space;
   const std::size_t last = space.rank() - 1;
-  const bool is_long = graph.nodes().size() > kLongGraph;
+  const bool is_long = graph.nodes().size() > kLongGraph || graph.has_loops();
   const Variant variant(queue.device(), graph, space, graph.nodes().back().slot,
                         is_long ? 1 : kMaxWidth);
   const std::int64_t depth = variant.width == 1 && !is_long ? kUnpackedDepth : 1;

@@ -61,6 +61,18 @@ void Parameters::divisor(Name name, std::int64_t value) {
   add(reciprocal.shift);
 }
 
+// A driver for CPUs shares the process's memory, but may refuse a pointer that it did not allocate.
+void Parameters::address(std::size_t slot, const plan::Stream& stream) {
+  const Name name{"address", slot};
+  value(name, DType::uint64,
+        Scalar(std::bit_cast<std::uintptr_t>(stream.first())).to(DType::uint64));
+  if (source_ == nullptr) return;
+  source_->define(to_string(name), [&] {
+    return cat("#define ", start_name(slot), " ((GLOBAL ", source_->type(stream.type), "*)", name,
+               ")\n");
+  });
+}
+
 void Parameters::operands(const expr::Graph& graph, const plan::Space& space,
                           const Variant& variant) {
   const std::size_t declared = declarations_.size();
@@ -71,7 +83,9 @@ void Parameters::operands(const expr::Graph& graph, const plan::Space& space,
   }
   for (std::size_t slot = 0; slot < space.streams().size(); ++slot) {
     const plan::Stream& stream = space.streams()[slot];
-    if (stream.has_memory()) {
+    if (stream.has_memory() && variant.on_host) {
+      address(slot, stream);
+    } else if (stream.has_memory()) {
       pointer(start_name(slot), stream.first());
       if (source_ != nullptr) {
         declarations_.back().insert(0, "GLOBAL " + source_->type(stream.type));

@@ -84,6 +84,8 @@ class Parameters {
       add(static_cast<std::int32_t>(value));
     }
   }
+  /// The start of a stream, passed as an integer.
+  void address(std::size_t slot, const plan::Stream& stream);
   /// Adds the declarations from number `first` on to the text of a hole.
   void declare_in(std::string_view hole, std::size_t first);
 

@@ -23,6 +23,11 @@ class Source {
   /// A function or record of src/expr/bodies.
   std::string body(std::string_view name, DType type);
   std::string result_type_of(std::string_view function, DType type);
+  /// Adds the text that `make` gives, unless that has been done under this name.
+  template <class Make>
+  void define(const std::string& name, const Make& make) {
+    if (is_new(name)) text_ += make();
+  }
 
   /// The whole source, ending in `kernel`.
   std::string finish(std::string_view kernel) const;

@@ -38,7 +38,9 @@ std::size_t lead_of(const plan::Space& space) {
 }
 
 Variant::Variant(Device device, std::int64_t largest_index)
-    : group_size(group_size_on(device.info())), wide(largest_index > kNarrowLimit) {}
+    : group_size(group_size_on(device.kernel_device().info())),
+      wide(largest_index > kNarrowLimit),
+      on_host(device.info().has_aspect_host) {}
 
 Variant::Variant(Device device, const expr::Graph& graph, const plan::Space& space,
                  std::size_t lead, std::int64_t max_width)
@@ -53,7 +55,10 @@ Variant::Variant(Device device, const expr::Graph& graph, const plan::Space& spa
   }
 
   const std::int64_t full_width = std::min(kPackBytes / widest, max_width);
-  if (!streams.empty() && can_pack(space, lead, full_width)) width = full_width;
+  if (!streams.empty() && can_pack(space, lead, full_width) &&
+      (space.extents().back() % full_width == 0 || !graph.has_calls())) {
+    width = full_width;
+  }
   for (std::size_t slot = 0; slot < streams.size(); ++slot) {
     if (std::ranges::all_of(space.strides(slot), std::logical_not())) {
       access.push_back(Access::fixed);
@@ -72,7 +77,8 @@ Variant::Variant(Device device, const expr::Graph& graph, const plan::Space& spa
 runtime::KernelKey Variant::key(KernelKind kind,
                                 std::initializer_list<std::uint64_t> details) const {
   static_assert(sizeof(KernelKind) == 1, "the kind has 8 bits of the key");
-  runtime::KernelKey words{static_cast<std::uint64_t>(kind) | std::uint64_t{wide} << 8};
+  runtime::KernelKey words{static_cast<std::uint64_t>(kind) | std::uint64_t{wide} << 8 |
+                           std::uint64_t{on_host} << 9};
   words.append({details.begin(), details.size()});
   return words;
 }

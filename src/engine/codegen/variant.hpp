@@ -37,7 +37,8 @@ enum class KernelKind : std::uint8_t {
   matmul,
   fft,
   small_solve,
-  interpreter
+  interpreter,
+  probe
 };
 
 /// With more nodes than this, one element at a time keeps a work-item busy, and compiles sooner.
@@ -72,6 +73,8 @@ struct Variant {
   std::int64_t group_size;
   /// Whether indices need 64 bits, which cost registers and make division slow.
   bool wide = false;
+  /// Whether it runs on the host's memory, through an OpenCL driver for CPUs.
+  bool on_host;
   std::int64_t width = 1;
   /// By slot.
   SmallVector<Access, 8> access;

@@ -80,7 +80,7 @@ def count_kernels(program, shapes, queue, capsys):
         *(x if isinstance(x, tuple) else (x,) for x in (actual, expected)), strict=True
     ):
         assert is_close(pair[0], ht.asnumpy(pair[1]))
-    fused.explain(*inputs)
+    fused.explain_source(*inputs)
     text = capsys.readouterr().out
     assert ("load[" if queue.backend.name == "host" else "hetra_kernel") in text
     return len(re.findall(r"^Kernel \d+:", text, re.MULTILINE))
@@ -138,7 +138,7 @@ def test_new_sizes_and_scalars_give_the_same_source(queue, capsys):
     sources = set()
     for size, weight in ((100, 0.5), (404, 2.0), (3000, -7.0)):
         points = ht.ones((size, 3), dtype="f4", sycl_queue=queue)
-        program.explain(points, points[:5], weight)
+        program.explain_source(points, points[:5], weight)
         sources.add(re.sub(r"Kernel \d+:.*", "", capsys.readouterr().out))
     assert len(sources) == 1
 

@@ -74,7 +74,7 @@ LOOPS = [*FLAT_LOOPS, each_step_kept, a_sum_after_each_write, sums_fed_back]
 
 def arithmetic_in(program):
     """The number of operations on elements that the host's kernels do, by their listings."""
-    listing, count = hetra._core.transcript_of(lambda: program().sycl_queue.wait()), 0
+    listing, count = hetra._core.transcript_of(lambda: program().sycl_queue.wait(), True), 0
     for kernel in re.split(r"^Kernel \d+: ", listing, flags=re.MULTILINE)[1:]:
         head, _, steps = kernel.partition("\n")
         elements = np.prod([int(n) for n in re.findall(r"\d+", head.rpartition(",")[0])])

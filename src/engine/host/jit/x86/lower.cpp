@@ -196,6 +196,9 @@ class Lowering {
       case Action::gather:
       case Action::scatter:
       case Action::search:
+      case Action::table:
+      case Action::argument:
+      case Action::call:
       case Action::fold:
         break;
     }

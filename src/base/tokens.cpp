@@ -1,8 +1,10 @@
-#include "driver/cuda/tokens.hpp"
+#include "base/tokens.hpp"
 
 #include <algorithm>
 
-namespace hetra::driver::cuda {
+#include "base/text.hpp"
+
+namespace hetra {
 namespace {
 
 bool is_word_character(char c) {
@@ -53,4 +55,8 @@ std::vector<Token> tokenize(std::string_view source) {
   return tokens;
 }
 
-}  // namespace hetra::driver::cuda
+bool is_one_of(std::string_view word, std::string_view words) {
+  return std::ranges::count(split(words, ' '), word) != 0;
+}
+
+}  // namespace hetra

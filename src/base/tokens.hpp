@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-namespace hetra::driver::cuda {
+namespace hetra {
 
 /// A word, a quoted literal or one other character of C or PTX.
 struct Token {
@@ -19,4 +19,7 @@ struct Token {
 /// The last token has no text. Together they are all of `source`.
 std::vector<Token> tokenize(std::string_view source);
 
-}  // namespace hetra::driver::cuda
+/// `words` has a space between each two.
+bool is_one_of(std::string_view word, std::string_view words);
+
+}  // namespace hetra
