@@ -93,10 +93,12 @@ def release_cached(device: _Place = None) -> None:
     Examples
     --------
     >>> import hetra
-    >>> memory = hetra.memory.MemoryUSMDevice(2**20)
+    >>> device = hetra.SyclDevice()
+    >>> queue = hetra.SyclQueue(hetra.SyclContext([device]), device)  # with a pool of its own
+    >>> memory = hetra.memory.MemoryUSMDevice(2**20, queue=queue)
     >>> del memory
-    >>> hetra.memory.release_cached()
-    >>> hetra.memory.stats().cached
+    >>> hetra.memory.release_cached(queue)
+    >>> hetra.memory.stats(queue).cached
     0
     """
     _core.release_cached(device)

@@ -27,6 +27,8 @@ import pytest
 import hetra
 import hetra.numpy as hnp
 import hetra.tensor as ht
+from hetra.tensor._flags import Flags
+from hetra.tensor._inspection import Info
 from test_compatibility import MODULES
 
 NEEDS = {
@@ -78,6 +80,13 @@ def walk_our_modules():
                     yield f"{module.__name__}.{name}.{inner}", member
 
 
+def walk_unnamed_classes():
+    """Those that users meet only as results."""
+    for cls in (Flags, Info):
+        for name, member in members_of(cls):
+            yield f"{cls.__module__}.{cls.__name__}.{name}", member
+
+
 def walk_additions_to_numpy():
     for name in dir(hnp):
         if name not in dir(np):
@@ -98,7 +107,7 @@ def docstring_of(thing):
 def public_api():
     """Each public object, under the first of its names. A special method counts if it shows one."""
     found = {}
-    for name, thing in [*walk_our_modules(), *walk_additions_to_numpy()]:
+    for name, thing in [*walk_our_modules(), *walk_unnamed_classes(), *walk_additions_to_numpy()]:
         last = name.rpartition(".")[2]
         if is_ours(thing) and (
             not last.startswith("_") or (last.endswith("__") and ">>>" in docstring_of(thing))
@@ -182,6 +191,7 @@ def as_a_new_user(tmp_path, monkeypatch):
     """Whatever an example sets is put back afterwards."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("HETRA_FALLBACK", raising=False)
+    hetra.utils.SequentialOrderManager.clear()  # A profile would see other tests' pending work.
     hetra.set_default_device("host")
     with mock.patch.dict(os.environ), hetra.deferring(True), np.printoptions(), ht.print_options():
         yield
@@ -221,20 +231,11 @@ def test_the_c_examples_run(header, tmp_path):
         f"#include <{name}.h>\n" for name in ["assert", "stdio", "dpctl_sycl_interface"]
     )
     library, example = C_HEADERS.parents[1] / "lib", tmp_path / "example"
-    build = [
-        "cc",
-        "-std=c11",
-        "-Wall",
-        "-Werror",
-        "-xc",
-        "-",
-        f"-I{C_HEADERS.parent}",
-        "-o",
-        example,
-    ]
+    flags = ["-std=c11", "-Wall", "-Werror", f"-I{C_HEADERS.parent}"]
     link = [f"-L{library}", f"-Wl,-rpath,{library}", "-lhetra_c"]
+    source = f"{includes}int main(void) {{{blocks}}}"
     subprocess.run(
-        build + link, input=f"{includes}int main(void) {{{blocks}}}", text=True, check=True
+        ["cc", *flags, "-xc", "-", "-o", example, *link], input=source, text=True, check=True
     )
     subprocess.run([example], env=os.environ | {"HETRA_DEVICE": "host"}, check=True)
 

@@ -2,6 +2,7 @@
 
 #include <nanobind/stl/pair.h>
 
+#include "array/docstrings.hpp"
 #include "convert.hpp"
 #include "hetra/creation.hpp"
 #include "hetra/elementwise.hpp"
@@ -76,11 +77,9 @@ std::pair<std::uintptr_t, std::uintptr_t> byte_bounds(Self x) {
 void bind_attributes(ArrayClass& array) {
   array
       .def_prop_rw(
-          "shape", [](Self x) { return to_python(x.shape()); }, set_shape,
-          "The extent of each axis. Setting it reshapes this view in place.")
+          "shape", [](Self x) { return to_python(x.shape()); }, set_shape, array_docs::kShape)
       .def_prop_ro(
-          "strides", [](Self x) { return to_python(x.strides()); },
-          "The step along each axis, in elements.")
+          "strides", [](Self x) { return to_python(x.strides()); }, array_docs::kStrides)
       .def_prop_ro("ndim", &Array::ndim, "The number of axes.")
       .def_prop_ro("size", &Array::size, "The number of elements.")
       .def_prop_ro(
@@ -93,9 +92,10 @@ void bind_attributes(ArrayClass& array) {
           "The bytes in all elements.")
       .def_prop_ro(
           "usm_type", [](Self x) { return to_string(x.usm_kind()); },
-          "The kind of memory: 'device', 'shared' or 'host'.")
+          R"(The kind of memory, which is "device", "shared" or "host".)")
       .def_prop_ro(
-          "device", [](Self x) { return ArrayDevice{x.queue()}; }, "The Array API's device.")
+          "device", [](Self x) { return ArrayDevice{x.queue()}; },
+          "Where the array is, as `device=` takes it. It stands for the queue.")
       .def_prop_ro(
           "sycl_queue", [](Self x) { return to_python(x.queue()); },
           "The queue on which work on the array runs.")
@@ -106,14 +106,13 @@ void bind_attributes(ArrayClass& array) {
           "The queue's context.")
       .def_prop_ro(
           "usm_data", [](Self x) { return to_python(x.queue(), x.memory()); },
-          "The whole allocation that the array is a view of.")
+          "The whole allocation that the array is a view of, as an object of `hetra.memory`.")
       .def_prop_ro("__sycl_usm_array_interface__", interface_of,
                    "The array, described for other libraries.")
       .def_prop_ro(
           "flags",
           [](nb::handle_t<Array> x) { return tensor_helper("Flags", "hetra.tensor._flags")(x); },
-          nb::sig("def flags(self) -> hetra.tensor._flags.Flags"),
-          "Whether the array is contiguous and writable.")
+          nb::sig("def flags(self) -> hetra.tensor._flags.Flags"), array_docs::kFlags)
       .def_prop_ro(
           "_pointer", [](Self x) { return reinterpret_cast<std::uintptr_t>(x.data()); },
           "The address of the element with index zero. Wait for the queue before using it.")
@@ -137,9 +136,10 @@ void bind_views(ArrayClass& array) {
             }
             return matrix_transpose(x);
           },
-          "The transposed view of a matrix.")
+          array_docs::kTransposed)
       .def_prop_ro("real", real_view, "A view of the real parts.")
-      .def_prop_ro("imag", imag_view, "A view of the imaginary parts.")
+      .def_prop_ro("imag", imag_view,
+                   "A view of the imaginary parts, or read-only zeros if the array is not complex.")
       .def(
           "to_device",
           [](Self x, Any device, Any stream) {
@@ -153,9 +153,7 @@ void bind_views(ArrayClass& array) {
           "device"_a, nb::kw_only(), "stream"_a = nb::none(), kInterruptible,
           nb::sig("def to_device(self, device: Device | SyclQueue | SyclDevice | str | None, /, *, "
                   "stream: SyclQueue | None = None) -> usm_ndarray"),
-          R"(The array on another queue: a view within one context, otherwise a copy.
-
-If `stream` is given, its later work waits until the result is ready.)");
+          array_docs::kToDevice);
 }
 
 void bind_conversions(ArrayClass& array) {
@@ -199,12 +197,7 @@ void bind_conversions(ArrayClass& array) {
 
 ArrayClass bind_array(nb::module_& module) {
   ArrayClass array(module, "usm_ndarray", nb::is_weak_referenceable(), nb::pooled(),
-                   nb::type_slots(array_buffer_slots()),
-                   R"(An n-dimensional array in unified shared memory.
-
-Work on it runs on its `sycl_queue`. Most arrays come from `asarray` and the creation functions.
-The constructor gives uninitialised memory of the kind `buffer`, on the queue in
-`buffer_ctor_kwargs["queue"]`, or a view of the memory or of the allocation behind the array `buffer`.)");
+                   nb::type_slots(array_buffer_slots()), array_docs::kClass);
   array.def(
       "__init__",
       [](Array* self, Any shape, Any dtype, Any strides, Any buffer, Any offset, Any order,

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "array/elementwise_docs.hpp"
 #include "array/functions.hpp"
 #include "hetra/elementwise.hpp"
 
@@ -12,13 +13,11 @@ struct Function {
   const char* name;
   Op op;
   int arity;
-  const char* description;
 };
 
 constexpr std::array kFunctions{
 #define HETRA_PUBLIC_OPS_ONLY
-#define HETRA_OP(name, arity, types, rule, description) \
-  Function{#name, Op::name, arity, description},
+#define HETRA_OP(name, arity, types, rule, description) Function{#name, Op::name, arity},
 #include "hetra/ops.def"
 #undef HETRA_OP
 };
@@ -66,10 +65,7 @@ void bind_function(nb::module_& module, const Function& function) {
   const std::string signature = std::string("def ") + function.name + "(" + inputs +
                                 ", /, *, out: " + array + " | None = None, order: str = 'K') -> " +
                                 array;
-  const std::string doc =
-      std::string(function.description) +
-      "\n\nWorks on each element, on the inputs' queue. The result goes to `out`, or "
-      "to a new array\nlaid out in `order`: 'C', 'F', 'A' or 'K'.";
+  const std::string doc = docstring_of(function.op);
   const auto define = [&](auto body, auto... inputs) {
     module.def(function.name, body, inputs..., nb::kw_only(), "out"_a = nb::none(), "order"_a = "K",
                nb::sig(signature.c_str()), doc.c_str(), kInterruptible);

@@ -5,6 +5,7 @@
 #include <bit>
 #include <limits>
 
+#include "array/docstrings.hpp"
 #include "array/functions.hpp"
 #include "interop/exchange.hpp"
 #include "runtime/objects.hpp"
@@ -265,9 +266,7 @@ void bind_dlpack(nb::module_& module, ArrayClass& array) {
            nb::sig("def __dlpack__(self, *, stream: int | SyclQueue | None = None, max_version: "
                    "tuple[int, int] | None = None, dl_device: tuple[int, int] | None = None, copy: "
                    "bool | None = None) -> typing.Any"),
-           R"(A capsule that lends the array to another library.
-
-On a GPU, `stream` is made to wait for the array. With none, this call waits, and with -1 nothing does.)");
+           array_docs::kLend);
 }
 
 }  // namespace hetra::python

@@ -37,10 +37,10 @@ def ndtri(p: ndarray) -> Result:
 
 gamma = define("gamma", 1, "Return the gamma function, which is `(x - 1)!` for whole x.")
 gammaln = define("gammaln", 1, "Return `log(abs(gamma(x)))`, without needless overflow.")
-psi = digamma = define("psi", 1, "Return the derivative of `gammaln`.", "digamma")
+psi = digamma = define("psi", 1, "Return digamma, the derivative of `gammaln`.", "digamma")
 beta = define("beta", 2, "Return `gamma(a) * gamma(b) / gamma(a + b)`.")
 betaln = define("betaln", 2, "Return `log(abs(beta(a, b)))`.")
-gammainc = define("gammainc", 2, "Return the regularised lower incomplete gamma.")
+gammainc = define("gammainc", 2, "Return the regularised lower incomplete gamma function.")
 gammaincc = define("gammaincc", 2, "Return `1 - gammainc(a, x)`, also where tiny.")
 
 

@@ -9,6 +9,7 @@ from hetra.numpy._array.ndarray import ndarray
 from hetra.numpy._base.arguments import as_array, deliver, is_on_device
 from hetra.numpy._base.types import element_type
 from hetra.numpy._base.typing import ArrayLike, Axes, DType, Result
+from hetra.tensor._docs import fill_doc
 
 __all__ = ["log_softmax", "logsumexp", "softmax"]
 
@@ -33,15 +34,68 @@ def _shifted(name: str, obj: ArrayLike, axis: Axes) -> tuple[ndarray, DType]:
     return as_array(x - hnp.max(x.real, axis, keepdims=True)), dtype
 
 
+@fill_doc
 def softmax(x: ArrayLike, axis: Axes = None) -> Result:
-    """Return `exp(x) / sum(exp(x))` along some axes, by default all."""
+    """Return `exp(x) / sum(exp(x))`, without needless overflow.
+
+    Parameters
+    ----------
+    x
+        An array, or anything that `hetra.numpy.asarray` takes.
+    axis
+        The axis or axes along which the result sums to 1, or None for all.
+
+    Returns
+    -------
+    ndarray
+        A floating-point array with the shape of `x`.
+
+    Raises
+    ------
+    TypeError
+        If `x` is not of a numeric type that a device holds.
+    {bad_axis}
+
+    Examples
+    --------
+    >>> from hetra import special
+    >>> print(special.softmax([[1000, 1000], [0, 1]], axis=1).round(4))
+    [[0.5    0.5   ]
+     [0.2689 0.7311]]
+    """
     shifted, dtype = _shifted("softmax", x, axis)
     powers = hnp.exp(shifted)
     return deliver(as_array(powers / hnp.sum(powers, axis, keepdims=True), dtype))
 
 
+@fill_doc
 def log_softmax(x: ArrayLike, axis: Axes = None) -> Result:
-    """Return `log(softmax(x, axis))`, also where that would underflow."""
+    """Return `log(softmax(x, axis))`, also where that would underflow.
+
+    Parameters
+    ----------
+    x
+        An array, or anything that `hetra.numpy.asarray` takes.
+    axis
+        The axis or axes to normalise along, or None for all.
+
+    Returns
+    -------
+    ndarray
+        A floating-point array with the shape of `x`.
+
+    Raises
+    ------
+    TypeError
+        If `x` is not of a numeric type that a device holds.
+    {bad_axis}
+
+    Examples
+    --------
+    >>> from hetra import special
+    >>> print(special.log_softmax([0.0, 1000.0]))
+    [-1000.     0.]
+    """
     shifted, dtype = _shifted("log_softmax", x, axis)
     total = hnp.sum(hnp.exp(shifted), axis, keepdims=True)
     # Beside an infinite element the sum is NaN, and the others have no share of it.
@@ -50,6 +104,7 @@ def log_softmax(x: ArrayLike, axis: Axes = None) -> Result:
     )
 
 
+@fill_doc
 def logsumexp(
     a: ArrayLike,
     axis: Axes = None,
@@ -57,10 +112,39 @@ def logsumexp(
     keepdims: bool = False,
     return_sign: bool = False,
 ) -> Result:
-    """Return `log(sum(b * exp(a)))` along some axes, by default all.
+    """Return `log(sum(b * exp(a)))`, without needless overflow.
 
-    An element whose weight in `b` is 0 is left out. A negative sum gives NaN, unless `return_sign`
-    asks for a pair: the logarithm of the sum's magnitude, and its sign.
+    Parameters
+    ----------
+    a
+        An array, or anything that `hetra.numpy.asarray` takes.
+    {axis}
+    b
+        Weights that broadcast with `a`, by default 1. An element whose weight is 0 is left out.
+    keepdims
+        Whether each reduced axis stays, with length one.
+    return_sign
+        Whether to return the sum's sign too. Without it, a negative sum gives NaN.
+
+    Returns
+    -------
+    ndarray
+        A floating-point array without the reduced axes. With `return_sign`, a pair: the logarithm
+        of the sum's magnitude, and its sign.
+
+    Raises
+    ------
+    TypeError
+        If `a` or `b` is not of a numeric type that a device holds.
+    {bad_axis}
+
+    Examples
+    --------
+    >>> from hetra import special
+    >>> print(f"{special.logsumexp([1000, 1000]):.2f}")
+    1000.69
+    >>> print(*special.logsumexp([0, 0], b=[1, -2], return_sign=True))
+    0.0 -1.0
     """
     given = [a] if b is None else [a, b]
     x, *weights = (_numeric("logsumexp", one) for one in hnp.broadcast_arrays(*given))

@@ -13,6 +13,7 @@ from hetra.numpy._base.arguments import is_host_number
 from hetra.numpy._base.host import fall_back
 from hetra.numpy._base.typing import DType, Result
 from hetra.numpy._ufuncs.ufunc import UFUNCS, Kernel, ufunc
+from hetra.special._docs import docstring_of
 
 _REAL_KINDS = "buif"
 _KERNELS: dict[str, Kernel] = {}
@@ -69,16 +70,16 @@ class _Reference:
         return getattr(getattr(special, self.__name__), method)(*args, **kwargs)
 
 
-def define(name: str, nin: int, doc: str, kernel: Kernel | None = None) -> ufunc:
+def define(name: str, nin: int, summary: str, kernel: Kernel | None = None) -> ufunc:
     """Return a ufunc of `hetra.special`. Its kernel is by default the row of ops.def so named."""
     _KERNELS[name] = kernel = kernel or name
-    ours = ufunc(_Reference(name, nin, doc), {_REAL_KINDS: kernel})
+    ours = ufunc(_Reference(name, nin, docstring_of(name, summary)), {_REAL_KINDS: kernel})
     ours.__module__ = "hetra.special"
     return ours
 
 
 def composed(kernel: Callable[..., Any]) -> ufunc:
-    """Make a ufunc with a function's name and docstring."""
+    """Make a ufunc with a function's name, whose docstring is the summary."""
     return define(kernel.__name__, kernel.__code__.co_argcount, kernel.__doc__ or "", kernel)
 
 

@@ -1,4 +1,15 @@
-"""Arrays whose operations run where their data is."""
+"""Arrays whose operations run where their data is: dpctl's `tensor`, and the Array API standard.
+
+This namespace is stricter than `hetra.numpy`, so that nothing is copied unasked:
+
+- An argument that is an array must be a `usm_ndarray`. Make one of a list or of NumPy's array
+  with `asarray`.
+- The arrays of one call must be on one queue, where the work runs and the result stays.
+- A result with no axes is an array too. `item`, `float` and `bool` wait for its value.
+
+A negative axis counts from the end. A device's widest real type is float64, or float32 if it lacks
+that.
+"""
 
 from math import e as e
 from math import inf as inf

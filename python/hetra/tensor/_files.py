@@ -10,6 +10,7 @@ from numpy.lib import format as npy
 from hetra import _core
 from hetra._core import SyclQueue, usm_ndarray
 from hetra._files import replace_file
+from hetra.tensor._docs import fill_doc
 from hetra.tensor._numpy import asnumpy, from_numpy
 from hetra.tensor._typing import DeviceLike, NumPyArray
 
@@ -19,10 +20,32 @@ File: TypeAlias = str | os.PathLike[str] | BinaryIO
 
 
 def save(file: File, x: usm_ndarray, /) -> None:
-    """Write an array in .npy format to a binary stream or a path.
+    """Write an array in NumPy's .npy format.
 
-    As in NumPy, a path gets the suffix .npy if it lacks that. The file is replaced whole or not at
-    all.
+    Parameters
+    ----------
+    file
+        A binary stream or a path. As in NumPy, a path gets the suffix .npy if it lacks that. The
+        file is replaced whole or not at all.
+    x
+        The array. Its device and its kind of memory are not stored.
+
+    Raises
+    ------
+    TypeError
+        If `x` is not a usm_ndarray.
+    OSError
+        If the file cannot be written.
+
+    Examples
+    --------
+    >>> import io
+    >>> import numpy as np
+    >>> import hetra.tensor as ht
+    >>> stream = io.BytesIO()
+    >>> ht.save(stream, ht.arange(3))
+    >>> np.load(io.BytesIO(stream.getvalue()))
+    array([0, 1, 2])
     """
     write = functools.partial(npy.write_array, array=asnumpy(x), allow_pickle=False)
     if isinstance(file, str | os.PathLike):
@@ -77,6 +100,7 @@ def _read(stream: BinaryIO) -> NumPyArray:
     return data
 
 
+@fill_doc
 def load(
     file: File,
     /,
@@ -85,7 +109,36 @@ def load(
     usm_type: str = "device",
     sycl_queue: SyclQueue | None = None,
 ) -> usm_ndarray:
-    """Return the array in a .npy file or binary stream. Pickled objects are never read."""
+    """Return the array in a .npy file. Pickled objects are never read.
+
+    Parameters
+    ----------
+    file
+        A binary stream or a path, with its suffix.
+    {placement}
+
+    Returns
+    -------
+    usm_ndarray
+        A new array.
+
+    Raises
+    ------
+    ValueError
+        If the file is not in .npy format, is damaged, or holds anything but numbers.
+    OSError
+        If the file cannot be read.
+    {bad_device}
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import hetra.tensor as ht
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     ht.save(f"{folder}/counts", ht.arange(3))
+    ...     print(ht.load(f"{folder}/counts.npy", device="host"))
+    [0 1 2]
+    """
     try:
         if isinstance(file, str | os.PathLike):
             with open(file, "rb") as stream:

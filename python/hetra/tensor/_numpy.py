@@ -7,6 +7,7 @@ import numpy as np
 from hetra import _core
 from hetra._core import SyclQueue, usm_ndarray
 from hetra.tensor._dlpack import is_of_sycl
+from hetra.tensor._docs import fill_doc
 from hetra.tensor._typing import DeviceLike, NumPyArray
 
 __all__ = ["asnumpy", "from_numpy", "to_numpy"]
@@ -44,7 +45,31 @@ def host_data(obj: Any, dtype: np.dtype[Any] | None) -> NumPyArray:
 
 
 def asnumpy(usm_ary: usm_ndarray, /) -> NumPyArray:
-    """Return a copy of the array as a NumPy array, once its queue has computed it."""
+    """Return a copy of the array as a NumPy array, once its queue has computed it.
+
+    `to_numpy` is another name for this function.
+
+    Parameters
+    ----------
+    usm_ary
+        An array on any device.
+
+    Returns
+    -------
+    numpy.ndarray
+        A copy, in Fortran order if `usm_ary` is, and otherwise in C order.
+
+    Raises
+    ------
+    TypeError
+        If `usm_ary` is not a usm_ndarray.
+
+    Examples
+    --------
+    >>> import hetra.tensor as ht
+    >>> ht.asnumpy(ht.arange(3))
+    array([0, 1, 2])
+    """
     if not isinstance(usm_ary, usm_ndarray):
         raise TypeError(f"asnumpy takes a usm_ndarray, not {type(usm_ary).__name__}")
     fortran = usm_ary._f_contiguous and not usm_ary._c_contiguous
@@ -58,6 +83,7 @@ def asnumpy(usm_ary: usm_ndarray, /) -> NumPyArray:
 to_numpy = asnumpy
 
 
+@fill_doc
 def from_numpy(
     np_ary: NumPyArray,
     /,
@@ -66,6 +92,33 @@ def from_numpy(
     usm_type: str = "device",
     sycl_queue: SyclQueue | None = None,
 ) -> usm_ndarray:
-    """Return a copy of a NumPy array on a device."""
+    """Return a copy of a NumPy array on a device.
+
+    For a view on the host, use `from_dlpack`.
+
+    Parameters
+    ----------
+    np_ary
+        The array to copy.
+    {placement}
+
+    Returns
+    -------
+    usm_ndarray
+        A new array of the same type, narrowed to single precision on a device without float64.
+
+    Raises
+    ------
+    TypeError
+        If `np_ary` holds anything but numbers, or is a masked array.
+    {bad_device}
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import hetra.tensor as ht
+    >>> ht.from_numpy(np.arange(3, dtype="uint8"), device="host")
+    usm_ndarray([0, 1, 2], dtype=uint8)
+    """
     options = _core.options(None, device, usm_type, sycl_queue, "K", "K")
     return _core.upload(host_data(np_ary, None), options, True)

@@ -56,7 +56,19 @@ def _changed(numpy: bool = False, **changes: Any) -> dict[str, Any]:
 
 
 def get_print_options() -> dict[str, Any]:
-    """Return the options by which arrays are printed."""
+    """Return the options by which arrays are printed.
+
+    Returns
+    -------
+    dict
+        A copy of the options, under the names that `set_print_options` takes.
+
+    Examples
+    --------
+    >>> import hetra.tensor as ht
+    >>> ht.get_print_options()["precision"]
+    8
+    """
     return dict(_options)
 
 
@@ -72,9 +84,46 @@ def set_print_options(
     sign: str | None = None,
     numpy: bool = False,
 ) -> None:
-    """Change how arrays are printed. The options mean what they do in `numpy.set_printoptions`.
+    """Change how usm_ndarrays are printed, in every thread.
 
-    With `numpy`, those that are left out take NumPy's current values.
+    An option that is None stays as it is. NumPy's own options, which `hetra.numpy` follows, are
+    separate from these.
+
+    Parameters
+    ----------
+    linewidth
+        The most characters in a line.
+    edgeitems
+        How many elements show at each end of an axis in a summary.
+    threshold
+        The most elements that are printed in full. A larger array is summarised, and only what
+        shows is copied from the device.
+    precision
+        The digits after the point.
+    floatmode
+        "fixed", "unique", "maxprec" or "maxprec_equal", as in `numpy.set_printoptions`.
+    suppress
+        Whether small numbers are printed without an exponent.
+    nanstr, infstr
+        The text for NaN and for infinity.
+    sign
+        What stands before a positive number: "+", a space for " ", or nothing for "-".
+    numpy
+        If True, the options that are None take NumPy's current values.
+
+    Raises
+    ------
+    ValueError
+        If a number is negative, or `floatmode` or `sign` is unknown.
+
+    Examples
+    --------
+    >>> import hetra.tensor as ht
+    >>> before = ht.get_print_options()
+    >>> ht.set_print_options(precision=2)
+    >>> print(ht.asarray([ht.pi]))
+    [3.14]
+    >>> ht.set_print_options(**before)
     """
     values = (linewidth, edgeitems, threshold, precision, floatmode, suppress, nanstr, infstr, sign)
     _options.update(_changed(numpy, **dict(zip(_options, values, strict=True))))
@@ -82,7 +131,25 @@ def set_print_options(
 
 @contextmanager
 def print_options(*args: Any, **kwargs: Any) -> Iterator[dict[str, Any]]:
-    """Apply `set_print_options` for the length of a `with` block."""
+    """Apply `set_print_options` for the length of a `with` block.
+
+    Parameters
+    ----------
+    *args, **kwargs
+        The arguments of `set_print_options`.
+
+    Yields
+    ------
+    dict
+        The options that hold within the block.
+
+    Examples
+    --------
+    >>> import hetra.tensor as ht
+    >>> with ht.print_options(threshold=5, edgeitems=2):
+    ...     print(ht.arange(100))
+    [ 0  1 ... 98 99]
+    """
     before = get_print_options()
     try:
         set_print_options(*args, **kwargs)
@@ -133,7 +200,36 @@ def usm_ndarray_str(
     prefix: str = "",
     suffix: str = "",
 ) -> str:
-    """Return the elements as text, laid out to stand between `prefix` and `suffix`."""
+    """Return the elements as text, as `str` does, with other options.
+
+    Parameters
+    ----------
+    x
+        The array.
+    line_width, edge_items, threshold, precision, floatmode, suppress, sign, numpy
+        As in `set_print_options`, for this call alone.
+    separator
+        The text between elements.
+    prefix, suffix
+        Text that you will put before and after the result. Lines are indented and broken to leave
+        room for it, but it is not included.
+
+    Returns
+    -------
+    str
+        The text.
+
+    Raises
+    ------
+    ValueError
+        If a number is negative, or `floatmode` or `sign` is unknown.
+
+    Examples
+    --------
+    >>> import hetra.tensor as ht
+    >>> ht.usm_ndarray_str(ht.asarray([ht.e, ht.pi]), precision=2, separator=", ")
+    '[2.72, 3.14]'
+    """
     options = _changed(
         numpy,
         linewidth=line_width,
@@ -154,7 +250,33 @@ def usm_ndarray_repr(
     suppress: bool | None = None,
     prefix: str = "usm_ndarray",
 ) -> str:
-    """Return the elements as text, with the shape and the type where those do not show."""
+    """Return the array as text, as `repr` does, with other options.
+
+    Parameters
+    ----------
+    x
+        The array.
+    line_width, precision, suppress
+        As in `set_print_options`, for this call alone.
+    prefix
+        The name before the opening bracket.
+
+    Returns
+    -------
+    str
+        The text, with the shape and the type where the elements do not show them.
+
+    Raises
+    ------
+    ValueError
+        If a number is negative.
+
+    Examples
+    --------
+    >>> import hetra.tensor as ht
+    >>> ht.usm_ndarray_repr(ht.asarray([ht.pi], dtype="float32"), precision=3, prefix="array")
+    'array([3.142], dtype=float32)'
+    """
     options = _changed(linewidth=line_width, precision=precision, suppress=suppress)
     _check_type("prefix", prefix, str)
     opening = prefix + "("
