@@ -24,7 +24,7 @@ OWN = "NumPy's own"
 INTRODUCTION = f"""# NumPy's names in hetra.numpy
 
 `python tools/list_numpy_names.py` writes this page from the code, for NumPy {numpy.__version__}.
-[NumPy programs](numpy.md) says what differs.
+It shows where each function of [`hetra.numpy`](numpy.md) does its work.
 
 | Heading | Means |
 |---|---|

@@ -216,10 +216,15 @@ def assert_matches(actual, expected, ulps=0, atol=0.0):
     assert not wrong.any(), f"got {values[wrong][:5]}, expected {expected[wrong][:5]}"
 
 
-def code_in(page, tag="", language="python"):
-    """The code of a page of the manual, or with a tag the blocks that need more."""
+def blocks_in(page, tag="", language="python"):
+    """The blocks of code of a page of the manual, or with a tag those that need more."""
     text = (ROOT / page).read_text()
-    return "".join(re.findall(rf"```{f'{language} {tag}'.strip()}\n(.*?)```", text, re.DOTALL))
+    return re.findall(rf"```{f'{language} {tag}'.strip()}\n(.*?)```", text, re.DOTALL)
+
+
+def code_in(page, tag="", language="python"):
+    """The same blocks, joined."""
+    return "".join(blocks_in(page, tag, language))
 
 
 def memory_of(usm_type, size, queue, **options):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import ROOT, code_in, run_python
+from support import ROOT, blocks_in, code_in, run_python
 
 
 def test_black_scholes(device):
@@ -100,25 +100,40 @@ def test_a_program_whose_answers_differ_is_not_raced(statement, tmp_path):
         run_python(RACE, "--programs", path, "--device=host", "-n4096")
 
 
+def examples_in(*pages):
+    return [
+        pytest.param(block, id=f"{page}-{number}")
+        for page in pages
+        for number, block in enumerate(blocks_in(page), start=1)
+    ]
+
+
 PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")))]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page == "README.md" or code_in(page)])
+def test_the_examples_in_the_manual_are_found():
+    assert blocks_in("README.md")
+    assert blocks_in("docs/kernels.md")
+
+
+@pytest.mark.parametrize("example", examples_in(*PAGES))
 @pytest.mark.unsanitized
 @pytest.mark.level("standard")
-def test_the_code_in_the_manual_runs(page, monkeypatch, tmp_path):
-    program = code_in(page)
-    assert program
-    for library in re.findall(r"^ *(?:import|from) (\w+)", program, re.MULTILINE):
+def test_an_example_in_the_manual_runs_alone(example, monkeypatch, tmp_path):
+    for library in re.findall(r"^ *(?:import|from) (\w+)", example, re.MULTILINE):
         if importlib.util.find_spec(library) is None:
             pytest.skip(f"{library} is not installed")
+    # An example must not rely on a setting that only the tests have.
+    monkeypatch.delenv("SCIPY_ARRAY_API")
     monkeypatch.chdir(tmp_path)
-    run_python(program)
+    run_python(example)
 
 
+@pytest.mark.parametrize("example", examples_in("docs/kernels.md"))
 @pytest.mark.unsanitized
-def test_the_kernels_in_the_manual_run_on_each_device(device):
+def test_a_kernel_in_the_manual_runs_on_each_device(example, device):
     if not device.can_compile("opencl"):
         pytest.skip("no compiler for OpenCL C")
-    program = code_in("docs/kernels.md") + "print(queue.sycl_device.filter_string)"
-    assert run_python(program, HETRA_DEVICE=device.filter_string) == device.filter_string
+    program = example + "import hetra; print(hetra.select_default_device().filter_string)"
+    output = run_python(program, HETRA_DEVICE=device.filter_string)
+    assert output.splitlines()[-1] == device.filter_string

@@ -6,7 +6,7 @@ import pytest
 import hetra
 import hetra.tensor as ht
 from slow_kernel import SIZE, add_one_late
-from support import DTYPES, assert_matches, code_in, dtypes_on, run_python
+from support import DTYPES, assert_matches, blocks_in, dtypes_on, run_python
 
 
 @pytest.fixture
@@ -112,4 +112,5 @@ def test_dpctl_and_hetra_refuse_each_others_handles():
 
 
 def test_the_code_in_the_manual_runs(torch, jax, dpnp):
-    assert run_python(code_in("docs/interop.md", "peers") + "print(x)") == "[0. 2. 4. 6.]"
+    outputs = {run_python(block + "print(x)") for block in blocks_in("docs/interop.md", "peers")}
+    assert outputs == {"[0. 2. 4. 6.]"}
