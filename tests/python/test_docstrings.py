@@ -178,7 +178,10 @@ def report_of_examples(docstring, name):
 
 
 def skip_unless_equipped(docstring):
-    for need in re.findall(r"This needs ([^.:,]+)", " ".join(docstring.split())):
+    needs = re.findall(r"This needs ([^.:,]+)", " ".join(docstring.split()))
+    if "ElementwiseKernel(" in docstring:  # Only because the default device here is the host.
+        needs.append("an OpenCL driver for CPUs")
+    for need in needs:
         if not NEEDS[need]():
             pytest.skip(f"the example needs {need}")
     for package in re.findall(r">>> (?:import|from) (\w+)", docstring):

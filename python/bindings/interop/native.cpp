@@ -1,5 +1,6 @@
 // The drivers' own handles, as integers.
 
+#include "runtime/docstrings/native.hpp"
 #include "convert.hpp"
 #include "interop/exchange.hpp"
 #include "runtime/memory.hpp"
@@ -42,40 +43,30 @@ AnyMemory adopt_memory(Any queue, Any address, Any nbytes, Any usm_type, Any own
 }  // namespace
 
 void bind_native(nb::module_& module) {
-  def_native<Device>("Its cl_device_id or CUdevice, as an integer.")
+  def_native<Device>(native_docs::kDeviceNative)
       .def_static("from_native", of_backend<Device>, "backend"_a, "handle"_a,
-                  "The device of a back end that has this handle.");
-  def_native<Context>("Its cl_context or CUcontext, as an integer, valid while the context lives.")
+                  native_docs::kDeviceFromNative);
+  def_native<Context>(native_docs::kContextNative)
       .def_static("from_native", of_backend<Context>, "backend"_a, "handle"_a,
-                  "A context around a cl_context, which it retains, or a primary CUcontext.");
-  def_native<QueueObject>(
-      "Its cl_command_queue or CUstream, as an integer, valid while the queue lives.",
-      &QueueObject::queue)
+                  native_docs::kContextFromNative);
+  def_native<QueueObject>(native_docs::kQueueNative, &QueueObject::queue)
       .def_static(
           "from_native",
           [](Any context, Any handle) {
             return to_python(
                 Queue::from_native(required<Context>(context, "context"), handle_from(handle)));
           },
-          "context"_a, "handle"_a,
-          "A queue around an in-order cl_command_queue, which it retains, or a CUstream, which "
-          "must outlive it.");
-  def_native<Event>("Its cl_event or CUevent, as an integer, valid while the event lives.")
+          "context"_a, "handle"_a, native_docs::kQueueFromNative);
+  def_native<Event>(native_docs::kEventNative)
       .def_static(
           "from_native",
           [](Any context, Any handle) {
             return Event::from_native(required<Context>(context, "context"), handle_from(handle));
           },
-          "context"_a, "handle"_a,
-          "An event around a cl_event, which it retains, or a CUevent, which must outlive it.");
-  def_native<KernelBundle>("Its cl_program or module, as an integer, valid while the bundle lives.")
-      .def_static(
-          "from_native", adopt_program, "context"_a, "handle"_a, "devices"_a = nb::none(),
-          R"(A bundle around a compiled or built cl_program of the context, which it retains.
-
-It is for those of the context's devices that the program has code for. PoCL does not tell which
-those are if they are only some; then name them in `devices`. For the host, the program is of the
-default context of its `kernel_device`.)");
+          "context"_a, "handle"_a, native_docs::kEventFromNative);
+  def_native<KernelBundle>(native_docs::kBundleNative)
+      .def_static("from_native", adopt_program, "context"_a, "handle"_a, "devices"_a = nb::none(),
+                  native_docs::kBundleFromNative);
   module.def("memory_from_native", adopt_memory);
 }
 

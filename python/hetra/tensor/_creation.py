@@ -121,6 +121,10 @@ def copy(usm_ary: usm_ndarray, /, *, order: str = "K") -> usm_ndarray:
     usm_ndarray
         A writable array that shares no memory with `usm_ary`.
 
+    Raises
+    ------
+    {not_array}
+
     Examples
     --------
     >>> import hetra.tensor as ht

@@ -109,6 +109,8 @@ stable, kind
     If a reduced axis is empty.""",
     "no_points": """ValueError
     If there would be no points to transform.""",
+    "not_array": """TypeError
+    If the input is not a usm_ndarray. Make one with `asarray`.""",
     "not_finite": """LinAlgError
     If an element is infinite or NaN.""",
     "not_square": """LinAlgError

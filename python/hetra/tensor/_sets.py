@@ -33,6 +33,7 @@ class UniqueInverseResult(NamedTuple):
     inverse_indices: usm_ndarray
 
 
+@fill_doc
 def unique_values(x: usm_ndarray, /) -> usm_ndarray:
     """Return the distinct elements. This waits for the queue.
 
@@ -48,6 +49,10 @@ def unique_values(x: usm_ndarray, /) -> usm_ndarray:
     usm_ndarray
         A sorted vector.
 
+    Raises
+    ------
+    {not_array}
+
     Examples
     --------
     >>> import hetra.tensor as ht
@@ -57,6 +62,7 @@ def unique_values(x: usm_ndarray, /) -> usm_ndarray:
     return _core.unique(x, False, False, False)[0]
 
 
+@fill_doc
 def unique_counts(x: usm_ndarray, /) -> UniqueCountsResult:
     """Return `unique_values`, and how often each occurs.
 
@@ -70,6 +76,10 @@ def unique_counts(x: usm_ndarray, /) -> UniqueCountsResult:
     UniqueCountsResult
         A named tuple of the vectors `values` and `counts`.
 
+    Raises
+    ------
+    {not_array}
+
     Examples
     --------
     >>> import hetra.tensor as ht
@@ -80,6 +90,7 @@ def unique_counts(x: usm_ndarray, /) -> UniqueCountsResult:
     return UniqueCountsResult(*_core.unique(x, False, False, True))
 
 
+@fill_doc
 def unique_inverse(x: usm_ndarray, /) -> UniqueInverseResult:
     """Return `unique_values`, and each element's position among them.
 
@@ -93,6 +104,10 @@ def unique_inverse(x: usm_ndarray, /) -> UniqueInverseResult:
     UniqueInverseResult
         A named tuple of the vector `values`, and `inverse_indices` with the shape of `x`.
 
+    Raises
+    ------
+    {not_array}
+
     Examples
     --------
     >>> import hetra.tensor as ht
@@ -103,6 +118,7 @@ def unique_inverse(x: usm_ndarray, /) -> UniqueInverseResult:
     return UniqueInverseResult(*_core.unique(x, False, True, False))
 
 
+@fill_doc
 def unique_all(x: usm_ndarray, /) -> UniqueAllResult:
     """Return `unique_values` with their first positions, their inverse and their counts.
 
@@ -116,6 +132,10 @@ def unique_all(x: usm_ndarray, /) -> UniqueAllResult:
     UniqueAllResult
         A named tuple of `values`, the `indices` of their first occurrences in the flattened array,
         `inverse_indices` as from `unique_inverse`, and `counts`.
+
+    Raises
+    ------
+    {not_array}
 
     Examples
     --------

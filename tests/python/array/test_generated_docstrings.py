@@ -3,15 +3,36 @@
 import inspect
 import re
 
+import numpy as np
 import pytest
 
 import hetra.numpy as hnp
 import hetra.tensor as ht
 from hetra._core import elementwise
-from hetra.tensor._docs import fill_doc
+from hetra.tensor._docs import _ENTRIES, fill_doc
 from support import run_python
 
 KINDS = {"bool": "bool", "floating-point": "float32", "complex": "complex64"}
+
+# For a shared entry under `Raises`: its error, and an input and keywords that deserve it.
+BAD_CALLS = {
+    "bad_axis": (np.exceptions.AxisError, np.eye(2), {"axis": 9}),
+    "complex": (TypeError, np.eye(2, dtype=complex), {}),
+    "integers": (TypeError, np.eye(2, dtype=int), {}),
+    "no_elements": (ValueError, np.ones(0), {}),
+    "no_points": (ValueError, np.ones(2), {"n": 0}),
+    "not_finite": (np.linalg.LinAlgError, np.full((2, 2), np.nan), {}),
+    "not_square": (np.linalg.LinAlgError, np.ones((2, 3)), {}),
+    "not_square_or_finite": (np.linalg.LinAlgError, np.full((2, 2), np.nan), {}),
+}
+
+
+def accepts(function, *args, **kwargs):
+    try:
+        inspect.signature(function).bind(*args, **kwargs)
+    except TypeError:
+        return False
+    return True
 
 
 def test_an_entry_takes_the_place_and_the_indent_of_its_line():
@@ -35,6 +56,24 @@ def test_no_placeholder_is_left(holder):
     assert [
         name for name, member in functions if re.search(r"^ *\{\w+\}$", member.__doc__ or "", re.M)
     ] == []
+
+
+@pytest.mark.parametrize("entry", BAD_CALLS)
+def test_functions_of_one_array_raise_the_shared_errors_that_they_list(entry):
+    error, data, keywords = BAD_CALLS[entry]
+    x = ht.asarray(data, device="host")
+    functions = [
+        function
+        for module in (ht, ht.linalg, ht.fft)
+        for _, function in inspect.getmembers(module, inspect.isfunction)
+        if _ENTRIES[entry] in inspect.getdoc(function)
+        and accepts(function, x, **keywords)
+        and function not in (ht.concat, ht.stack)  # These take a list.
+    ]
+    assert functions
+    for function in functions:
+        with pytest.raises(error):
+            function(x, **keywords)
 
 
 def test_the_package_works_without_docstrings():
