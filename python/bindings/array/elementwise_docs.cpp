@@ -146,13 +146,12 @@ std::string entry(const std::string& name, const std::string& text) {
 }
 
 /// What becomes of inputs of a lower kind than any that the operation runs in.
-std::string promotion_of(const Row& row) {
+const char* promotion_of(const Row& row) {
   if (row.has(kBool)) return "";
   if (row.has(kInteger)) return "\n    bool gives int8.";
   if (!row.has(kReal)) return "\n    Real numbers are converted to complex first.";
-  return "\n    bool and integers of 8 bits give float16, those of 16 bits float32, and wider ones "
-         "the\n"
-         "    device's widest real type.";
+  return "\n    bool and integers of 8 bits give float16, those of 16 bits float32, and wider ones"
+         "\n    the device's widest real type.";
 }
 
 std::string result_of(const Row& row) {
@@ -183,8 +182,9 @@ std::string type_error_of(const Row& row) {
   const bool is_unary = row.arity == 1;
   const std::string not_array = is_unary ? "If `x` is not a usm_ndarray"
                                          : "If an input is neither a usm_ndarray nor a number";
-  if (row.rule == Rule::numeric)
+  if (row.rule == Rule::numeric) {
     return not_array + (is_unary ? ", or is bool." : ", or both are bool.");
+  }
   if (row.rule == Rule::logical || row.has(kComplex)) return not_array + ".";
   if (row.has(kReal)) return not_array + ", or is complex.";
   return not_array + (is_unary ? ", or is floating-point."
