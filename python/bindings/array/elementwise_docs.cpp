@@ -165,7 +165,7 @@ std::string result_of(const Row& row) {
     case Rule::quotient:
       return alike + "\n    Integers give the device's widest real type.";
     case Rule::part:
-      return "A new array of the type of `x`, or of its parts if it is complex." +
+      return std::string("A new array of the type of `x`, or of its parts if it is complex.") +
              promotion_of(row);
     case Rule::predicate:
       return "A bool array.";
