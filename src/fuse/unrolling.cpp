@@ -16,7 +16,8 @@ using expr::Value;
 
 // A graph has no nodes for a reducer's state, so the bodies that a row of expr/reducers.def names
 // are matched, at compile time, with operations that do the same. `start` plays no part: there is
-// always an element, and merging one with the state of no elements must leave it as it is.
+// always an element, and merging one with the state of no elements must leave it as it is. The one
+// exception is a sum, which turns -0.0 into 0.0.
 
 /// What a reducer keeps of the elements that it has seen.
 enum class State : std::uint8_t {
@@ -112,6 +113,13 @@ constexpr auto kRecipes = [] {
 
 const Recipe& recipe_of(Reducer reducer) { return kRecipes[static_cast<std::size_t>(reducer)]; }
 
+bool may_be_negative_zero(const expr::Node& node) {
+  if (node.action != expr::Action::apply || is_complex(node.type)) return is_inexact(node.type);
+  const bool is_square =
+      node.op == Op::square || (node.op == Op::multiply && node.inputs[0] == node.inputs[1]);
+  return is_inexact(node.type) && !is_square && node.op != Op::abs;
+}
+
 }  // namespace
 
 bool can_unroll(Reducer reducer, DType type, std::int64_t length) {
@@ -144,7 +152,13 @@ void UnrolledReduction::add(Value element) {
     case State::product:
       break;
   }
-  merged_ = number == 0 ? element : graph_.apply(merge.op, type, {merged_, element});
+  if (number != 0) {
+    merged_ = graph_.apply(merge.op, type, {merged_, element});
+  } else if (merge.op == Op::add && may_be_negative_zero(graph_.nodes()[element])) {
+    merged_ = graph_.apply(Op::add, element, 0);
+  } else {
+    merged_ = element;
+  }
 }
 
 Value UnrolledReduction::divided(Value value) {

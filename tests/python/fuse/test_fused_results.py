@@ -30,6 +30,14 @@ def test_random_programs_match_numpy(batch, queue):
         random_programs.check(4 * seed + batch, queue)
 
 
+@pytest.mark.parametrize("dtype", ["f4", "c8"])
+def test_a_short_sum_of_negative_zeros_is_positive(dtype, quick_queue):
+    x = -ht.zeros((3000, 3, 3), dtype=dtype, sycl_queue=quick_queue)
+    program = ht.fuse(lambda x: [-ht.sum(x, axis=1), -ht.mean(x, axis=1), -(x @ -x)])
+    for negated in program(x):
+        assert np.signbit(ht.asnumpy(negated).real).all()
+
+
 WRAPPING_STEPS = {
     "sum": lambda a, b: (a + b) < a,
     "difference": lambda a, b: (a - 127) // 3,
