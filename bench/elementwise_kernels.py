@@ -7,7 +7,7 @@ import argparse
 import functools
 import importlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -80,6 +80,7 @@ def rows(side: int) -> list[Row]:
     gap = ("T a, T b", "T y", "y = (a - b) * (a - b)"), squared_gap, "f4(f4, f4)"
     return [
         *found,
+        replace(found[0], name="sum(Mandelbrot f4)", program=lambda kernel, *x: kernel(*x).sum()),
         Row("squared gap", *gap, (a, b)),
         Row("sum(gap(2 * a, b))", *gap, (a, b), lambda kernel, a, b: kernel(2 * a, b).sum()),
         Row("squared gap of 1,000", *gap, (a[:1000], b[:1000]), batch=1000),

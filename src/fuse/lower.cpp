@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/immovable.hpp"
+#include "expr/user_function.hpp"
 #include "fuse/memo.hpp"
 #include "fuse/overlap.hpp"
 #include "fuse/rolling.hpp"
@@ -134,7 +135,7 @@ class KernelBuilder : Immovable {
   [[gnu::noinline]] MaybeValue read_slice(const Term& reader, std::size_t slot, Term& definition,
                                           const IndexMap& map);
   [[gnu::noinline]] Value read_stream(const Term& reader, const Node& node, const IndexMap& map);
-  [[gnu::noinline]] Value copy_node(const Term& term, const Node& node);
+  [[gnu::noinline]] Value copy_node(Term& term, const Node& node);
 
   MaybeValue blocked_by(const Obstacle& obstacle) {
     obstacle_ = obstacle;
@@ -167,12 +168,15 @@ class KernelBuilder : Immovable {
   Seam seam_;
   /// The last roll that was inlined.
   Term* roll_ = nullptr;
+  /// Likewise a user's function that has a loop, and a fold. Such a function stays out of kernels
+  /// that reduce, where a work-item takes many elements and the slowest would hold the rest up.
+  Term* looping_ = nullptr;
+  Term* fold_ = nullptr;
 
   /// The length of a row of an index map.
   const std::size_t pitch_;
-  /// The axis along which the graph may fold, and the same once it does.
+  /// The axis along which the graph may fold.
   const std::optional<std::size_t> row_axis_;
-  std::optional<std::size_t> folded_axis_;
 
   Memo memo_;
   /// What to take out of a kernel that is too large: the outermost reduction that was unrolled, or
@@ -188,7 +192,10 @@ std::optional<Obstacle> KernelBuilder::build(std::vector<Kernel>& kernels) {
        has_more = next_index(index, loops_.extents, loops_.unrolled)) {
     if (!add_outputs(index)) return obstacle_;
   }
-  const bool reduces = loops_.reduced.any() && !folded_axis_;
+  if (looping_ != nullptr && (loops_.reduced.any() || fold_ != nullptr)) {
+    return Obstacle{Remedy::store_term, loops_.reduced.any() ? looping_ : fold_};
+  }
+  const bool reduces = loops_.reduced.any() && fold_ == nullptr;
   return (reduces ? finish_reduction(kernels) : finish_map(kernels)) ? std::nullopt : obstacle_;
 }
 
@@ -240,11 +247,11 @@ bool KernelBuilder::finish_map(std::vector<Kernel>& kernels) {
     last_store = is_staged ? store(output, 0, stagings[0].strides)
                            : store(output, root->offset, root->strides);
   }
-  kernels.emplace_back(std::move(graph_),
-                       folded_axis_ ? plan::plan_rows(space_, last_store, *folded_axis_)
+  kernels.emplace_back(
+      std::move(graph_),
+      fold_ != nullptr && row_axis_ ? plan::plan_rows(space_, last_store, *row_axis_)
                                     : plan::plan_map(std::move(space_), last_store),
-                       std::move(bindings_), group_.roots, std::move(stagings),
-                       std::move(snapshots));
+      std::move(bindings_), group_.roots, std::move(stagings), std::move(snapshots));
   return true;
 }
 
@@ -267,7 +274,9 @@ bool KernelBuilder::finish_reduction(std::vector<Kernel>& kernels) {
   SmallVector<Value, 4> sibling_values;
   for (const Sibling& sibling : group_.siblings) {
     const MaybeValue value = inline_graph(*sibling.term, index_map_of(sibling));
-    if (!value || folded_axis_) return blocked_by({Remedy::drop_siblings}).has_value();
+    if (!value || fold_ != nullptr || looping_ != nullptr) {
+      return blocked_by({Remedy::drop_siblings}).has_value();
+    }
     sibling_values.push_back(*value);
   }
   const auto gives_position = [](const Term* term) {
@@ -400,11 +409,12 @@ MaybeValue KernelBuilder::inline_nodes(Term& term, const IndexMap& map, Value la
   return values.back();
 }
 
-Value KernelBuilder::copy_node(const Term& term, const Node& node) {
+Value KernelBuilder::copy_node(Term& term, const Node& node) {
   if (node.action == Action::constant) {
     return memo_.get({}, &term, node.slot,
                      [&] { return graph_.constant(term.graph.constant_at(node.slot), node.type); });
   }
+  if (node.action == Action::call && expr::user_function(node.slot).has_loop) looping_ = &term;
   if (node.action != Action::cast) return graph_.add(node);
   // The types are equal where an inlined bool has taken the place of a stored byte. Each user of a
   // value brings its own conversion of it, and one serves them all.
@@ -436,7 +446,7 @@ MaybeValue KernelBuilder::fold_reduction(Term& term, const IndexMap& outer) {
   map[*term.row_axis * pitch_ + *row_axis_ + 1] = 1;
   const MaybeValue element = inline_graph(term, map);
   if (!element) return element;
-  folded_axis_ = row_axis_;
+  fold_ = &term;
   return graph_.fold(term.reduction.reducer, *element, term.reduction.divisor);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <optional>
 #include <vector>
 
 #include "base/hash.hpp"
@@ -19,6 +20,8 @@ using Role = UserFunction::Role;
 constexpr std::string_view file_of(Part part) {
   return part == Part::body ? "hetra_body" : "hetra_preamble";
 }
+
+std::string line_directive(std::string_view file) { return cat("#line 1 \"", file, "\"\n"); }
 
 /// Follows from the function alone, so that another process finds the kernel in the disk cache.
 std::string prefix_of(const UserFunction& function) {
@@ -57,12 +60,12 @@ std::string definition(Source& source, const UserFunction& function, const std::
   }
   returned = cat("(", returned, "_results)");
   const auto numbered = [&](Part part) {
-    return cat("#line 1 \"", file_of(part), "\"\n", code.translated(part, returned), "\n\n");
+    return cat(line_directive(file_of(part)), code.translated(part, returned), "\n\n");
   };
   return cat(numbered(Part::preamble), "typedef struct { ", fields, "} ", name, "_results;\n",
              "FUNCTION ", name, "_results ", name, "(", join(parameters, ", "), ") {\n", name,
              "_results _results;\n{\n", variables, numbered(Part::body), ";\nreturn ", returned,
-             ";\n}\n}\n#line 1 \"hetra_kernel\"\n");
+             ";\n}\n}\n", line_directive(runtime::kKernelName));
 }
 
 /// A kernel that only calls the function. It is built, and never launched.
@@ -86,26 +89,55 @@ void erase_all(std::string& text, std::string_view unwanted) {
   }
 }
 
+/// A line of the user's text.
+struct Place {
+  Part part;
+  std::size_t line;
+};
+
+/// The number that follows `file` and one more character in `text`, as in `file:2` or `file(2)`.
+std::optional<std::size_t> line_after(std::string_view file, std::string_view text) {
+  const std::size_t at = text.find(file);
+  if (at == std::string_view::npos || at + file.size() == text.size()) return std::nullopt;
+  std::size_t line = 0;
+  std::from_chars(text.begin() + at + file.size() + 1, text.end(), line);
+  return line;
+}
+
+/// What a line of a compiler's log points at in `source`.
+std::optional<Place> place_of(std::string_view entry, std::string_view source) {
+  // NVIDIA's OpenCL driver ignores `#line`, and counts the lines of the whole source.
+  const std::optional<std::size_t> in_source = line_after("<kernel>", entry);
+  const auto start_of = [&](std::string_view file) {
+    const std::string_view before = source.substr(0, source.find(line_directive(file)));
+    return static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1;
+  };
+  for (const Part part : {Part::body, Part::preamble}) {
+    if (const auto line = line_after(file_of(part), entry)) return Place{part, *line};
+    if (in_source && *in_source > start_of(file_of(part))) {
+      return Place{part, *in_source - start_of(file_of(part))};
+    }
+  }
+  return std::nullopt;
+}
+
 /// The errors of a compiler's log that are in the user's text. NVRTC writes `file(2): error: text`,
 /// Clang `file:2:5: error: text`, and PoCL `error: file:2:5: text`.
-std::vector<std::string> errors_in(std::string_view log, const UserFunction& function) {
+std::vector<std::string> errors_in(std::string_view log, std::string_view source,
+                                   const UserFunction& function) {
   constexpr std::size_t kMostShown = 5;
+  constexpr std::string_view kLabel = "error: ";
   std::vector<std::string> errors;
-  for (const std::string_view line : split(log, '\n')) {
-    for (const Part part : {Part::body, Part::preamble}) {
-      const std::size_t file = line.find(file_of(part));
-      const std::size_t end = line.find(": ", file);
-      if (end == std::string_view::npos || line.find("error") > end + 16) continue;
-      std::size_t number = 1;
-      std::from_chars(&line[file + file_of(part).size() + 1], &line[end], number);
-      std::string message(line.substr(end + 2));
-      erase_all(message, "error: ");
-      erase_all(message, prefix_of(function));
-      const std::string error = at_line(function, part, number, message);
-      if (errors.size() < kMostShown && std::ranges::count(errors, error) == 0) {
-        errors.push_back(error);
-      }
-      break;
+  for (const std::string_view entry : split(log, '\n')) {
+    const std::optional<Place> place = place_of(entry, source);
+    if (!place || entry.find(kLabel) == std::string_view::npos) continue;
+    std::string message(entry);
+    erase_all(message, kLabel);
+    erase_all(message, prefix_of(function));
+    message.erase(0, message.find(": ") + 1);
+    const std::string error = at_line(function, place->part, place->line, trim(message));
+    if (errors.size() < kMostShown && std::ranges::count(errors, error) == 0) {
+      errors.push_back(error);
     }
   }
   return errors;
@@ -129,11 +161,13 @@ void check_function(const Queue& queue, expr::FunctionId id) {
     runtime::explain_host_lacks(Language::opencl);
   }
   const Variant variant(queue.device(), 0);
+  std::string source;
   try {
-    built(queue, variant.key(KernelKind::probe, {id}), [&] { return probe(queue, variant, id); });
+    built(queue, variant.key(KernelKind::probe, {id}),
+          [&] { return source = probe(queue, variant, id); });
   } catch (const Error& error) {
     const UserFunction& function = expr::user_function(id);
-    const std::vector<std::string> errors = errors_in(error.what(), function);
+    const std::vector<std::string> errors = errors_in(error.what(), source, function);
     fail(Errc::compilation, "the kernel '", function.name, "' does not build for ", queue.device(),
          ":\n", errors.empty() ? error.what() : join(errors, "\n"));
   }

@@ -1,6 +1,7 @@
 #include "hetra/elementwise_kernel.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "array/computation.hpp"
 #include "base/hash.hpp"
@@ -31,9 +32,11 @@ bool mentions(const expr::UserFunction& function, std::string_view words) {
          std::ranges::any_of(tokenize(function.preamble), is_one);
 }
 
-Placement placement_of(Operands arguments) {
-  const bool has_array = std::ranges::any_of(arguments, &Operand::array);
-  return has_array ? place(arguments) : Placement{Queue::cached(), UsmKind::device};
+/// Numbers alone go to the default device.
+std::pair<Queue, UsmKind> placement_of(Operands arguments) {
+  if (std::ranges::none_of(arguments, &Operand::array)) return {Queue::cached(), UsmKind::device};
+  const auto [queue, kind] = place(arguments);
+  return {queue, kind};
 }
 
 }  // namespace
@@ -55,7 +58,7 @@ class ElementwiseKernel::Impl {
   }
 
   std::vector<Array> call(Operands arguments, std::optional<std::int64_t> size) {
-    const auto& [queue, kind] = placement_of(arguments);
+    const auto [queue, kind] = placement_of(arguments);
     const Types types = signature.resolve(arguments, has_fp64(queue));
     for (const DType type : types) check_supported(queue, type);
     const Dims shape = shape_of(arguments, size);

@@ -111,6 +111,14 @@ def test_the_arguments_decide_a_placeholder(on):
     assert_matches(GAP(small, 3, on([0, 0], "f4")), np.float32([2, 2]))
 
 
+def test_numbers_alone_run_on_the_default_device():
+    if not hetra.SyclDevice().can_compile("opencl"):
+        pytest.skip("no compiler for this device")
+    result = ElementwiseKernel("int32 start", "int32 y", "y = start + i")(5, size=3)
+    assert (result.device, result.tolist()) == (hnp.zeros(1).device, [5, 6, 7])
+    assert GAP(2, 5.5).tolist() == 3.5
+
+
 def test_float16_is_computed_in_float32(on):
     cancel = ElementwiseKernel("T x", "T y", "y = (x + 4096) - 4096")
     assert_matches(cancel(on([1, 0.5], "f2")), np.float16([1, 0.5]))
@@ -308,6 +316,21 @@ def test_it_shares_a_kernel_with_its_neighbours(fusing_queue, on):
     assert (int(total), len(kernels)) == (abs(values - 99).sum(), 1)
 
 
+def test_a_loop_fuses_with_maps_but_not_with_reductions(fusing_queue, on):
+    digits = ElementwiseKernel("int32 n", "int32 k", "for (; n > 0; n /= 10) ++k", "digits")
+    values = np.arange(5000, dtype="i4").reshape(50, 100)
+    x, expected = on(values), np.char.str_len((values + 1).astype(str)).astype("i4")
+    fusing_queue.wait()
+    for program, answer, count in [
+        (lambda: 2 * digits(x + 1), 2 * expected, 1),
+        (lambda: ht.max(digits(x + 1), axis=1), expected.max(axis=1), 2),
+        (lambda: digits(x + 1 - ht.min(x, axis=1, keepdims=True)), expected[[0] * 50], 2),
+    ]:
+        result, kernels = kernels_of(program)
+        assert_matches(result, answer)
+        assert len(kernels) == count
+
+
 def test_several_outputs_come_from_one_call(fusing_queue, on, capsys):
     values = np.arange(5000, dtype="i4")
     x = on(values)
@@ -370,10 +393,10 @@ print(int(ht.sum(hetra.ElementwiseKernel("T x", "T y", "y = x % 2")(x + 1) * 3))
     assert run_python(code, queue.sycl_device.filter_string, HETRA_CPU_KERNELS="") == "7500"
 
 
-def test_a_host_without_a_compiler_says_how_to_get_one(tmp_path):
+def test_a_host_without_a_compiler_says_what_it_needs():
     code = """
 import hetra, pytest
-with pytest.raises(hetra.program.SyclProgramCompilationError, match="opencl-cpu"):
+with pytest.raises(hetra.program.SyclProgramCompilationError, match="an OpenCL driver for CPUs"):
     hetra.ElementwiseKernel("T x", "T y", "y = x")([1, 2])
 """
     run_python(code, ONEAPI_DEVICE_SELECTOR="!*:*")

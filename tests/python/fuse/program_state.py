@@ -57,7 +57,17 @@ def assign_in_numpy(target, key, value):
     target[key] = value.copy() if isinstance(value, np.ndarray) else value
 
 
-NUMPY = SimpleNamespace(xp=np, upload=lambda data: data, assign=assign_in_numpy)
+def in_order_in_numpy(a, b):
+    a, b = (np.asarray(x, np.result_type(a, b)) for x in (a, b))
+    return np.where(a < b, a, b), np.where(a < b, b, a)
+
+
+IN_ORDER = hetra.ElementwiseKernel(
+    "T a, T b", "T low, T high", "low = a < b ? a : b; high = a < b ? b : a;"
+)
+NUMPY = SimpleNamespace(
+    xp=np, upload=lambda data: data, assign=assign_in_numpy, in_order=in_order_in_numpy
+)
 
 
 def hetra_on(queue, xp, usm_type):
@@ -68,12 +78,13 @@ def hetra_on(queue, xp, usm_type):
         xp=xp,
         upload=upload,
         assign=lambda target, key, value: target.__setitem__(key, value),
+        in_order=IN_ORDER,
     )
 
 
 def scope_of(library, constants, values):
     uploaded = {name: library.upload(data) for name, data in constants.items()}
-    return {"xp": library.xp, "assign": library.assign, "key": np.s_, **uploaded, **values}
+    return {**vars(library), "key": np.s_, **uploaded, **values}
 
 
 class Program:
@@ -90,6 +101,7 @@ class Program:
         self.divides_exactly = (
             hetra.fp_config.correctly_rounded_divide_sqrt in device.single_fp_config
         )
+        self.fuses_own_kernels = not device.has_aspect_host
         self.steps, self.constants, self.values, self.exports = [], {}, {}, {}
         self.rounded = {}
         self.xp = self.random.choice([ht, hnp])

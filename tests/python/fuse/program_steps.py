@@ -117,6 +117,15 @@ def choice(program):
     return f"xp.where({first} < {second}, {first}, {third})"
 
 
+def own_kernel(program):
+    require(program.fuses_own_kernels)
+    first, x = program.operand()
+    second, y = program.partner(x.shape)
+    require(np.result_type(x, y).kind != "c")
+    use = program.random.choice(["{}[0]", "{}[1]", "xp.maximum(*{})"])
+    return use.format(f"in_order({first}, {second})")
+
+
 def outer(program):
     name, x = program.operand()
     require(x.dtype.kind != "c")
@@ -294,7 +303,7 @@ def loop(program):
 
 
 # A step that is listed twice is drawn twice as often.
-EXPRESSIONS = [unary, copy, view, reduction] * 2 + [binary] * 6
+EXPRESSIONS = [own_kernel, unary, copy, view, reduction] * 2 + [binary] * 6
 EXPRESSIONS += [quotient, choice, conversion, stencil, reshape]
 EXPRESSIONS += [scan, product, rearrangement, gather, outer]
 STATEMENTS = [slice_assignment, update, scatter] * 2 + [loop]
