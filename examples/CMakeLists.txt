@@ -17,3 +17,6 @@ target_link_libraries(integrate PRIVATE hetra::hetra)
 
 add_executable(spectrum spectrum.cpp)
 target_link_libraries(spectrum PRIVATE hetra::hetra)
+
+add_executable(kmeans kmeans.cpp)
+target_link_libraries(kmeans PRIVATE hetra::hetra)

@@ -27,7 +27,7 @@ LAYERS = {
     "plan": "",
     "engine": "detail/fft_kind.hpp transcript.hpp",
     "fuse": "deferral.hpp",
-    "array": "array.hpp fuse.hpp",
+    "array": "array.hpp fuse.hpp host_data.hpp optional_dims.hpp",
     "ops": "",
     "capi": "hetra.hpp",
 }

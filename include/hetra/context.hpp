@@ -20,6 +20,7 @@ class HETRA_API Context {
  public:
   /// A new context. `handler` serves its queues that have none of their own.
   explicit Context(std::span<const Device> devices, ErrorHandler handler = nullptr);
+  /// For hetra's own use.
   explicit Context(std::shared_ptr<runtime::ContextImpl> impl) : impl_(std::move(impl)) {}
   /// The default context if `handle` is that one's, and otherwise a new context around it.
   static Context from_native(Backend backend, NativeHandle handle);
@@ -28,7 +29,9 @@ class HETRA_API Context {
   /// sub-device or an AMD GPU one of its own.
   static Context default_for(Device device);
 
+  /// Its devices, in the order in which they were given.
   std::span<const Device> devices() const;
+  /// The back end of its devices.
   Backend backend() const { return devices().front().info().backend; }
 
   /// The entries of a list, such as `&DeviceInfo::atomic_fence_scope_capabilities`, that all the
@@ -43,8 +46,11 @@ class HETRA_API Context {
     return shared;
   }
 
+  /// The driver's own handle; see NativeHandle.
   NativeHandle native() const;
+  /// For hetra's own use.
   runtime::ContextImpl& impl() const { return *impl_; }
+  /// Whether both name the same context.
   friend bool operator==(const Context&, const Context&) = default;
 
  private:

@@ -11,22 +11,29 @@
 
 namespace hetra {
 
-/// Allocates just enough for these strides, which may be negative or leave gaps.
+/// An uninitialised array with just enough memory for these strides, which may be negative or leave
+/// gaps.
 HETRA_API Array empty_strided(const Dims& shape, const Dims& strides,
                               const ArrayOptions& options = {});
+/// An array of zeros.
 HETRA_API Array zeros(const Dims& shape, const ArrayOptions& options = {});
+/// An array of ones.
 HETRA_API Array ones(const Dims& shape, const ArrayOptions& options = {});
-/// An array `value` is broadcast to `shape`.
+/// An array filled with a number, or with an array that is broadcast to `shape`. Its type follows
+/// `value` by default.
 HETRA_API Array full(const Dims& shape, const Operand& value, const ArrayOptions& options = {});
 
+/// Zeros with the shape of `x`.
 HETRA_API Array zeros_like(const Array& x, const ArrayOptions& options = {});
+/// Ones with the shape of `x`.
 HETRA_API Array ones_like(const Array& x, const ArrayOptions& options = {});
+/// An array with the shape of `x`, filled with a number or a broadcast array.
 HETRA_API Array full_like(const Array& x, const Operand& value, const ArrayOptions& options = {});
 
-/// `start`, `start + step`, ... up to but not including `stop`.
+/// `start`, `start + step`, ... up to but not including `stop`. Integers give int64 by default.
 HETRA_API Array arange(const Scalar& start, const Scalar& stop, const Scalar& step = 1,
                        const ArrayOptions& options = {});
-/// `count` evenly spaced numbers from `start` to `stop`.
+/// `count` evenly spaced numbers from `start` to `stop`, which is the last if `endpoint` is set.
 HETRA_API Array linspace(const Scalar& start, const Scalar& stop, std::int64_t count,
                          bool endpoint = true, const ArrayOptions& options = {});
 /// Ones on diagonal `k`, which is above the main one if positive, and zeros elsewhere.

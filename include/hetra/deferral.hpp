@@ -10,12 +10,14 @@ namespace hetra {
 /// They may to begin with, unless `HETRA_DEFER` is 0. Turning it off issues what is pending.
 HETRA_API bool set_deferring(bool defers);
 
-/// Does that for a scope.
+/// Calls `set_deferring` for the length of a scope.
 class Deferring {
  public:
+  /// Turns this thread's deferral on or off.
   explicit Deferring(bool defers) : outer_(set_deferring(defers)) {}
   Deferring(const Deferring&) = delete;
   Deferring& operator=(const Deferring&) = delete;
+  /// Restores the earlier choice.
   HETRA_API ~Deferring();
 
  private:

@@ -28,6 +28,7 @@ class HETRA_API Device {
   Device();
   /// The best device that matches a filter such as "gpu", "opencl:cpu:0" or "cuda,host".
   explicit Device(std::string_view filter);
+  /// For hetra's own use.
   explicit Device(driver::Device& impl) : impl_(&impl) {}
   /// A device that `get_devices` lists, or a sub-device that hetra made of one.
   static Device from_native(Backend backend, NativeHandle handle);
@@ -55,6 +56,7 @@ class HETRA_API Device {
         is(&Info::max_parameter_size) || is(&Info::local_mem_type) || is(&Info::local_mem_size);
     return (limits_launches ? kernel_device() : *this).info().*field;
   }
+  /// The platform that it belongs to.
   Platform platform() const;
   /// How much the default choice prefers this device; higher is better.
   int default_selector_score() const;
@@ -78,13 +80,18 @@ class HETRA_API Device {
   /// The ancestor that has no parent, which may be this device.
   Device root() const;
 
+  /// Whether this device can use the device memory of `peer` in this way.
   bool can_access_peer(Device peer, PeerAccess access = PeerAccess::access_supported) const;
   /// Lets this device's kernels use the device memory of `peer`.
   void enable_peer_access(Device peer) const;
+  /// Undoes `enable_peer_access`.
   void disable_peer_access(Device peer) const;
 
+  /// The driver's own handle; see NativeHandle.
   NativeHandle native() const;
+  /// For hetra's own use.
   driver::Device& impl() const { return *impl_; }
+  /// Whether both name the same device.
   friend bool operator==(const Device&, const Device&) = default;
 
  private:

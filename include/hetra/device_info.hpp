@@ -13,10 +13,15 @@
 
 namespace hetra {
 
+/// What a platform says of itself.
 struct PlatformInfo {
+  /// The kind of its driver.
   Backend backend;
+  /// The driver's name for it.
   std::string name;
+  /// Who made the driver.
   std::string vendor;
+  /// The driver's version text.
   std::string version;
 };
 
@@ -38,12 +43,15 @@ struct HETRA_API DeviceInfo {
   /// What Intel's drivers tell of the architecture, such as "gpu_eu_count".
   std::map<std::string, std::uint64_t> intel_details;
 
+  /// Whether the device has an aspect.
   bool has(Aspect aspect) const;
-  /// For the host, whether its `Device::kernel_device` can.
+  /// Whether it builds kernel bundles from `language`; for the host, whether its `kernel_device`
+  /// does.
   bool can_compile(Language language) const;
   /// The `preferred_vector_width_...` of a type. A complex number takes two lanes.
   std::uint32_t preferred_vector_width(DType dtype) const;
 
+  /// Whether it can allocate this kind of memory.
   bool offers(UsmKind kind) const {
     if (kind == UsmKind::device) return has_aspect_usm_device_allocations;
     return kind == UsmKind::shared ? has_aspect_usm_shared_allocations

@@ -15,11 +15,14 @@ namespace hetra {
 /// work goes on, and all that it uses stays valid.
 class HETRA_API Interruptible {
  public:
+  /// A function that throws to end a wait.
   using Check = void (*)();
 
+  /// Starts calling `check`.
   explicit Interruptible(Check check) noexcept;
   Interruptible(const Interruptible&) = delete;
   Interruptible& operator=(const Interruptible&) = delete;
+  /// Restores the check that held before.
   ~Interruptible();
 
  private:
@@ -30,11 +33,14 @@ class HETRA_API Interruptible {
 /// lives. Operations on the memory are not deferred meanwhile.
 class HETRA_API Export {
  public:
+  /// Starts the loan, once no work on the memory is pending.
   explicit Export(const Memory& memory);
   Export(const Export&) = delete;
   Export& operator=(const Export&) = delete;
+  /// Ends the loan.
   ~Export();
 
+  /// The start of the memory.
   std::byte* data() const { return data_; }
 
  private:

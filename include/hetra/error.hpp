@@ -35,8 +35,10 @@ enum class Errc : std::uint8_t {
 /// The one exception that hetra throws. `what()` names the cause and the way out.
 class HETRA_API Error : public std::runtime_error {
  public:
+  /// An error of this kind, whose `what()` is `message`.
   Error(Errc code, const std::string& message);
 
+  /// What kind of thing went wrong.
   Errc code() const noexcept { return code_; }
 
  private:

@@ -5,8 +5,11 @@
 #include <concepts>
 #include <cstddef>
 #include <memory>
+#include <ranges>
 #include <span>
 #include <string>
+#include <tuple>
+#include <type_traits>
 #include <utility>
 
 #include "hetra/array.hpp"
@@ -26,15 +29,18 @@ class HETRA_API Trace {
    public:
     /// A number for the place that is running now.
     virtual std::size_t here() = 0;
+    /// Names a place that `here` gave, such as "model.py:12".
     virtual std::string describe(std::size_t place) const = 0;
 
    protected:
     ~Locator() = default;
   };
 
+  /// Starts the trace. `locator`, if given, must outlive it.
   explicit Trace(Locator* locator = nullptr);
   Trace(const Trace&) = delete;
   Trace& operator=(const Trace&) = delete;
+  /// Ends it, and issues the writes that were made during it.
   ~Trace();
 
   /// `x` as an array of this trace. Other arrays can be used just as well, and stay usable.
@@ -50,19 +56,50 @@ class HETRA_API Trace {
   std::unique_ptr<State> state_;
 };
 
-/// Calls `function`, which gives an array or a range of them, under a trace.
+namespace detail {
+
+template <class T>
+concept TupleLike = requires { std::tuple_size<T>::value; };
+
+template <class T>
+concept Iterable = requires(T& range) { range.begin() != range.end(); } || std::ranges::range<T>;
+
+/// Adds the address of each array within `result`.
+template <class T>
+void find_arrays(T& result, SmallVector<Array*, 4>& arrays) {
+  if constexpr (std::convertible_to<T&, Array&>) {
+    Array& array = result;
+    if (array.has_value()) arrays.push_back(&array);
+  } else if constexpr (Iterable<T>) {
+    for (auto&& part : result) detail::find_arrays(part, arrays);
+  } else if constexpr (TupleLike<T>) {
+    std::apply([&](auto&... parts) { (detail::find_arrays(parts, arrays), ...); }, result);
+  } else if constexpr (requires {
+                         result.has_value();
+                         *result;
+                       }) {
+    if (result.has_value()) detail::find_arrays(*result, arrays);
+  }
+}
+
+}  // namespace detail
+
+/// Calls `function` under a Trace, as Python's `fuse` does, and gives its result. That is nothing,
+/// an array, or arrays in pairs, tuples, ranges and optionals, where other values may stand beside
+/// them. Any other array that the call made throws `Errc::trace` if it is used later.
 template <class Function, class... Arguments>
 auto call_fused(const Function& function, Arguments&&... arguments) {
   Trace trace;
-  auto result = function(std::forward<Arguments>(arguments)...);
-  SmallVector<Array*, 4> arrays;
-  if constexpr (std::same_as<decltype(result), Array>) {
-    arrays.push_back(&result);
+  if constexpr (std::is_void_v<std::invoke_result_t<const Function&, Arguments...>>) {
+    function(std::forward<Arguments>(arguments)...);
+    trace.finish({});
   } else {
-    for (Array& array : result) arrays.push_back(&array);
+    auto result = function(std::forward<Arguments>(arguments)...);
+    SmallVector<Array*, 4> arrays;
+    detail::find_arrays(result, arrays);
+    trace.finish(arrays);
+    return result;
   }
-  trace.finish(arrays);
-  return result;
 }
 
 }  // namespace hetra

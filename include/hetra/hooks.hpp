@@ -12,11 +12,13 @@ namespace hetra {
 /// lock. Calls may nest. `leave` gets what `enter` returned. Any lock of hetra's that is held
 /// while it runs is one for which other threads wait between these hooks.
 struct BlockingHooks {
+  /// Called before the thread blocks.
   void* (*enter)() noexcept = nullptr;
+  /// Called after it.
   void (*leave)(void*) noexcept = nullptr;
 };
 
-/// Set these before other threads use hetra.
+/// Installs the hooks. Call it before other threads use hetra.
 HETRA_API void set_blocking_hooks(BlockingHooks hooks);
 
 /// Replaces the printing of warnings on the standard error stream. The handler may throw, and

@@ -27,12 +27,13 @@ HETRA_API Language guess_language(std::string_view code);
 /// A failed build throws `Errc::compilation` with the compiler's log.
 class HETRA_API KernelBundle {
  public:
+  /// For hetra's own use.
   explicit KernelBundle(std::shared_ptr<runtime::BundleImpl> impl) : impl_(std::move(impl)) {}
 
   /// An executable bundle for `devices`, or if none are given for all of the context's.
   static KernelBundle build(const Context& context, const KernelSource& source,
                             std::span<const Device> devices = {});
-  /// Likewise an object bundle.
+  /// An object bundle, for `link`. The arguments are those of `build`.
   static KernelBundle compile(const Context& context, const KernelSource& source,
                               std::span<const Device> devices = {});
   /// An executable bundle from objects of one context and one set of devices.
@@ -44,19 +45,25 @@ class HETRA_API KernelBundle {
   static KernelBundle from_native(const Context& context, NativeHandle handle,
                                   std::span<const Device> devices = {});
 
+  /// The context that it was made in.
   const Context& context() const;
-  /// In the context's order.
+  /// The devices that it has code for, in the context's order.
   std::span<const Device> devices() const;
+  /// Whether it is an object or can be run.
   BundleState state() const;
 
-  /// Sorted. An object bundle has none.
+  /// The sorted names of its kernels. An object bundle has none.
   std::span<const std::string> kernel_names() const;
+  /// Whether it has a kernel of this name.
   bool has_kernel(std::string_view name) const;
   /// Throws, listing the kernels that there are, if none has this name.
   Kernel kernel(std::string_view name) const;
 
+  /// The driver's own handle; see NativeHandle.
   NativeHandle native() const;
+  /// For hetra's own use.
   runtime::BundleImpl& impl() const { return *impl_; }
+  /// Whether both name the same bundle.
   friend bool operator==(const KernelBundle&, const KernelBundle&) = default;
 
  private:

@@ -29,8 +29,11 @@ class HETRA_API Memory {
 
   /// Takes over one reference.
   explicit Memory(runtime::Block* block) : block_(block) {}
+  /// Shares the block.
   Memory(const Memory& other) noexcept;
+  /// Takes the block, and leaves `other` with none.
   Memory(Memory&& other) noexcept : block_(std::exchange(other.block_, nullptr)) {}
+  /// Lets go of its block, and shares that of `other`.
   Memory& operator=(Memory other) noexcept {
     std::swap(block_, other.block_);
     return *this;
@@ -41,7 +44,9 @@ class HETRA_API Memory {
   /// reused only after all queues of its context have drained, and operations on it are not
   /// deferred. If some have been, this first waits for them.
   std::byte* data() const;
+  /// Its size in bytes.
   std::size_t size() const;
+  /// Whether it is device, shared or host memory.
   UsmKind kind() const;
   /// The device that it was allocated for.
   Device device() const;
@@ -50,9 +55,11 @@ class HETRA_API Memory {
   /// Whether kernels on `queue` can use it.
   bool is_usable_on(const Queue& queue) const;
 
-  /// This issues the pending work on the memory, and `handle` does not.
+  /// For hetra's own use. It issues the pending work on the memory.
   runtime::Block& impl() const;
+  /// For hetra's own use. It issues nothing.
   runtime::Block& handle() const { return *block_; }
+  /// Whether both share one block.
   friend bool operator==(const Memory&, const Memory&) = default;
 
  private:
@@ -62,8 +69,9 @@ class HETRA_API Memory {
 /// The kind of memory at an address that any library allocated for `device`. Only CUDA can tell.
 HETRA_API std::optional<UsmKind> usm_kind_at(Device device, const void* address);
 
-/// In bytes.
+/// What a memory pool holds, in bytes.
 struct PoolUsage {
+  /// Allocated, and not yet freed.
   std::size_t in_use = 0;
   /// Freed, and kept for later allocations.
   std::size_t cached = 0;

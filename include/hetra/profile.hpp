@@ -15,19 +15,25 @@ namespace runtime {
 class Recording;
 }
 
+/// The kinds of work that a profile records.
 enum class Activity : std::uint8_t { kernel, copy, compilation, allocation };
 
+/// The name of an activity, such as "kernel".
 HETRA_API std::string_view to_string(Activity activity);
 
 /// One piece of work. Its device times a kernel or a copy, and the host the others.
 struct ProfileRecord {
+  /// What kind of work it was.
   Activity activity;
+  /// What it is called in the table and the trace.
   std::string name;
+  /// The device that it was for.
   Device device;
   /// The thread that did the work, or the queue and the thread that put it there.
   std::string track;
   /// In seconds, from the start of the profile.
   double start;
+  /// In seconds.
   double duration;
   /// Copied or allocated; zero for other work.
   std::size_t bytes;
@@ -45,9 +51,11 @@ HETRA_API void set_line_finder(std::string (*find)());
 /// Records the work of all threads, from its construction until `stop`. One can run at a time.
 class HETRA_API Profile {
  public:
+  /// Starts recording.
   Profile();
   Profile(const Profile&) = delete;
   Profile& operator=(const Profile&) = delete;
+  /// Stops recording, if `stop` has not.
   ~Profile();
 
   /// Ends the recording, and waits for its work. Doing it twice is no error.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <memory>
 #include <span>
 #include <string>
@@ -21,11 +22,13 @@ class KernelArgument;
 class Region;
 struct Range;
 
+/// The options of a new queue.
 struct QueueProperties {
   /// Only reported back: every queue runs its work in order.
   bool in_order = false;
   /// Whether the queue's events have times.
   bool enable_profiling = false;
+  /// Told of failures in the queue's work.
   ErrorHandler error_handler = nullptr;
 };
 
@@ -39,6 +42,7 @@ class HETRA_API Queue {
   explicit Queue(Device device, QueueProperties properties = {});
   /// A new queue in `context`, which must hold `device`.
   Queue(const Context& context, Device device, QueueProperties properties = {});
+  /// For hetra's own use.
   explicit Queue(std::shared_ptr<runtime::QueueImpl> impl) : impl_(std::move(impl)) {}
   /// A queue around an in-order one of the context. `owner` is let go once the last copy has gone
   /// and its work has ended.
@@ -47,10 +51,14 @@ class HETRA_API Queue {
 
   /// The one queue that stands for a device, on every thread. Arrays are made on it by default.
   static Queue cached(Device device = {});
+  /// The one queue that stands for a device in `context`.
   static Queue cached(const Context& context, Device device);
 
+  /// The device that runs its work.
   Device device() const;
+  /// The context whose memory it can use.
   const Context& context() const;
+  /// The options that it was made with.
   QueueProperties properties() const;
 
   /// Blocks until all work submitted so far has ended.
@@ -66,6 +74,9 @@ class HETRA_API Queue {
   /// Runs `kernel`, having checked the range and the arguments against what is known of it.
   Event submit(const Kernel& kernel, std::span<const KernelArgument> arguments, const Range& range,
                Dependencies dependencies = {}) const;
+  /// `submit` with the arguments in braces: `queue.submit(kernel, {x, 2.0F}, {.global = {n}})`.
+  Event submit(const Kernel& kernel, std::initializer_list<KernelArgument> arguments,
+               const Range& range, Dependencies dependencies = {}) const;
   /// Copies all of `source` to the start of `target`. If they overlap, or either is an allocation
   /// that this queue cannot use, the call itself waits for the copy.
   Event copy(const Region& target, const Region& source, Dependencies dependencies = {}) const;
@@ -81,8 +92,11 @@ class HETRA_API Queue {
   /// later wait or call of this function, never on a driver's thread.
   void keep_alive(std::shared_ptr<void> object, const Event& event) const;
 
+  /// The driver's own handle; see NativeHandle.
   NativeHandle native() const;
+  /// For hetra's own use.
   runtime::QueueImpl& impl() const { return *impl_; }
+  /// Whether both are copies of one queue.
   friend bool operator==(const Queue&, const Queue&) = default;
 
  private:

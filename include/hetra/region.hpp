@@ -12,6 +12,7 @@ namespace hetra {
 /// Consecutive bytes of a Memory, which it keeps alive.
 class HETRA_API Region {
  public:
+  /// All the bytes of `memory`.
   // NOLINTNEXTLINE(google-explicit-constructor): memory stands for all of its bytes.
   Region(Memory memory) : memory_(std::move(memory)), size_(memory_.size()) {}
 
@@ -24,11 +25,14 @@ class HETRA_API Region {
 
   /// Throws if the part would reach outside.
   Region slice(std::size_t offset, std::size_t bytes) const;
+  /// Its first bytes. Throws if it has fewer.
   Region first(std::size_t bytes) const { return slice(0, bytes); }
 
+  /// The block that it lies in.
   const Memory& memory() const { return memory_; }
   /// From the start of `memory()`.
   std::size_t offset() const { return offset_; }
+  /// Its size in bytes.
   std::size_t size() const { return size_; }
   /// See `Memory::data`.
   std::byte* data() const { return memory_.data() + offset_; }

@@ -14,6 +14,7 @@ namespace hetra {
 
 /// The bytes of one element of any data type.
 struct Element {
+  /// As many as the type has, from the first.
   alignas(16) std::array<std::byte, 16> bytes{};
 };
 
@@ -25,10 +26,13 @@ struct Element {
 class HETRA_API Scalar {
  public:
   // NOLINTBEGIN(google-explicit-constructor): numbers stand for scalars.
+  /// A weak integer or bool.
   template <std::integral T>
   Scalar(T value) : real_(value), dtype_(std::same_as<T, bool> ? DType::boolean : DType::int64) {}
+  /// A weak real number.
   template <std::floating_point T>
   Scalar(T value) : real_(value), dtype_(DType::float64) {}
+  /// A weak complex number.
   template <std::floating_point T>
   Scalar(std::complex<T> value)
       : real_(value.real()), imag_(value.imag()), dtype_(DType::complex128) {}
@@ -49,9 +53,11 @@ class HETRA_API Scalar {
 
   /// For a weak scalar, the default type of its kind.
   DType dtype() const { return dtype_; }
+  /// Whether only its kind counts in promotion.
   bool is_weak() const { return weak_; }
-  /// Holds every 64-bit integer exactly.
+  /// Its real part, which holds every 64-bit integer exactly.
   long double real() const { return real_; }
+  /// Its imaginary part.
   double imag() const { return imag_; }
 
  private:
@@ -61,6 +67,7 @@ class HETRA_API Scalar {
   bool weak_ = true;
 };
 
+/// The number with all the digits of a double, as in messages.
 HETRA_API std::string to_string(const Scalar& scalar);
 
 }  // namespace hetra

@@ -7,14 +7,13 @@
 
 namespace hetra {
 
-// A function whose result's shape depends on values waits for the queue.
-
-/// For each axis, the indices of the elements that are not zero, in C order.
+/// For each axis, the indices of the elements that are not zero, in C order. Waits for the queue.
 HETRA_API std::vector<Array> nonzero(const Array& x);
 
 /// Where a value goes among those equal to it.
 enum class Side : std::uint8_t { left, right };
 
+/// The spelling of each Side.
 template <>
 inline constexpr auto kNames<Side> =
     std::to_array<Named<Side>>({{"left", Side::left}, {"right", Side::right}});
@@ -24,9 +23,11 @@ inline constexpr auto kNames<Side> =
 HETRA_API Array searchsorted(const Array& sorted, const Operand& values, Side side = Side::left,
                              const Array* sorter = nullptr);
 
-/// The elements of `x` where `condition`, of the same shape, is not zero, in C order.
+/// The elements of `x` where `condition`, of the same shape, is not zero, in C order. Waits for the
+/// queue.
 HETRA_API Array extract(const Array& condition, const Array& x);
-/// The reverse: writes the vector `values`, over again if it is too short, to those elements.
+/// Sets the elements of `x` where `condition` is not zero, in C order, to those of the vector
+/// `values`. If that runs out it starts again: with three places to fill, [1, 2] gives 1, 2, 1.
 HETRA_API void place(const Array& x, const Array& condition, const Array& values);
 
 }  // namespace hetra

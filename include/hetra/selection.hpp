@@ -13,12 +13,14 @@ namespace hetra {
 /// Ranks devices by a filter string, or as the default choice does.
 class HETRA_API DeviceSelector {
  public:
+  /// Ranks as the default choice does.
   DeviceSelector() = default;
   /// Throws if `filter` is malformed, though not if nothing matches it.
   explicit DeviceSelector(std::string_view filter);
 
   /// Higher is better, and negative rejects.
   int score(Device device) const;
+  /// The best device. Throws `Errc::device_creation` if none matches.
   Device select() const { return filter_ ? Device(*filter_) : Device(); }
 
  private:
@@ -29,6 +31,7 @@ class HETRA_API DeviceSelector {
 HETRA_API Device select_device_with_aspects(std::span<const Aspect> required,
                                             std::span<const Aspect> excluded = {});
 
+/// Makes `device` the one that `Device()` gives.
 HETRA_API void set_default_device(Device device);
 /// Undoes `set_default_device`.
 HETRA_API void reset_default_device();

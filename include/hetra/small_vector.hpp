@@ -17,6 +17,7 @@ template <class T, std::size_t N>
   requires std::is_trivially_copyable_v<T>
 class SmallVector {
  public:
+  /// The type of its values. The members mean what those of `std::vector` do.
   using value_type = T;
 
   // Not defaulted: value-initialisation would then zero the inline storage.

@@ -12,15 +12,18 @@ namespace hetra {
 
 /// A value for a specialization constant of a SPIR-V module.
 struct Specialization {
+  /// The constant's id in the module.
   std::uint32_t id;
   /// As many bytes as the constant has.
   std::string value;
 
+  /// Whether the ids and the values are equal.
   friend bool operator==(const Specialization&, const Specialization&) = default;
 };
 
 /// A specialization constant that a module declares.
 struct SpecializationInfo {
+  /// Its id in the module.
   std::uint32_t id;
   /// Empty if the module gives none.
   std::string name;

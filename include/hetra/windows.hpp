@@ -19,6 +19,7 @@ enum class PadMode : std::uint8_t {
   symmetric,  ///< `b a`
   wrap,       ///< `b c`
 };
+/// The spelling of each PadMode.
 template <>
 inline constexpr auto kNames<PadMode> = std::to_array<Named<PadMode>>({
     {"constant", PadMode::constant},
@@ -28,12 +29,16 @@ inline constexpr auto kNames<PadMode> = std::to_array<Named<PadMode>>({
     {"wrap", PadMode::wrap},
 });
 
+/// What `pad` adds at one end of an axis.
 struct Margin {
+  /// The number of elements.
   std::int64_t width = 0;
+  /// What fills it in `PadMode::constant`.
   Scalar value = false;
 };
 
-/// A copy with two margins for each axis: the one before it, then the one after.
+/// A copy with two margins for each axis: the one before it, then the one after. Throws
+/// `Errc::value` for a negative width.
 HETRA_API Array pad(const Array& x, std::span<const Margin> margins,
                     PadMode mode = PadMode::constant);
 

@@ -71,6 +71,13 @@ Array allocate(const Queue& queue, UsmKind kind, DType dtype, const Dims& shape,
 /// A new array with the defaults of `ArrayOptions`; `natural_type` is narrowed to suit the device.
 Array allocate_new(const Dims& shape, const ArrayOptions& options, DType natural_type);
 
+/// `options` with the default queue and kind of memory filled in, for data that comes from outside.
+inline ArrayOptions placed(ArrayOptions options) {
+  if (!options.queue) options.queue = Queue::cached();
+  if (!options.usm_kind) options.usm_kind = UsmKind::device;
+  return options;
+}
+
 /// As `empty_like`, for an array that is about to be filled.
 Array allocate_like(const Array& x, const ArrayOptions& options = {});
 

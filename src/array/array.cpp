@@ -72,7 +72,7 @@ Array Array::within(Queue queue, const Region& region, DType dtype, Layout layou
 }
 
 Region Array::region() const {
-  const Region whole = memory_;
+  const Region whole = memory();
   if (size() == 0) return whole.first(0);
   const Reach ends = reach(shape(), strides());
   return whole.slice((layout_.offset + ends.low) * size_of(dtype_), ends.count() * size_of(dtype_));
@@ -121,6 +121,22 @@ Array Array::from_native(const Queue& queue, UsmKind kind, void* first, DType dt
     memory = asarray(bytes, {}, Copy::always).memory();
   }
   return {queue, std::move(memory), dtype, {shape, strides, -ends.low}, loan.writable};
+}
+
+void Array::fail_for_no_value() {
+  fail(Errc::value, "this array has no value, as it was default-constructed or moved from; ",
+       "assign an array to it first");
+}
+
+void* Array::checked_data(DType dtype) const {
+  const Queue& owner = queue();
+  if (dtype != dtype_) {
+    fail(Errc::dtype, "this array holds ", dtype_, ", not ", dtype,
+         "; ask for that type, or convert with astype or to_vector");
+  }
+  std::byte* const first = data();
+  owner.wait();
+  return first;
 }
 
 std::int64_t Array::size() const { return element_count(shape()); }

@@ -121,7 +121,12 @@ Array Array::to_device(const Queue& target) const {
   return moved;
 }
 
+void Array::download(void* target, DType dtype) const {
+  transfer(borrow_host(target, dtype, shape()), *this);
+}
+
 Scalar Array::item() const {
+  check_has_value();
   if (size() != 1) {
     fail(Errc::value, "only an array of one element converts to a scalar, and this has shape ",
          shape(), "; index it, or reduce it with any, all or sum");

@@ -11,9 +11,6 @@
 
 namespace hetra {
 
-/// As Python prints a tuple: "(2, 3)", "(2,)".
-std::string to_string(const Dims& dims);
-
 /// Appends text, numbers and anything that has a `to_string`.
 template <class... Parts>
 void append(std::string& text, const Parts&... parts) {

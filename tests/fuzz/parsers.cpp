@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdlib>
 #include <fstream>
+#include <sstream>
 
 #include "base/hash.hpp"
 #include "base/settings.hpp"
@@ -15,6 +16,7 @@
 #include "driver/cuda/ptx.hpp"
 #include "driver/spirv.hpp"
 #include "hetra/device.hpp"
+#include "hetra/files.hpp"
 #include "runtime/devices/visibility.hpp"
 #include "runtime/kernels/disk_cache.hpp"
 
@@ -42,6 +44,11 @@ void read_cache_entry(std::string_view text) {
   if (is_signed && (is_whole ? value != text.substr(4) : value.has_value())) std::abort();
 }
 
+void read_npy(std::string_view bytes) {
+  std::istringstream stream{std::string(bytes)};
+  load(stream);
+}
+
 struct Parser {
   std::string_view name;
   void (*read)(std::string_view);
@@ -52,6 +59,7 @@ constexpr std::array kParsers{
     Parser{"selector", read_selector},
     Parser{"spirv", [](std::string_view text) { std::ignore = driver::SpirvModule(text); }},
     Parser{"cache", read_cache_entry},
+    Parser{"npy", read_npy},
     Parser{"ptx", [](std::string_view text) { driver::cuda::read_entries(text); }},
     Parser{"opencl_c", [](std::string_view text) { driver::cuda::translate_opencl_c(text); }},
 };

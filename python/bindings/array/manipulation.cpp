@@ -10,6 +10,9 @@ void bind_manipulation(nb::module_& module) {
                +[](std::span<const Dims> shapes) { return to_python(broadcast_shapes(shapes)); },
                {"shapes"});
   def_function(module, "permute_dims", permute_dims, {"x", "axes"});
+  def_function(module, "transpose", +[](In x, Axes axes) { return transpose(x, axes); },
+               {"x", "axes"});
+  def_function(module, "diag", diag, {"x", "k"});
   def_function(module, "matrix_transpose", matrix_transpose, {"x"});
   def_function(module, "expand_dims", expand_dims, {"x", "axis"});
   def_function(module, "flip", flip, {"x", "axis"});

@@ -28,6 +28,9 @@ void bind_random(nb::module_& module) {
   def_function(module, "permutation",
                +[](Generator& from, std::int64_t count) { return from.permutation(count); },
                {"self", "x"});
+  def_function(module, "shuffled",
+               +[](Generator& from, In x, std::int64_t axis) { return from.permutation(x, axis); },
+               {"self", "x", "axis"});
 }
 
 }  // namespace hetra::python

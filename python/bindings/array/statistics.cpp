@@ -18,6 +18,13 @@ void def_quantile(nb::module_& module, const char* name) {
       {"x", "q", "axis", "keepdims", "method"});
 }
 
+template <auto kMedian>
+void def_median(nb::module_& module, const char* name) {
+  def_function(module, name,
+               +[](In x, Axes axes, bool keepdims) { return kMedian(x, {axes, keepdims}); },
+               {"x", "axis", "keepdims"});
+}
+
 Array pad_with(In x, std::span<const std::int64_t> widths, std::span<const Scalar> values,
                PadMode mode) {
   std::vector<Margin> margins;
@@ -32,6 +39,10 @@ Array pad_with(In x, std::span<const std::int64_t> widths, std::span<const Scala
 void bind_statistics(nb::module_& module) {
   def_quantile<quantile>(module, "quantile");
   def_quantile<nanquantile>(module, "nanquantile");
+  def_median<median>(module, "median");
+  def_median<nanmedian>(module, "nanmedian");
+  def_function(module, "cumsum", cumsum, {"x", "axis", "dtype"});
+  def_function(module, "cumprod", cumprod, {"x", "axis", "dtype"});
   def_function(module, "gradient", gradient, {"f", "axis", "the spacing", "edge_order"});
   def_function(module, "interpolate_linearly", interpolate_linearly, {"x", "xp", "fp"});
   def_function(module, "sliding_products", sliding_products, {"a", "v", "before", "after"});

@@ -324,7 +324,30 @@ Array shifted(const Array& x, const std::optional<Dims>& given, std::int64_t dir
   return roll(x, shifts, axes);
 }
 
+FftOptions along(std::int64_t axis, std::optional<std::int64_t> n, FftNorm norm) {
+  return {.axes = {axis}, .lengths = n ? OptionalDims{*n} : std::nullopt, .norm = norm};
+}
+
 }  // namespace
+
+Array fft(const Array& x, std::optional<std::int64_t> n, std::int64_t axis, FftNorm norm) {
+  return fftn(x, along(axis, n, norm));
+}
+Array ifft(const Array& x, std::optional<std::int64_t> n, std::int64_t axis, FftNorm norm) {
+  return ifftn(x, along(axis, n, norm));
+}
+Array rfft(const Array& x, std::optional<std::int64_t> n, std::int64_t axis, FftNorm norm) {
+  return rfftn(x, along(axis, n, norm));
+}
+Array irfft(const Array& x, std::optional<std::int64_t> n, std::int64_t axis, FftNorm norm) {
+  return irfftn(x, along(axis, n, norm));
+}
+Array hfft(const Array& x, std::optional<std::int64_t> n, std::int64_t axis, FftNorm norm) {
+  return hfftn(x, along(axis, n, norm));
+}
+Array ihfft(const Array& x, std::optional<std::int64_t> n, std::int64_t axis, FftNorm norm) {
+  return ihfftn(x, along(axis, n, norm));
+}
 
 Array fftn(const Array& x, const FftOptions& options) {
   return Transformer(x, options, FftKind::forward).run(false);

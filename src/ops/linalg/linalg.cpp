@@ -161,3 +161,21 @@ Array matrix_norm(const Array& x, bool keepdims, MatrixNorm norm) {
 }
 
 }  // namespace hetra::linalg
+
+namespace hetra {
+
+Array diag(const Array& x, std::int64_t k) {
+  if (x.ndim() > 2) {
+    fail(Errc::value, "diag takes a vector or a matrix, not ", x.shape(), "; use linalg.diagonal");
+  }
+  if (x.ndim() != 1) return linalg::diagonal(x, k);
+  if (k > kMaxReach || k < -kMaxReach) {
+    fail(Errc::value, "a matrix with diagonal ", k, " would be too big; use a nearer one");
+  }
+  const std::int64_t side = x.size() + std::abs(k);
+  Array matrix = zeros({side, side}, {x.dtype(), x.queue(), x.usm_kind()});
+  assign(linalg::diagonal(matrix, k), x);
+  return matrix;
+}
+
+}  // namespace hetra

@@ -87,6 +87,10 @@ Array permute_dims(const Array& x, const Dims& axes) {
   return view(x, std::move(layout));
 }
 
+Array transpose(const Array& x, const OptionalDims& axes) {
+  return permute_dims(x, axes.value_or(reversed(natural_axes(x.ndim()))));
+}
+
 Array matrix_transpose(const Array& x) {
   if (x.ndim() < 2) fail(Errc::value, "a transpose needs two axes or more, not shape ", x.shape());
   return swapaxes(x, -1, -2);

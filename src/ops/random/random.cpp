@@ -2,10 +2,13 @@
 
 #include <cmath>
 #include <numbers>
+#include <random>
 
 #include "array/computation.hpp"
+#include "base/shape.hpp"
 #include "base/text.hpp"
 #include "hetra/elementwise.hpp"
+#include "hetra/indexing.hpp"
 #include "hetra/sorting.hpp"
 
 namespace hetra {
@@ -151,6 +154,16 @@ Array Generator::integers(const Scalar& low, const Scalar& high, const Dims& sha
 Array Generator::permutation(std::int64_t count) {
   Draw draw(*this, {count});
   return argsort(draw.computation.collect(draw.word(), UsmKind::device));
+}
+
+Array Generator::permutation(const Array& x, std::int64_t axis) {
+  return take(x, permutation(x.shape()[normalize_axis(axis, x.ndim())]), axis);
+}
+
+Generator random::default_rng(std::optional<std::uint64_t> seed, const Queue& queue) {
+  if (seed) return {*seed, queue};
+  std::random_device entropy;
+  return {std::uniform_int_distribution<std::uint64_t>()(entropy), queue};
 }
 
 }  // namespace hetra

@@ -123,6 +123,13 @@ Array quantiles(const Array& x, std::span<const double> fractions, const ReduceO
 
 }  // namespace
 
+Array cumsum(const Array& x, std::optional<std::int64_t> axis, std::optional<DType> dtype) {
+  return cumulative_sum(axis ? x : flattened(x), {axis, dtype});
+}
+Array cumprod(const Array& x, std::optional<std::int64_t> axis, std::optional<DType> dtype) {
+  return cumulative_prod(axis ? x : flattened(x), {axis, dtype});
+}
+
 Array nanprod(const Array& x, const ReduceOptions& options, std::optional<DType> dtype) {
   return prod(with_nan_as(x, 1), options, dtype);
 }
@@ -166,6 +173,20 @@ Array quantile(const Array& x, std::span<const double> fractions, const ReduceOp
 Array nanquantile(const Array& x, std::span<const double> fractions, const ReduceOptions& options,
                   QuantileMethod method) {
   return quantiles(x, fractions, options, method, true);
+}
+
+Array detail::one_quantile(const Array& x, double fraction, const ReduceOptions& options,
+                           QuantileMethod method, bool skips_nan) {
+  const Array found = quantiles(x, {&fraction, 1}, without_out(options), method, skips_nan);
+  return delivered(found[0], options.out);
+}
+
+Array median(const Array& x, const ReduceOptions& options) {
+  return detail::one_quantile(x, 0.5, options, QuantileMethod::linear, false);
+}
+
+Array nanmedian(const Array& x, const ReduceOptions& options) {
+  return detail::one_quantile(x, 0.5, options, QuantileMethod::linear, true);
 }
 
 Array gradient(const Array& x, std::int64_t axis, const Operand& spacing, std::int64_t edge_order) {

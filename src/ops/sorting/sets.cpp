@@ -145,4 +145,25 @@ Array isin(const Operand& x, const Operand& tests, bool invert) {
   return compare(computation.collect(computation.graph().cast(candidate, tests.dtype()), kind));
 }
 
+// NOLINTBEGIN(bugprone-unchecked-optional-access): `unique` gives the parts that are asked for.
+
+Array unique_values(const Array& x) { return unique(x).values; }
+
+UniqueCounts unique_counts(const Array& x) {
+  const Unique found = unique(x, {.counts = true});
+  return {found.values, *found.counts};
+}
+
+UniqueInverse unique_inverse(const Array& x) {
+  const Unique found = unique(x, {.inverse = true});
+  return {found.values, *found.inverse};
+}
+
+UniqueAll unique_all(const Array& x) {
+  const Unique found = unique(x, {.indices = true, .inverse = true, .counts = true});
+  return {found.values, *found.indices, *found.inverse, *found.counts};
+}
+
+// NOLINTEND(bugprone-unchecked-optional-access)
+
 }  // namespace hetra

@@ -241,6 +241,11 @@ KernelArgument::KernelArgument(Kind kind, const void* value, std::size_t size)
   }
 }
 
+Event Queue::submit(const Kernel& kernel, std::initializer_list<KernelArgument> arguments,
+                    const Range& range, Dependencies dependencies) const {
+  return submit(kernel, std::span(arguments), range, dependencies);
+}
+
 Event Queue::submit(const Kernel& kernel, std::span<const KernelArgument> arguments,
                     const Range& range, Dependencies dependencies) const {
   Launch launch(*this, kernel.impl());

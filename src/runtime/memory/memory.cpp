@@ -144,7 +144,7 @@ Memory Memory::from_native(const Queue& queue, UsmKind kind, void* data, std::si
 }
 
 Memory::Memory(const Memory& other) noexcept : block_(other.block_) {
-  block_->references.fetch_add(1, std::memory_order_relaxed);
+  if (block_ != nullptr) block_->references.fetch_add(1, std::memory_order_relaxed);
 }
 
 Memory::~Memory() {
