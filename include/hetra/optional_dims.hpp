@@ -42,11 +42,20 @@ class OptionalDims : public std::optional<Dims> {
   }
   // NOLINTEND(google-explicit-constructor)
 
-  /// Compares as two optionals do.
-  template <std::derived_from<std::optional<Dims>> Other>
-  friend bool operator==(const OptionalDims& a, const Other& b) {
-    return static_cast<const std::optional<Dims>&>(a) == static_cast<const std::optional<Dims>&>(b);
+  // The standard's comparisons would take this class for a value, and not for an optional.
+
+  /// Compares as optionals do.
+  friend bool operator==(const OptionalDims& a, const std::optional<Dims>& b) {
+    return static_cast<const std::optional<Dims>&>(a) == b;
   }
+  /// Compares as optionals do.
+  friend bool operator==(const OptionalDims& a, const OptionalDims& b) {
+    return a == static_cast<const std::optional<Dims>&>(b);
+  }
+  /// Whether it has this value.
+  friend bool operator==(const OptionalDims& a, const Dims& b) { return a && *a == b; }
+  /// Whether it has no value.
+  friend bool operator==(const OptionalDims& a, std::nullopt_t) { return !a; }
 };
 
 }  // namespace hetra

@@ -22,8 +22,8 @@ _FLAGS: dict[tuple[str, ...], tuple[str, Callable[[], None]]] = {
     ("--include-dir",): ("the headers' folder", lambda: print(hetra.get_include())),
     ("--cmakedir",): ("the value for -Dhetra_DIR", lambda: print(_paths.CMAKE_DIR)),
     ("--library",): (
-        "the linker's flags for the C API",
-        lambda: print(f"-L {_paths.LIBRARY_DIR} -lhetra_c -Wl,-rpath,{_paths.LIBRARY_DIR}"),
+        "the linker's flags, for C and C++",
+        lambda: print(f"-L {_paths.LIBRARY_DIR} -lhetra_c -lhetra -Wl,-rpath,{_paths.LIBRARY_DIR}"),
     ),
     ("--library-dir",): ("the libraries' folder", lambda: print(_paths.LIBRARY_DIR)),
 }

@@ -8,11 +8,11 @@ from numpy.lib.array_utils import normalize_axis_tuple
 
 from hetra import _core
 from hetra._core import usm_ndarray
-from hetra.tensor._creation import asarray, zeros
+from hetra.tensor._creation import asarray
 from hetra.tensor._docs import fill_doc
 from hetra.tensor._numpy import asnumpy
 from hetra.tensor._typing import Axes, DTypeLike, NumPyArray
-from hetra.tensor.linalg import cross, diagonal
+from hetra.tensor.linalg import cross
 
 __all__ = [
     "cross",
@@ -34,11 +34,6 @@ Method: TypeAlias = Literal["linear", "lower", "higher", "nearest", "midpoint"]
 def _rank(x: object) -> int:
     """Return the rank, and leave it to the core to refuse what is no array."""
     return x.ndim if isinstance(x, usm_ndarray) else 0
-
-
-def along_one_axis(x: usm_ndarray, axis: int | None) -> usm_ndarray:
-    """Return `x`, flattened if there is no axis."""
-    return _core.reshape(x, -1, "C", None) if axis is None else x
 
 
 def transpose(x: usm_ndarray, /, axes: Sequence[int] | None = None) -> usm_ndarray:
@@ -68,7 +63,7 @@ def transpose(x: usm_ndarray, /, axes: Sequence[int] | None = None) -> usm_ndarr
     >>> ht.transpose(x).shape, ht.transpose(x, (1, 0, 2)).shape
     ((4, 3, 2), (3, 2, 4))
     """
-    return _core.permute_dims(x, range(_rank(x))[::-1] if axes is None else axes)
+    return _core.transpose(x, axes)
 
 
 def diag(x: usm_ndarray, /, k: int = 0) -> usm_ndarray:
@@ -101,14 +96,7 @@ def diag(x: usm_ndarray, /, k: int = 0) -> usm_ndarray:
     >>> print(ht.diag(matrix))
     [1 2]
     """
-    if _rank(x) > 2:
-        raise ValueError(f"diag takes a vector or a matrix, not {x.shape}; use linalg.diagonal")
-    if _rank(x) != 1:
-        return diagonal(x, offset=k)
-    side = len(x) + abs(k)
-    matrix = zeros((side, side), dtype=x.dtype, device=x.device, usm_type=x.usm_type)
-    diagonal(matrix, offset=k)[...] = x
-    return matrix
+    return _core.diag(x, k)
 
 
 @fill_doc
@@ -141,7 +129,7 @@ def cumsum(x: usm_ndarray, /, axis: int | None = None, *, dtype: DTypeLike = Non
     [[1 3]
      [3 7]]
     """
-    return _core.cumulative_sum(along_one_axis(x, axis), axis, dtype, False, None)
+    return _core.cumsum(x, axis, dtype)
 
 
 @fill_doc
@@ -170,7 +158,7 @@ def cumprod(x: usm_ndarray, /, axis: int | None = None, *, dtype: DTypeLike = No
     >>> print(ht.cumprod(ht.asarray([[1, 2], [3, 4]])))
     [ 1  2  6 24]
     """
-    return _core.cumulative_prod(along_one_axis(x, axis), axis, dtype, False, None)
+    return _core.cumprod(x, axis, dtype)
 
 
 def quantiles(
@@ -265,7 +253,7 @@ def median(x: usm_ndarray, /, axis: Axes = None, *, keepdims: bool = False) -> u
     >>> print(ht.median(x), ht.median(x, axis=1))
     4. [2. 5.]
     """
-    return quantile(x, 0.5, axis, keepdims=keepdims)
+    return _core.median(x, axis, keepdims)
 
 
 def _two_for_each_axis(given: Any, rank: int, name: str) -> list[Any]:

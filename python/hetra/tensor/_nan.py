@@ -4,7 +4,7 @@ from hetra import _core
 from hetra._core import usm_ndarray
 from hetra.tensor._creation import asarray
 from hetra.tensor._docs import fill_doc
-from hetra.tensor._extras import Fractions, Method, along_one_axis, quantiles
+from hetra.tensor._extras import Fractions, Method, quantiles
 from hetra.tensor._typing import Axes, DTypeLike
 
 __all__ = [
@@ -22,6 +22,11 @@ __all__ = [
     "nansum",
     "nanvar",
 ]
+
+
+def _along_one_axis(x: usm_ndarray, axis: int | None) -> usm_ndarray:
+    """Return `x`, flattened if there is no axis."""
+    return _core.reshape(x, -1, "C", None) if axis is None else x
 
 
 def _as(x: usm_ndarray, dtype: DTypeLike) -> usm_ndarray:
@@ -356,7 +361,7 @@ def nancumsum(
     >>> print(ht.nancumsum(ht.asarray([1, ht.nan, 3])))
     [1. 1. 4.]
     """
-    return _core.nancumsum(along_one_axis(x, axis), axis, dtype, False, None)
+    return _core.nancumsum(_along_one_axis(x, axis), axis, dtype, False, None)
 
 
 @fill_doc
@@ -387,7 +392,7 @@ def nancumprod(
     >>> print(ht.nancumprod(ht.asarray([2, ht.nan, 3])))
     [2. 2. 6.]
     """
-    return _core.nancumprod(along_one_axis(x, axis), axis, dtype, False, None)
+    return _core.nancumprod(_along_one_axis(x, axis), axis, dtype, False, None)
 
 
 @fill_doc
@@ -460,4 +465,4 @@ def nanmedian(x: usm_ndarray, /, axis: Axes = None, *, keepdims: bool = False) -
     >>> print(ht.nanmedian(ht.asarray([9, ht.nan, 1, 2])))
     2.
     """
-    return nanquantile(x, 0.5, axis, keepdims=keepdims)
+    return _core.nanmedian(x, axis, keepdims)

@@ -10,7 +10,6 @@ import os
 from hetra import _core
 from hetra._core import Device, usm_ndarray
 from hetra.tensor._docs import fill_doc
-from hetra.tensor._indexing import take
 from hetra.tensor._typing import DeviceLike, DTypeLike, Shape
 
 __all__ = ["Generator", "default_rng"]
@@ -241,8 +240,7 @@ class Generator:
         """
         if not isinstance(x, usm_ndarray):
             return _core.permutation(self._stream, x)
-        length = len(_core.moveaxis(x, axis, 0))
-        return take(x, _core.permutation(self._stream, length), axis=axis)
+        return _core.shuffled(self._stream, x, axis)
 
 
 @fill_doc

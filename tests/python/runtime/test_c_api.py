@@ -1,34 +1,23 @@
-"""The installed headers and libraries, as C and C++ programs and ctypes see them."""
+"""The installed headers and libraries, as C programs, CMake and ctypes see them."""
 
 import ctypes
 import os
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import hetra
-from support import ALL_DEVICES, ROOT, code_in, run_python
+from compiling import flags, output_of
+from support import ALL_DEVICES, ROOT, run_python
 
 INCLUDE = Path(hetra.get_include())
 LIBRARY = INCLUDE.parent / "lib/libhetra_c.so"
 STRICT_C = ["cc", "-std=c11", "-pedantic-errors", "-Wall", "-Wstrict-prototypes", "-Werror"]
 
 needs_cc = pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
-
-
-def output_of(*command, **options):
-    result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
-def flags(*names):
-    return output_of(sys.executable, "-m", "hetra", *names).split()
 
 
 @needs_cc
@@ -68,40 +57,6 @@ def test_cmake_finds_the_package(tmp_path):
         assert output_of(tmp_path / "integrate", device.filter_string) == expected
         expected = "tone: 50 Hz\ninverse transform: right\ninverse matrix: right\n"
         assert output_of(tmp_path / "spectrum", device.filter_string) == expected
-
-
-def output_of_cpp(statements, tmp_path):
-    if not shutil.which("c++"):
-        pytest.skip("there is no C++ compiler")
-    program = f"#include <hetra/hetra.hpp>\n#include <iostream>\nint main() {{ {statements} }}"
-    build = ["c++", "-std=c++20", "-xc++", "-", "-o", tmp_path / "program", f"-I{INCLUDE}"]
-    folder = LIBRARY.parent
-    output_of(*build, f"-L{folder}", f"-Wl,-rpath,{folder}", "-lhetra", input=program)
-    return output_of(tmp_path / "program")
-
-
-@pytest.mark.unsanitized
-@pytest.mark.level("standard")
-def test_cpp_finds_the_openblas_beside_the_package(tmp_path):
-    statements = """
-        const hetra::Queue queue(hetra::Device("host"));
-        const hetra::Array x = 4 * hetra::eye(3, 3, 0, {.queue = queue});
-        std::cout << hetra::sum(hetra::linalg::inv(x)).item().real();
-        std::cout << ' ' << hetra::diagnose().back().detail;
-    """
-    total, path = output_of_cpp(statements, tmp_path).split(" ", 1)
-    assert (total, Path(path).name) == ("0.75", "libscipy_openblas.so")
-
-
-@pytest.mark.level("standard")
-def test_the_cpp_in_the_manual_runs(tmp_path):
-    blocks = code_in("docs/c-and-cpp.md", language="cpp") + code_in(
-        "docs/fusion.md", language="cpp"
-    )
-    statements = blocks + "std::cout << ' ' << hetra::sum(shares).item().real();"
-    mean = np.mean(2 * np.sin(np.linspace(0, 1, 1000)[500:]) + 1)
-    printed = [float(word) for word in output_of_cpp(statements, tmp_path).split()]
-    assert printed == pytest.approx([mean, 1], rel=1e-5)
 
 
 CALL_WITH_NULLS = """
