@@ -136,7 +136,7 @@ class HETRA_API Array {
   /// That address as a `T*`, once the queue is idle. Step it by `strides()`. The host can read it
   /// only on the host device, or in shared or host memory. Throws `Errc::dtype` unless `T` is the
   /// type of the elements.
-  template <ElementType T>
+  template <HasDType T>
   T* data() const {
     return static_cast<T*>(checked_data(kDTypeOf<T>));
   }
@@ -148,7 +148,7 @@ class HETRA_API Array {
   Scalar item() const;
   /// The only element, converted to `T`. Throws `Errc::overflow` if `T` is an integer type that
   /// cannot hold it.
-  template <ElementType T>
+  template <HasDType T>
   T item() const {
     T value;
     std::memcpy(static_cast<void*>(&value), item().to(kDTypeOf<T>).bytes.data(), sizeof value);
@@ -157,7 +157,7 @@ class HETRA_API Array {
   /// Whether the only element is not zero, as in `if (all(x > 0))`. Throws as `item` does.
   explicit operator bool() const { return item<bool>(); }
   /// A copy of the elements in C order, converted to `T` as by `astype`. Waits for the queue.
-  template <ElementType T>
+  template <HasDType T>
   std::vector<T> to_vector() const {
     // A vector of bool packs its bits.
     std::vector<std::conditional_t<std::same_as<T, bool>, std::uint8_t, T>> values(size());

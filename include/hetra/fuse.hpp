@@ -59,7 +59,7 @@ class HETRA_API Trace {
 namespace detail {
 
 template <class T>
-concept TupleLike = requires { std::tuple_size<T>::value; };
+concept TupleLike = requires { typename std::tuple_size<T>::type; };
 
 template <class T>
 concept Iterable = requires(T& range) { range.begin() != range.end(); } || std::ranges::range<T>;

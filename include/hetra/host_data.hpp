@@ -58,10 +58,10 @@ constexpr std::size_t row_of() {
 /// A C++ type that has a DType: `bool`, an integer other than plain `char`, `float`, `double`, or
 /// a `std::complex` of one of those two.
 template <class T>
-concept ElementType = (detail::row_of<std::remove_cv_t<T>>() < kDTypes.size());
+concept HasDType = (detail::row_of<std::remove_cv_t<T>>() < kDTypes.size());
 
 /// The DType of a C++ type: `kDTypeOf<float>` is `DType::float32`.
-template <ElementType T>
+template <HasDType T>
 inline constexpr auto kDTypeOf = static_cast<DType>(detail::row_of<std::remove_cv_t<T>>());
 
 /// An entry of a braced list such as `{{1, 2}, {3, 4}}`: a number, or another list. It is for
@@ -70,7 +70,7 @@ class NestedList {
  public:
   // NOLINTBEGIN(google-explicit-constructor): braces stand for these.
   /// A number.
-  template <ElementType T>
+  template <HasDType T>
   NestedList(T number) : number_(Scalar::load(kDTypeOf<T>, &number)) {}
   /// A list.
   NestedList(std::initializer_list<NestedList> entries) : entries_(entries) {}
@@ -89,7 +89,7 @@ namespace detail {
 /// types such as a path, which is a range of itself.
 template <class T, int kLimit = 8>
 constexpr int nesting_of() {
-  if constexpr (ElementType<T>) {
+  if constexpr (HasDType<T>) {
     return 0;
   } else if constexpr (kLimit > 0 && std::ranges::forward_range<const T>) {
     constexpr int kInner = nesting_of<std::ranges::range_value_t<const T>, kLimit - 1>();
@@ -127,7 +127,7 @@ class HETRA_API HostData {
 
   /// A pointer to numbers in C order, which needs a shape beside it.
   template <class Pointer>
-    requires std::is_pointer_v<Pointer> && ElementType<std::remove_pointer_t<Pointer>>
+    requires std::is_pointer_v<Pointer> && HasDType<std::remove_pointer_t<Pointer>>
   HostData(const Pointer& first)
       : first_(first), dtype_(kDTypeOf<std::remove_pointer_t<Pointer>>), is_pointer_(true) {}
 
@@ -140,7 +140,7 @@ class HETRA_API HostData {
   /// Copies `*part`, which starts at `axis`. A null one only gives its type and extents of zero.
   template <class T>
   void gather(const T* part, std::size_t axis) {
-    if constexpr (ElementType<T>) {
+    if constexpr (HasDType<T>) {
       dtype_ = kDTypeOf<T>;
       if (part != nullptr) append(part);
     } else {

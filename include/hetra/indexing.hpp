@@ -66,6 +66,7 @@ class HETRA_API Indexed : public Array {
   /// Another view of the same elements.
   Indexed(const Indexed& other) : Array(other) {}
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method, bugprone-unhandled-self-assignment)
   /// Makes this variable a view of `other`, as for any Array.
   Indexed& operator=(const Array& other) & {
     Array::operator=(other);
@@ -74,6 +75,7 @@ class HETRA_API Indexed : public Array {
   }
   /// Makes this variable a view of `other`, as for any Array.
   Indexed& operator=(const Indexed& other) & { return *this = static_cast<const Array&>(other); }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method, bugprone-unhandled-self-assignment)
 
   /// Writes an array or a number to the indexed elements, and throws as `assign` does.
   void operator=(const Operand& value) && { write(value); }

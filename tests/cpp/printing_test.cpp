@@ -35,7 +35,7 @@ TEST_P(Printing, DownloadsOnlyWhatShows) {
 }
 
 TEST(Printing, FollowsTheOptions) {
-  const Array x = {1e-5F, 3.14159F, 20.0F};
+  const Array x = {1e-5F, 3.14321F, 20.0F};
   EXPECT_EQ(to_string(x, {.precision = 2}), "[1.00e-05 3.14e+00 2.00e+01]");
   EXPECT_EQ(to_string(arange(4), {.linewidth = 6}), "[0 1\n 2 3]");
   set_print_options({.precision = 2, .suppress = true});

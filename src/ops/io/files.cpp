@@ -104,7 +104,8 @@ void save(const std::filesystem::path& path, const Array& x) {
 
 void save(std::ostream& stream, const Array& x) {
   with_contents(x, [&](std::string_view header, std::string_view elements) {
-    stream.write(header.data(), std::ssize(header)).write(elements.data(), std::ssize(elements));
+    stream.write(header.data(), static_cast<std::streamsize>(header.size()));
+    stream.write(elements.data(), static_cast<std::streamsize>(elements.size()));
   });
   if (!stream.flush()) fail(Errc::value, "cannot save the array: writing to the stream failed");
 }

@@ -59,7 +59,7 @@ Decimal decimal_of(double value, DType type, Notation notation, std::int64_t pre
   return decimal;
 }
 
-std::string non_finite_text(double value) {
+const char* non_finite_text(double value) {
   return std::isnan(value) ? "nan" : value < 0 ? "-inf" : "inf";
 }
 
@@ -144,7 +144,7 @@ std::string detail::printed(const Scalar& number) {
   if (is_integer(type)) return digits_of(number.real(), Notation::fixed);
   const auto real = static_cast<double>(number.real());
   if (!is_complex(number.dtype())) return lone_real(real, type, ".0");
-  const std::string imag = lone_real(number.imag(), type, "") + 'j';
+  std::string imag = lone_real(number.imag(), type, "") + 'j';
   if (real == 0 && !std::signbit(real)) return imag;
   return cat('(', lone_real(real, type, ""), with_sign(imag), ')');
 }

@@ -211,9 +211,8 @@ def test_kmeans_paints_what_numpy_does(kmeans, tmp_path):
     chosen = ht.asnumpy(ht.random.default_rng(0).integers(pixels.shape[1], size=16))
     centres, (labels,) = demo.kmeans(np, pixels, pixels[:, chosen], 4, lambda done: None)
     for device in ALL_DEVICES:
-        with Image.open(
-            tmp_path / f"kmeans-{device.filter_string.replace(':', '-')}.ppm"
-        ) as picture:
+        name = device.filter_string.replace(":", "-")
+        with Image.open(tmp_path / f"kmeans-{name}.ppm") as picture:
             assert picture.size == photograph.shape[1::-1]
             colours = np.asarray(picture).reshape(-1, 3)
         assert len(np.unique(colours, axis=0)) == 16
