@@ -18,6 +18,7 @@ enum class Backend : std::uint32_t {
   all = 31U << 16,
 };
 
+/// The kinds of devices, as bit masks with dpctl's values.
 enum class DeviceType : std::uint8_t {
   accelerator = 1,
   automatic = 2,
@@ -30,6 +31,7 @@ enum class DeviceType : std::uint8_t {
 /// The kinds of unified shared memory. When kinds are mixed, the earliest wins.
 enum class UsmKind : std::uint8_t { device, shared, host };
 
+/// How far the work before an Event has come.
 enum class EventStatus : std::uint8_t { unknown_status, submitted, running, complete };
 
 /// What a device may or may not have. `aspects.def` describes each.
@@ -41,10 +43,13 @@ enum class Aspect : std::uint8_t {
 
 // The values from here to MemoryScope are those of the C API, where zero means unknown.
 
+/// What a device's cache of global memory serves.
 enum class CacheType : std::uint8_t { indeterminate, none, read_only, read_write };
 
+/// Whether a device's local memory is of its own, or part of global memory.
 enum class LocalMemType : std::uint8_t { none = 1, local, global_mem };
 
+/// The ways to split a device into sub-devices.
 enum class PartitionProperty : std::uint8_t {
   no_partition = 1,
   partition_equally,
@@ -52,6 +57,7 @@ enum class PartitionProperty : std::uint8_t {
   partition_by_affinity_domain,
 };
 
+/// What the compute units of a sub-device share.
 enum class AffinityDomain : std::uint8_t {
   not_applicable = 1,
   numa,
@@ -62,6 +68,7 @@ enum class AffinityDomain : std::uint8_t {
   next_partitionable,
 };
 
+/// The features of a floating-point type on a device.
 enum class FpConfig : std::uint8_t {
   denorm = 1,
   inf_nan,
@@ -73,18 +80,24 @@ enum class FpConfig : std::uint8_t {
   soft_float,
 };
 
+/// The orderings of atomic operations and fences.
 enum class MemoryOrder : std::uint8_t { relaxed = 1, acquire, release, acq_rel, seq_cst };
 
+/// The sets of work-items that an ordering applies to.
 enum class MemoryScope : std::uint8_t { work_item = 1, sub_group, work_group, device, system };
 
+/// What a device may do with another's memory.
 enum class PeerAccess : std::uint8_t { access_supported, atomics_supported };
 
 /// What a kernel bundle can be built from. No device compiles SYCL.
 enum class Language : std::uint8_t { opencl, spirv, cuda, ptx, sycl };
 
+/// An enumerator and its spelling.
 template <class Enum>
 struct Named {
+  /// The spelling.
   const char* name;
+  /// The enumerator.
   Enum value;
 };
 
@@ -213,9 +226,11 @@ inline constexpr auto kNames<Language> = std::to_array<Named<Language>>({
     {"sycl", Language::sycl},
 });
 
+/// An enumeration that `kNames` spells.
 template <class Enum>
 concept NamedEnum = requires { kNames<Enum>.size(); };
 
+/// The spelling of an enumerator.
 template <NamedEnum Enum>
 constexpr std::string_view to_string(Enum value) {
   for (const auto& entry : kNames<Enum>) {
@@ -224,6 +239,7 @@ constexpr std::string_view to_string(Enum value) {
   return "unknown";
 }
 
+/// The enumerator with this spelling, if there is one.
 template <NamedEnum Enum>
 constexpr std::optional<Enum> from_string(std::string_view name) {
   for (const auto& entry : kNames<Enum>) {
@@ -232,6 +248,7 @@ constexpr std::optional<Enum> from_string(std::string_view name) {
   return std::nullopt;
 }
 
+/// All the enumerators.
 template <NamedEnum Enum>
 std::vector<Enum> values_of() {
   std::vector<Enum> values;

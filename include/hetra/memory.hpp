@@ -38,6 +38,7 @@ class HETRA_API Memory {
     std::swap(block_, other.block_);
     return *this;
   }
+  /// Lets go of the block.
   ~Memory();
 
   /// The address, for use outside hetra. hetra cannot see such uses, so from now on the block is

@@ -30,7 +30,7 @@ class HETRA_API Region {
 
   /// The block that it lies in.
   const Memory& memory() const { return memory_; }
-  /// From the start of `memory()`.
+  /// Where it starts in `memory()`, in bytes.
   std::size_t offset() const { return offset_; }
   /// Its size in bytes.
   std::size_t size() const { return size_; }

@@ -2,6 +2,9 @@
 
 // Shorter ways to call the array functions. Each forwards to the full form in its chapter's header.
 //
+// A `detail::Option` is a DType, a Device or Queue, a UsmKind or an Order, and sets that field of
+// ArrayOptions. A `detail::Integers` is one integer, several in braces, or a range of them.
+//
 // They are templates so that, where both would serve, as for an argument `{}`, the compiler takes
 // the full form.
 
@@ -50,12 +53,12 @@ inline Array asarray(std::initializer_list<NestedList> list, const ArrayOptions&
     return name(HETRA_UNWRAP arguments, detail::options_of(option, more...));       \
   }
 // Other `parameters` for a function that ends in ArrayOptions, with the options either way.
-#define HETRA_CREATION(name, parameters, arguments)                              \
-  /** The short form with fewer parameters, or with any integers for a shape. */ \
-  template <class = void>                                                        \
-  Array name(HETRA_UNWRAP parameters, const ArrayOptions& options = {}) {        \
-    return name(HETRA_UNWRAP arguments, options);                                \
-  }                                                                              \
+#define HETRA_CREATION(name, parameters, arguments)                           \
+  /** The short form with more defaults, or with any integers for a shape. */ \
+  template <class = void>                                                     \
+  Array name(HETRA_UNWRAP parameters, const ArrayOptions& options = {}) {     \
+    return name(HETRA_UNWRAP arguments, options);                             \
+  }                                                                           \
   HETRA_LOOSE_OPTIONS(name, parameters, arguments)
 
 /// A new array of this shape with a copy of the program's numbers, which are in C order:
