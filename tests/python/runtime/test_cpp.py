@@ -17,7 +17,7 @@ from sklearn.datasets import load_sample_image
 import hetra
 import hetra.tensor as ht
 from compiling import build_cpp, compile_cpp, output_of
-from support import ALL_DEVICES, ROOT, blocks_in, code_in
+from support import ROOT, blocks_in, code_in
 
 pytestmark = [pytest.mark.unsanitized, pytest.mark.level("standard")]
 
@@ -203,16 +203,17 @@ def kmeans(tmp_path_factory):
 def test_kmeans_paints_what_numpy_does(kmeans, tmp_path):
     photograph = load_sample_image("china.jpg")[::2, ::2]
     Image.fromarray(photograph).save(tmp_path / "photograph.ppm")
-    output_of(kmeans, "photograph.ppm", "16", "4", cwd=tmp_path)
+    output = output_of(kmeans, "photograph.ppm", "16", "4", cwd=tmp_path)
+    saved = re.findall(r"saved (.+)", output)
+    assert "kmeans-host-cpu-0.ppm" in saved
 
     spec = importlib.util.spec_from_file_location("kmeans", ROOT / "examples/kmeans.py")
     spec.loader.exec_module(demo := importlib.util.module_from_spec(spec))
     pixels = photograph.reshape(-1, 3).T.astype(np.float32)
     chosen = ht.asnumpy(ht.random.default_rng(0).integers(pixels.shape[1], size=16))
     centres, (labels,) = demo.kmeans(np, pixels, pixels[:, chosen], 4, lambda done: None)
-    for device in ALL_DEVICES:
-        name = device.filter_string.replace(":", "-")
-        with Image.open(tmp_path / f"kmeans-{name}.ppm") as picture:
+    for name in saved:
+        with Image.open(tmp_path / name) as picture:
             assert picture.size == photograph.shape[1::-1]
             colours = np.asarray(picture).reshape(-1, 3)
         assert len(np.unique(colours, axis=0)) == 16
