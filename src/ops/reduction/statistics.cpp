@@ -94,8 +94,9 @@ Array interpolate(const Array& rows, const Array& positions, QuantileMethod meth
   return as(where(low == high, low, low * (1 - share) + high * share), fractional_type(rows));
 }
 
-Array quantiles(const Array& x, std::span<const double> fractions, const ReduceOptions& options,
-                QuantileMethod method, bool skips_nan) {
+/// `shape` is that of the fractions, whose axes come first in the result.
+Array quantiles(const Array& x, std::span<const double> fractions, Dims shape,
+                const ReduceOptions& options, QuantileMethod method, bool skips_nan) {
   if (is_complex(x.dtype())) fail(Errc::dtype, "complex numbers have no quantiles; take abs first");
   for (const double fraction : fractions) {
     if (fraction >= 0 && fraction <= 1) continue;
@@ -103,16 +104,16 @@ Array quantiles(const Array& x, std::span<const double> fractions, const ReduceO
   }
   Dims reduced;
   const Array rows = sort(as_rows(x, options, reduced));
-  Dims shape{std::ssize(fractions)};
   shape.append(reduced);
   const std::int64_t length = rows.shape()[1];
   if (rows.size() == 0) {
     return delivered(full(shape, kNan, {fractional_type(x), x.queue(), x.usm_kind()}), options.out);
   }
   const DType real = default_real_type(x.queue());
-  const Array wanted = asarray(Array::borrow_host(const_cast<double*>(fractions.data()),
-                                                  DType::float64, {1, shape[0]}, {}, false),
-                               {real, x.queue(), x.usm_kind()}, Copy::always);
+  const Array wanted =
+      asarray(Array::borrow_host(const_cast<double*>(fractions.data()), DType::float64,
+                                 {1, std::ssize(fractions)}, {}, false),
+              {real, x.queue(), x.usm_kind()}, Copy::always);
   // NaN sorts last, so a row that has one gives it for any position at its end.
   const Array count = as(count_numbers(rows, {Dims{1}, true}), real);
   const Array within = wanted * (count - 1);
@@ -167,18 +168,17 @@ Array nanstd(const Array& x, const ReduceOptions& options, double correction) {
 
 Array quantile(const Array& x, std::span<const double> fractions, const ReduceOptions& options,
                QuantileMethod method) {
-  return quantiles(x, fractions, options, method, false);
+  return quantiles(x, fractions, {std::ssize(fractions)}, options, method, false);
 }
 
 Array nanquantile(const Array& x, std::span<const double> fractions, const ReduceOptions& options,
                   QuantileMethod method) {
-  return quantiles(x, fractions, options, method, true);
+  return quantiles(x, fractions, {std::ssize(fractions)}, options, method, true);
 }
 
 Array detail::one_quantile(const Array& x, double fraction, const ReduceOptions& options,
                            QuantileMethod method, bool skips_nan) {
-  const Array found = quantiles(x, {&fraction, 1}, without_out(options), method, skips_nan);
-  return delivered(found[0], options.out);
+  return quantiles(x, {&fraction, 1}, {}, options, method, skips_nan);
 }
 
 Array median(const Array& x, const ReduceOptions& options) {
