@@ -54,8 +54,9 @@ void Computation::write_outputs(std::span<const Array> targets, expr::Value firs
   for (const Array& target : targets) values.push_back(graph_.cast(first++, target.dtype()));
   if (targets.size() > 1) call_ = static_cast<std::int64_t>(fuse::new_walk());
   for (std::size_t i = 0; i < targets.size(); ++i) {
-    if (!may_defer || !is_recorded(values[i], nullptr, targets[i]))
+    if (!may_defer || !is_recorded(values[i], nullptr, targets[i])) {
       return write_now(targets, values);
+    }
   }
 }
 

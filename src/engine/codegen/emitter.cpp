@@ -136,8 +136,8 @@ std::string Emitter::search(const Node& node, const std::string& name) const {
 
 std::string Emitter::user_call(const Node& node, const std::string& name) const {
   const std::string results = cat("results_of", node.inputs[0]);
-  const std::string output = cat("const ", source_.type(node.type), " ", name, " = ", results,
-                                 ".output", node.output, ";\n");
+  std::string output = cat("const ", source_.type(node.type), " ", name, " = ", results, ".output",
+                           node.output, ";\n");
   if (node.output != 0) return output;
   std::vector<std::string> arguments;
   for (const Node* at = &graph_.nodes()[node.inputs[0]];; at = &graph_.nodes()[at->inputs[1]]) {

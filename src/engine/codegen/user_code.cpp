@@ -246,8 +246,8 @@ const expr::UserFunction::Parameter* UserCode::parameter(std::string_view name) 
 }
 
 void UserCode::refuse(std::size_t i, std::string_view message) const {
-  const char* const start = text_of(function_, part_).data();
-  const auto line = static_cast<std::size_t>(std::count(start, text(i).data(), '\n') + 1);
+  std::size_t line = 1;
+  for (std::size_t k = 0; k <= i; ++k) line += std::ranges::count(tokens_[k].space, '\n');
   fail(Errc::compilation, at_line(function_, part_, line, message));
 }
 

@@ -122,8 +122,9 @@ class ElementwiseKernel::Impl {
       if (!type) function.placeholders[type_name] = expr::computed_as(types[i]);
     }
     if (uses_index_) function.parameters.emplace_back("i", DType::int64, Role::builtin);
-    if (uses_size_)
+    if (uses_size_) {
       function.parameters.emplace_back(expr::kSizeBuiltin, DType::int64, Role::builtin);
+    }
     return expr::intern(function);
   }
 
