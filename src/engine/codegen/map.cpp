@@ -27,10 +27,12 @@ void map(const Queue& queue, const expr::Graph& graph, const plan::MapPlan& plan
   if (plan.by_rows) return map_rows(queue, graph, plan.space);
   const plan::Space& space = plan.space;
   const std::size_t last = space.rank() - 1;
-  const bool is_long = graph.nodes().size() > kLongGraph || graph.has_loops();
+  // A CPU's compiler puts neighbouring work-items in one vector, which packs would spread apart.
+  const bool takes_one = graph.nodes().size() > kLongGraph || graph.has_loops() ||
+                         queue.device().info().has_aspect_host;
   const Variant variant(queue.device(), graph, space, graph.nodes().back().slot,
-                        is_long ? 1 : kMaxWidth);
-  const std::int64_t depth = variant.width == 1 && !is_long ? kUnpackedDepth : 1;
+                        takes_one ? 1 : kMaxWidth);
+  const std::int64_t depth = variant.width == 1 && !takes_one ? kUnpackedDepth : 1;
   const std::int64_t columns = space.extents()[last];
   const bool across_rows =
       depth > 1 && last > 0 && columns < (plan.transposed ? kLeastForBlocks : kLeastCoalesced);

@@ -59,14 +59,16 @@ Variant::Variant(Device device, const expr::Graph& graph, const plan::Space& spa
       (space.extents().back() % full_width == 0 || !graph.has_calls())) {
     width = full_width;
   }
+  // A CPU's compiler needs the last stride too, or else it gathers its vectors element by element.
+  const bool knows_steps = width > 1 || on_host;
   for (std::size_t slot = 0; slot < streams.size(); ++slot) {
     if (std::ranges::all_of(space.strides(slot), std::logical_not())) {
       access.push_back(Access::fixed);
-    } else if (width > 1 && can_pack(space, slot, width)) {
+    } else if (knows_steps && can_pack(space, slot, width)) {
       access.push_back(Access::packed);
     } else {
-      access.push_back(width > 1 && space.strides(slot).back() == 0 ? Access::uniform
-                                                                    : Access::strided);
+      access.push_back(knows_steps && space.strides(slot).back() == 0 ? Access::uniform
+                                                                      : Access::strided);
     }
   }
   for (const expr::Node& node : graph.nodes()) {
