@@ -1,5 +1,6 @@
 #include "expr/user_function.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <mutex>
 
@@ -16,6 +17,12 @@ struct Registry {
 };
 
 }  // namespace
+
+std::optional<DType> type_named(std::string_view name) {
+  const auto* found = std::ranges::find(kDTypes, name, &DTypeInfo::name);
+  if (found == kDTypes.end()) return std::nullopt;
+  return static_cast<DType>(found - kDTypes.begin());
+}
 
 FunctionId intern(const UserFunction& function) {
   auto& [mutex, ids, functions] = immortal<Registry>();

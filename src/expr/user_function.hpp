@@ -5,7 +5,9 @@
 #include <compare>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "hetra/dtype.hpp"
@@ -42,6 +44,9 @@ struct UserFunction {
 
   auto operator<=>(const UserFunction&) const = default;
 };
+
+/// The type that a parameter or a body names as NumPy does, such as `float32`.
+std::optional<DType> type_named(std::string_view name);
 
 /// The name of the builtin that `_ind.size()` reads.
 inline constexpr const char* kSizeBuiltin = "_size";

@@ -55,11 +55,9 @@ std::optional<std::string> maths_call(std::string_view name) {
 }
 
 /// For NumPy's names, such as `float32`, and those of stdint.h.
-std::optional<DType> type_named(std::string_view name) {
+std::optional<DType> type_in_body(std::string_view name) {
   if (name.ends_with("_t")) name.remove_suffix(2);
-  const auto* found = std::ranges::find(kDTypes, name, &DTypeInfo::name);
-  if (found == kDTypes.end()) return std::nullopt;
-  const auto type = static_cast<DType>(found - kDTypes.begin());
+  const std::optional<DType> type = expr::type_named(name);
   return type == DType::float16 ? DType::float32 : type;
 }
 
@@ -198,7 +196,7 @@ void UserCode::translate_word(std::size_t i, std::string_view returned) {
   const auto placeholder = function_.placeholders.find(std::string(word));
   if (placeholder != function_.placeholders.end()) {
     output_[i] = type(placeholder->second);
-  } else if (const auto named = type_named(word)) {
+  } else if (const auto named = type_in_body(word)) {
     output_[i] = type(*named);
   } else if (is_one_of(word, kDropped) || (word == "long" && text(i + 1) == "long")) {
     output_[i].clear();

@@ -6,6 +6,7 @@
 #include "array/promotion.hpp"
 #include "base/text.hpp"
 #include "base/tokens.hpp"
+#include "expr/user_function.hpp"
 
 namespace hetra {
 namespace {
@@ -17,12 +18,6 @@ constexpr std::string_view kKeywords =
     "auto bool break case char const continue default do double else enum extern float for goto "
     "if inline int long raw register restrict return short signed sizeof static struct switch "
     "typedef union unsigned void volatile while";
-
-std::optional<DType> type_named(std::string_view name) {
-  const auto* found = std::ranges::find(kDTypes, name, &DTypeInfo::name);
-  if (found == kDTypes.end()) return std::nullopt;
-  return static_cast<DType>(found - kDTypes.begin());
-}
 
 bool starts_with_letter(std::string_view word) {
   return std::isalpha(static_cast<unsigned char>(word[0])) != 0;
@@ -71,16 +66,17 @@ void KernelSignature::add(std::string_view declaration) {
   const std::string_view type_name = words[0].text;
   const std::string_view name = words[1].text;
   const bool is_placeholder = type_name.size() == 1 && starts_with_letter(type_name);
-  if (!is_placeholder && !type_named(type_name)) {
+  if (!is_placeholder && !expr::type_named(type_name)) {
     std::string names;
     for (const DTypeInfo& type : kDTypes) append(names, type.name, ", ");
     refuse("a type is one of ", names, "or a letter such as T that the arguments decide");
   }
-  if (!starts_with_letter(name) || is_one_of(name, kKeywords) || type_named(name)) {
+  if (!starts_with_letter(name) || is_one_of(name, kKeywords) || expr::type_named(name)) {
     refuse("a name starts with a letter, and is no keyword or type");
   }
   if (has(name)) refuse("another has that name");
-  parameters.emplace_back(std::string(name), std::string(type_name), type_named(type_name), is_raw);
+  parameters.emplace_back(std::string(name), std::string(type_name), expr::type_named(type_name),
+                          is_raw);
 }
 
 bool KernelSignature::has(std::string_view name) const {
