@@ -12,40 +12,40 @@ import os
 import signal
 
 import dask.array as da
-import numpy as np
+import numpy
 from distributed import Client, wait
 
 import hetra.dask
-import hetra.tensor as ht
+import hetra.numpy as np
 
 FEATURES = 16
 CHUNK_ROWS = 2**17
 CHUNK_BYTES = CHUNK_ROWS * FEATURES * 4
 # The points lie in clouds of radius 1 around these.
-TRUE_CENTRES = 10 * np.eye(4, FEATURES, dtype="f4")
+TRUE_CENTRES = 10 * numpy.eye(4, FEATURES, dtype="f4")
 
 
-def make_chunk(block_id: tuple[int, int]) -> ht.usm_ndarray:
+def make_chunk(block_id: tuple[int, int]) -> np.ndarray:
     """Return the same points for the same chunk, on whichever worker asks."""
-    random = ht.random.default_rng(block_id[0])
+    random = np.random.default_rng(block_id[0])
     clouds = random.integers(0, len(TRUE_CENTRES), size=CHUNK_ROWS)
-    noise = random.uniform(-1, 1, size=(CHUNK_ROWS, FEATURES), dtype="f4")
-    return ht.take(ht.asarray(TRUE_CENTRES), clouds, axis=0) + noise
+    noise = 2 * random.random((CHUNK_ROWS, FEATURES), dtype="f4") - 1
+    return np.asarray(TRUE_CENTRES)[clouds] + noise
 
 
-def tally(points: ht.usm_ndarray, centres: np.ndarray) -> ht.usm_ndarray:
+def tally(points: np.ndarray, centres: numpy.ndarray) -> np.ndarray:
     """Return for each centre the sum of the points nearest to it, and then their number."""
-    here = ht.asarray(centres, device=points.device)
-    nearest = ht.argmin(ht.sum(here * here, axis=1) - 2 * (points @ here.T), axis=1)
-    members = ht.astype(nearest == ht.arange(len(here), device=points.device)[:, None], "f4")
-    return ht.concat([members @ points, ht.sum(members, axis=1, keepdims=True)], axis=1)[None]
+    here = np.asarray(centres, device=points.device)
+    nearest = np.argmin((here * here).sum(axis=1) - 2 * (points @ here.T), axis=1)
+    members = (nearest == np.arange(len(here), device=points.device)[:, None]).astype("f4")
+    return np.hstack([members @ points, members.sum(axis=1, keepdims=True)])[None]
 
 
-def improve(points: da.Array, centres: np.ndarray) -> np.ndarray:
+def improve(points: da.Array, centres: numpy.ndarray) -> numpy.ndarray:
     """Return the centres after one round of Lloyd's algorithm."""
     shape = (1, len(centres), FEATURES + 1)
     tallies = points.map_blocks(tally, centres, new_axis=1, chunks=shape, meta=points._meta[None])
-    totals = ht.asnumpy(tallies.sum(axis=0).compute())
+    totals = numpy.asarray(tallies.sum(axis=0).compute())
     return totals[:, :-1] / totals[:, -1:]
 
 
@@ -68,7 +68,7 @@ def main() -> None:
     ) as client:
         client.register_plugin(hetra.dask.DevicePlugin(arguments.device))
         chunks = ((CHUNK_ROWS,) * arguments.chunks, (FEATURES,))
-        meta = ht.empty((0, 0), dtype="f4", device=arguments.device)
+        meta = np.empty((0, 0), dtype="f4", device=arguments.device)
         points = da.map_blocks(make_chunk, chunks=chunks, meta=meta).persist()
         wait(points)
         print(f"{points.nbytes >> 20} MiB of points on workers of {arguments.memory} MiB each")

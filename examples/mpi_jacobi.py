@@ -12,21 +12,20 @@ import math
 from mpi4py import MPI
 
 import hetra
-import hetra.tensor as ht
+import hetra.numpy as np
 
 
-def exact(rows: ht.usm_ndarray, columns: ht.usm_ndarray) -> ht.usm_ndarray:
+def exact(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """Return a harmonic function, which gives the boundary and the answer."""
     return rows * rows - columns * columns + rows * columns
 
 
-@ht.fuse
-def average(u: ht.usm_ndarray) -> ht.usm_ndarray:
+def average(u: np.ndarray) -> np.ndarray:
     """Return the mean of each inner point's four neighbours."""
     return (u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:]) / 4
 
 
-def exchange_halos(world: MPI.Comm, u: ht.usm_ndarray) -> None:
+def exchange_halos(world: MPI.Comm, u: np.ndarray) -> None:
     """Fill the first and the last row from the neighbours, where there are any."""
     above = world.rank - 1 if world.rank > 0 else MPI.PROC_NULL
     below = world.rank + 1 if world.rank < world.size - 1 else MPI.PROC_NULL
@@ -40,9 +39,11 @@ def solve(
     """Return the sweeps that it took, and the largest error that is left on any rank."""
     first, last = (size * rank // world.size for rank in (world.rank, world.rank + 1))
     usm_type = "device" if device.is_cpu else "shared"
-    points = ht.linspace(0, 1, size + 2, dtype="f4", device=device, usm_type=usm_type)
+    points = np.asarray(
+        hetra.tensor.linspace(0, 1, size + 2, dtype="f4", device=device, usm_type=usm_type)
+    )
     answer = exact(points[first : last + 2, None], points)
-    u = ht.copy(answer)
+    u = answer.copy()
     u[1:-1, 1:-1] = 0
 
     sweeps, change = 0, math.inf
@@ -51,9 +52,9 @@ def solve(
         inner = average(u)
         sweeps += 1
         if sweeps % 50 == 0:
-            change = world.allreduce(float(ht.max(abs(inner - u[1:-1, 1:-1]))), MPI.MAX)
+            change = world.allreduce(float(np.max(abs(inner - u[1:-1, 1:-1]))), MPI.MAX)
         u[1:-1, 1:-1] = inner
-    return sweeps, world.allreduce(float(ht.max(abs(u - answer)[1:-1])), MPI.MAX)
+    return sweeps, world.allreduce(float(np.max(abs(u - answer)[1:-1])), MPI.MAX)
 
 
 def main() -> None:

@@ -3,7 +3,11 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS bindings/*.cpp)
-nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN hetra ${sources})
+# Python 3.13's free-threaded build lacks what bindings/threads.hpp needs, and so turns its GIL on.
+if(Python_VERSION VERSION_GREATER_EQUAL 3.14)
+  set(threading FREE_THREADED)
+endif()
+nanobind_add_module(_core ${threading} NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN hetra ${sources})
 target_include_directories(_core PRIVATE bindings)
 set_source_files_properties(bindings/numpy/delegation.cpp bindings/numpy/host_data.cpp PROPERTIES
                             COMPILE_OPTIONS "-isystem;${Python_NumPy_INCLUDE_DIRS}")

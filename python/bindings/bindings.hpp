@@ -17,10 +17,10 @@
 #include "hetra/placement.hpp"
 #include "hetra/platform.hpp"
 #include "hetra/selection.hpp"
+#include "threads.hpp"
 
 namespace hetra::python {
 
-namespace nb = nanobind;
 using namespace nb::literals;  // NOLINT(google-build-using-namespace)
 
 /// An argument that may be any object, None too. The function converts it itself, so that an error
@@ -67,12 +67,6 @@ void bind_numpy(nb::module_& module);
 template <class T>
 nb::class_<T> class_of() {
   return nb::borrow<nb::class_<T>>(nb::type<T>());
-}
-
-inline bool holds_gil() {
-  // PyGILState_Check always says yes once the process has had a subinterpreter.
-  const PyThreadState* running = _PyThreadState_UncheckedGet();
-  return running != nullptr && running == PyGILState_GetThisThreadState();
 }
 
 /// While it lives, Ctrl-C ends a long wait.

@@ -12,14 +12,13 @@ nb::object numpy(const char* name) { return nb::module_::import_("numpy").attr(n
 
 /// NumPy has one object for each of these types.
 const std::array<nb::handle, kDTypes.size()>& numpy_dtypes() {
-  // Not made by a static's initialiser, whose lock must not be held while Python runs.
-  static std::array<nb::handle, kDTypes.size()> dtypes;
-  if (!dtypes.back().is_valid()) {
+  return made_once([] {
+    std::array<nb::handle, kDTypes.size()> dtypes;
     for (std::size_t i = 0; i < dtypes.size(); ++i) {
       dtypes[i] = numpy("dtype")(kDTypes[i].name).release();
     }
-  }
-  return dtypes;
+    return dtypes;
+  });
 }
 
 std::string shown(nb::handle object) { return nb::repr(object).c_str(); }
@@ -124,9 +123,7 @@ DType dtype_from(nb::handle object) {
   const auto& known = numpy_dtypes();
   const auto* match = std::ranges::find(known, object.ptr(), [](nb::handle h) { return h.ptr(); });
   if (match == known.end()) {
-    static constinit nb::handle make_dtype;
-    if (!make_dtype.is_valid()) make_dtype = numpy("dtype").release();
-    const nb::object dtype = make_dtype(object);
+    const nb::object dtype = made_once([] { return numpy("dtype"); })(object);
     // NumPy nearly always gives the very object, and comparing two others is slow.
     match = std::ranges::find(known, dtype.ptr(), [](nb::handle h) { return h.ptr(); });
     if (match == known.end()) {
@@ -271,8 +268,9 @@ bool is_plain_data(nb::handle object, std::size_t depth) {
     throw Error(Errc::value, "these lists are nested too deeply: an array has at most " +
                                  std::to_string(kMaxRank) + " axes");
   }
-  for (Py_ssize_t i = 0; i < PySequence_Fast_GET_SIZE(raw); ++i) {
-    if (!is_plain_data(nb::borrow(PySequence_Fast_GET_ITEM(raw, i)), depth + 1)) return false;
+  const Items items(object);
+  for (Py_ssize_t i = 0; i < items.size(); ++i) {  // NOLINT(modernize-loop-convert)
+    if (!is_plain_data(nb::borrow(items[i]), depth + 1)) return false;
   }
   return true;
 }

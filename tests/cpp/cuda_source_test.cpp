@@ -88,6 +88,15 @@ TEST_F(CudaSource, MacrosCanMakeKernels) {
   EXPECT_TRUE(kernels.contains("new"));
 }
 
+TEST_F(CudaSource, OpenClsCharIsSignedOnEveryHost) {
+  auto kernels = kernels_of({Language::opencl, R"(
+      typedef unsigned char byte;
+      static_assert((char)-1 < 0 && (signed char)-1 < 0 && (byte)-1 > 0 && (char unsigned)-1 > 0);
+      #define SHIFT(T) kernel void shift_##T(global T* x) { *x = add_sat(*x, convert_##T##_sat(-1)); }
+      SHIFT(char))"});
+  EXPECT_TRUE(kernels.contains("shift_char"));
+}
+
 TEST_F(CudaSource, AnyLineEndWillDo) {
   for (const char* end : {"\n", "\r\n", "\r", " \n"}) {
     const std::string source =

@@ -125,14 +125,15 @@ class Exchange {
 
   nb::object lend_items(nb::handle object, std::size_t depth) {
     const bool is_list = PyList_CheckExact(object.ptr());
-    const Py_ssize_t count = PySequence_Fast_GET_SIZE(object.ptr());
+    const Items items(object);
+    const Py_ssize_t count = items.size();
     if (depth > kMaxRank || !take(count)) return {};
     nb::object lent = owned(is_list ? PyList_New(count) : PyTuple_New(count));
     for (Py_ssize_t i = 0; i < count; ++i) {
-      const nb::handle item = PySequence_Fast_GET_ITEM(object.ptr(), i);
+      const nb::handle item = items[i];
       // The integers of a list are data, where those of a tuple may be a shape.
       nb::object one = is_list && plain_integer(item) ? nb::borrow(item) : lend(item, false, depth);
-      if (!one.is_valid() || PySequence_Fast_GET_SIZE(object.ptr()) != count) return {};
+      if (!one.is_valid() || items.size() != count) return {};
       PySequence_Fast_ITEMS(lent.ptr())[i] = one.release().ptr();
     }
     return noted(object, std::move(lent));

@@ -15,17 +15,16 @@ struct ScalarClasses {
 };
 
 const ScalarClasses& scalar_classes() {
-  // Not made by a static's initialiser, whose lock must not be held while Python runs.
-  static constinit ScalarClasses found;
-  if (!found.truths.back().is_valid()) {
+  return made_once([] {
+    ScalarClasses found;
     for (std::size_t i = 0; i < kDTypes.size(); ++i) {
       const nb::handle type = nb::getattr(to_python(static_cast<DType>(i)), "type").release();
       found.types[i] = reinterpret_cast<PyTypeObject*>(type.ptr());
     }
     const nb::handle boolean = reinterpret_cast<PyObject*>(found.types[index_of(DType::boolean)]);
     found.truths = {boolean(false).release(), boolean(true).release()};
-  }
-  return found;
+    return found;
+  });
 }
 
 /// NumPy's ABI has a scalar's value just after the object's header.

@@ -25,8 +25,9 @@ class Survey {
       throw Error(Errc::value, "these lists are nested too deeply: an array has at most " +
                                    std::to_string(kMaxRank) + " axes");
     } else {
-      for (Py_ssize_t i = 0; i < PySequence_Fast_GET_SIZE(raw); ++i) {
-        add(nb::borrow(PySequence_Fast_GET_ITEM(raw, i)), depth + 1);
+      const Items items(object);
+      for (Py_ssize_t i = 0; i < items.size(); ++i) {  // NOLINT(modernize-loop-convert)
+        add(nb::borrow(items[i]), depth + 1);
       }
     }
   }

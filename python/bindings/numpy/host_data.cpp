@@ -1,7 +1,6 @@
 #include "numpy/host_data.hpp"
 
 #include <cstring>
-#include <span>
 
 #include "hetra/detail/direct.hpp"
 #include "numpy/numpy_api.hpp"
@@ -12,35 +11,28 @@ namespace {
 /// Larger copies are shared among threads.
 constexpr std::int64_t kMostDirectBytes = 128 << 10;
 
-/// Empty unless `object` is a list.
-std::span<PyObject* const> items_of(nb::handle object) {
-  PyObject* const raw = object.ptr();
-  if (!PyList_CheckExact(raw)) return {};
-  return {PySequence_Fast_ITEMS(raw), static_cast<std::size_t>(PyList_GET_SIZE(raw))};
-}
-
 std::optional<double> plain_real(nb::handle object) {
   if (PyFloat_CheckExact(object.ptr())) return PyFloat_AS_DOUBLE(object.ptr());
   return plain_integer(object);
 }
 
-/// The items as a vector of `type`, if `kRead` takes them all.
+/// A list as a vector of `type`, if `kRead` takes all its items.
 template <class T, std::optional<T> (*kRead)(nb::handle)>
-std::optional<Array> upload_items(std::span<PyObject* const> items, DType type,
-                                  const ArrayOptions& place) {
-  if (items.empty()) return std::nullopt;
+std::optional<Array> upload_items(nb::handle object, DType type, const ArrayOptions& place) {
+  if (!PyList_CheckExact(object.ptr())) return std::nullopt;
+  const Items items(object);
+  if (items.size() == 0) return std::nullopt;
   SmallVector<T, 16> numbers;
   for (PyObject* const item : items) {
     const std::optional<T> number = kRead(item);
     if (!number) return std::nullopt;
     numbers.push_back(*number);
   }
-  return asarray(Array::borrow_host(numbers.data(), type, {std::ssize(items)}), place,
-                 Copy::always);
+  return asarray(Array::borrow_host(numbers.data(), type, {items.size()}), place, Copy::always);
 }
 
 std::optional<Array> upload_integers(nb::handle object, const ArrayOptions& place) {
-  return upload_items<std::int64_t, plain_integer>(items_of(object), DType::int64, place);
+  return upload_items<std::int64_t, plain_integer>(object, DType::int64, place);
 }
 
 bool is_numpys_array(nb::handle object) {
@@ -77,7 +69,7 @@ std::optional<Array> upload_plain(nb::handle object, const ArrayOptions& place) 
   if (auto integers = upload_integers(object, place)) return integers;
   // The package warns where float64 is narrowed.
   if (!place.queue || !place.queue->device().info().has_aspect_fp64) return std::nullopt;
-  return upload_items<double, plain_real>(items_of(object), DType::float64, place);
+  return upload_items<double, plain_real>(object, DType::float64, place);
 }
 
 std::optional<Array> upload_index(nb::handle object, const Array& x) {

@@ -32,7 +32,7 @@ nb::handle owner_of(nb::handle source) {
 }
 
 /// Objects of one of the package's own classes that have died. Making one anew, and Python's
-/// general way to end it, would take as long as the rest of a view.
+/// general way to end it, would take as long as the rest of a view. The GIL guards the lists.
 struct FreeList {
   std::array<PyObject*, 32> objects;
   std::size_t count;
@@ -40,6 +40,7 @@ struct FreeList {
 constinit std::array<FreeList, 2> free_lists{};
 
 FreeList* free_list_of(const PyTypeObject* type) {
+  if (kIsFreeThreaded) return nullptr;
   if (type == classes.ndarray) return &free_lists.front();
   return type == classes.device_scalar ? &free_lists.back() : nullptr;
 }

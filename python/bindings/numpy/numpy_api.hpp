@@ -15,7 +15,10 @@ namespace hetra::python::numpy {
 
 /// Must precede any use of the API. It is `static` because each file has its own table of that.
 static inline void import_numpy_api() {
-  if (PyArray_ImportNumPyAPI() != 0) throw nb::python_error();
+  made_once([] {
+    if (PyArray_ImportNumPyAPI() != 0) throw nb::python_error();
+    return true;
+  });
 }
 
 inline PyArrayObject* numpys(nb::handle object) {

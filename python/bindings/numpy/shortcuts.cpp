@@ -18,8 +18,9 @@ namespace {
 std::optional<std::vector<Array>> arrays_in(nb::handle object) {
   if (!is_list_or_tuple(object)) return std::nullopt;
   std::vector<Array> arrays;
-  arrays.reserve(PySequence_Fast_GET_SIZE(object.ptr()));
-  for (const nb::handle item : object) {
+  const Items items(object);
+  arrays.reserve(items.size());
+  for (const nb::handle item : items) {
     if (!is_ndarray(item)) return std::nullopt;
     arrays.push_back(object_of(item).array);
   }
@@ -39,13 +40,20 @@ std::optional<ReduceOptions> reduce_options(nb::handle a, nb::handle axis, nb::h
   return options;
 }
 
+/// Whether the call has the only reference to its argument.
+bool is_temporary(nb::handle argument) {
+#if PY_VERSION_HEX >= 0x030E0000
+  // The interpreter no longer counts the references that it takes to a local variable.
+  return PyUnstable_Object_IsUniqueReferencedTemporary(argument.ptr()) != 0;
+#else
+  // Before Python 3.12 a dispatcher's subclass is called through a tuple, which holds it too.
+  return Py_REFCNT(argument.ptr()) <= (PY_VERSION_HEX < 0x030C0000 ? 2 : 1);
+#endif
+}
+
 /// On the host, a single number is read at once, while a temporary `argument` still lives.
 nb::object reduced_from(nb::handle argument, Array&& result) {
-  // Before Python 3.12 a dispatcher's subclass is called through a tuple, which holds it too.
-  constexpr Py_ssize_t kOfTemporary = PY_VERSION_HEX < 0x030C0000 ? 2 : 1;
-  if (result.ndim() != 0 || Py_REFCNT(argument.ptr()) > kOfTemporary) {
-    return make_result(std::move(result));
-  }
+  if (result.ndim() != 0 || !is_temporary(argument)) return make_result(std::move(result));
   const direct::Expiring scope(object_of(argument).array);
   return make_result(std::move(result));
 }

@@ -11,10 +11,7 @@ namespace hetra::python::numpy {
 inline bool is_int(nb::handle object) { return PyLong_CheckExact(object.ptr()) != 0; }
 
 inline bool is_shape(nb::handle object) {
-  if (!is_list_or_tuple(object)) return is_int(object);
-  PyObject* const raw = object.ptr();
-  return std::ranges::all_of(std::span(PySequence_Fast_ITEMS(raw), PySequence_Fast_GET_SIZE(raw)),
-                             is_int);
+  return is_list_or_tuple(object) ? std::ranges::all_of(Items(object), is_int) : is_int(object);
 }
 
 /// None, an integer, or a tuple of them.

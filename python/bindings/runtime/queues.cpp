@@ -116,25 +116,34 @@ void bind_queue(nb::module_& module) {
            [](Self self) { return "<hetra.SyclQueue: " + to_string(self.queue) + ">"; });
 }
 
+/// Guards every queue's `binding_slot`.
+nb::ft_mutex slot_mutex;
+
+nb::object known_object(const Queue& queue) {
+  const nb::ft_lock_guard lock(slot_mutex);
+  const auto* const known = static_cast<QueueObject*>(binding_slot(queue));
+  return known != nullptr ? borrow_if_alive(known->self) : nb::object();
+}
+
 }  // namespace
 
 QueueObject::QueueObject(nb::handle self, Queue queue) : self(self), queue(std::move(queue)) {
+  nb::inst_mark_ready(self);
+  const nb::ft_lock_guard lock(slot_mutex);
   if (void*& slot = binding_slot(this->queue); slot == nullptr) slot = this;
 }
 
 QueueObject::~QueueObject() {
+  const nb::ft_lock_guard lock(slot_mutex);
   if (void*& slot = binding_slot(queue); slot == this) slot = nullptr;
 }
 
 nb::typed<nb::object, QueueObject> to_python(const Queue& queue) {
-  if (const auto* known = static_cast<QueueObject*>(binding_slot(queue))) {
-    // An object of a subclass may be partway through its destruction.
-    const nb::handle existing = known->self;
-    if (Py_REFCNT(existing.ptr()) > 0) return nb::borrow(existing);
-  }
+  if (nb::object known = known_object(queue)) return known;
   nb::object object = nb::inst_alloc(nb::type<QueueObject>());
   new (nb::inst_ptr<QueueObject>(object)) QueueObject(object, queue);
-  nb::inst_mark_ready(object);
+  // Another thread may have made one first.
+  if (nb::object first = kIsFreeThreaded ? known_object(queue) : nb::object()) return first;
   return object;
 }
 

@@ -4,6 +4,7 @@
 #include "driver/cuda/opencl_c.hpp"
 
 #include <algorithm>
+#include <type_traits>
 
 #include "base/text.hpp"
 #include "base/tokens.hpp"
@@ -106,12 +107,24 @@ class Translator {
       output_[i] = stands_alone          ? "on_cuda_a_macro_for_local_must_hold_the_declaration"
                    : qualifies_target(i) ? ""
                                          : "__shared__";
+    } else if (text(i) == "char") {
+      translate_char(i);
     } else if (text(i) == "restrict") {
       output_[i] = "__restrict__";
     } else if (is_one_of(text(i), kCppKeywords)) {
       output_[i] += kRenamedSuffix;
     } else if (is_one_of(text(i), kThreeLaneTypes)) {
       output_[i] += "_is_not_available_on_cuda";
+    }
+  }
+
+  /// The prelude may define `char` as `signed char`, so no other sign may stand beside it.
+  void translate_char(std::size_t i) {
+    for (const std::size_t beside : {i == 0 ? i : i - 1, i + 1}) {
+      if (!is_one_of(text(beside), "signed unsigned")) continue;
+      if (tokens_[beside].directive != tokens_[i].directive) continue;
+      if (text(beside) == "unsigned") output_[i] = "uchar";
+      output_[beside].clear();
     }
   }
 
@@ -181,6 +194,7 @@ std::string translate_opencl_c(std::string_view source) {
 
 std::vector<std::string> options_for_cuda(const std::vector<std::string>& options) {
   std::vector<std::string> translated{"--device-as-default-execution-space"};
+  if constexpr (std::is_unsigned_v<char>) translated.emplace_back("-DHETRA_CHAR_IS_UNSIGNED");
   for (const std::string& option : options) {
     if (option == "-cl-fast-relaxed-math") {
       translated.emplace_back("--use_fast_math");

@@ -54,6 +54,11 @@ typedef unsigned long ulong;
 typedef long intptr_t;
 typedef unsigned long uintptr_t;
 
+// OpenCL's char is signed. CUDA's is the host's, which on Arm is not.
+#ifdef HETRA_CHAR_IS_UNSIGNED
+#define char signed char
+#endif
+
 #define BUILTIN static inline
 
 #define CONSTANT(name, value)    \
@@ -251,14 +256,14 @@ BUILTIN T saturated(From x, T low, T high) {
 BUILTIN long high_word(long x, long y) { return __mul64hi(x, y); }
 BUILTIN ulong high_word(ulong x, ulong y) { return __umul64hi(x, y); }
 
-#define ROUNDED(T, mode, function, low, high)    \
-  template <class From>                          \
-  BUILTIN T convert_##T##mode(From x) {          \
-    return (T)function(x);                       \
-  }                                              \
-  template <class From>                          \
-  BUILTIN T convert_##T##_sat##mode(From x) {    \
-    return saturated<T>(function(x), low, high); \
+#define ROUNDED(name, T, mode, function, low, high) \
+  template <class From>                             \
+  BUILTIN T name##mode(From x) {                    \
+    return (T)function(x);                          \
+  }                                                 \
+  template <class From>                             \
+  BUILTIN T name##_sat##mode(From x) {              \
+    return saturated<T>(function(x), low, high);    \
   }
 #define INTEGER_FUNCTIONS(T, Unsigned, Wide, low, high)                                      \
   BUILTIN Unsigned abs(T x) { return x < (T)1 ? -(Unsigned)x : x; }                          \
@@ -286,11 +291,11 @@ BUILTIN ulong high_word(ulong x, ulong y) { return __umul64hi(x, y); }
   BUILTIN T as_##T(From x) {                                                                 \
     return reinterpreted<T>(x);                                                              \
   }                                                                                          \
-  ROUNDED(T, , , low, high)                                                                  \
-  ROUNDED(T, _rtz, , low, high)                                                              \
-  ROUNDED(T, _rte, rint, low, high)                                                          \
-  ROUNDED(T, _rtp, ceil, low, high)                                                          \
-  ROUNDED(T, _rtn, floor, low, high)
+  ROUNDED(convert_##T, T, , , low, high)                                                     \
+  ROUNDED(convert_##T, T, _rtz, , low, high)                                                 \
+  ROUNDED(convert_##T, T, _rte, rint, low, high)                                             \
+  ROUNDED(convert_##T, T, _rtp, ceil, low, high)                                             \
+  ROUNDED(convert_##T, T, _rtn, floor, low, high)
 INTEGER_FUNCTIONS(char, uchar, long, CHAR_MIN, CHAR_MAX)
 INTEGER_FUNCTIONS(uchar, uchar, ulong, 0, UCHAR_MAX)
 INTEGER_FUNCTIONS(short, ushort, long, SHRT_MIN, SHRT_MAX)
