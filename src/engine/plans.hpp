@@ -204,6 +204,9 @@ struct SolverLimits {
   std::int64_t svdvals = kAnySide;
   /// The elements of a tall matrix.
   std::int64_t qr = std::numeric_limits<std::int64_t>::max();
+  /// The error in Q's first rows, beside their size, grows with the root of the number of rows.
+  /// Beyond this many, single precision would leave fewer than four digits.
+  std::int64_t rows_in_single = 1 << 20;
 };
 
 }  // namespace hetra::engine

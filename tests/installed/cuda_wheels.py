@@ -28,7 +28,7 @@ def main():
         lambda x: np.linalg.eigvalsh(x + x.T),
         np.fft.fft2,
     ):
-        np.testing.assert_allclose(hetra.tensor.asnumpy(function(ours)), function(matrix), atol=1e-8)
+        np.testing.assert_allclose(np.asarray(function(ours)), function(matrix), atol=1e-8)
 
     halves = hnp.ones(32, "f2", device="cuda")
     queue = halves.sycl_queue

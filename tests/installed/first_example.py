@@ -37,7 +37,7 @@ def main():
 
     code = re.search(r"```python\n(.*?)```", (CHECKOUT / "README.md").read_text(), re.DOTALL)[1]
     ours, numpys = result_of(code), result_of(code.replace("hetra.numpy", "numpy"))
-    np.testing.assert_allclose(hetra.tensor.asnumpy(ours), numpys, atol=1e-6)
+    np.testing.assert_allclose(np.asarray(ours), numpys, atol=1e-6)
 
     # Highway sorts, and OpenBLAS solves.
     matrix = np.random.default_rng(0).random((300, 300))

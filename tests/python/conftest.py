@@ -17,7 +17,8 @@ import pytest
 
 import hetra
 import hetra.tensor as ht
-from support import ALL_DEVICES, DEVICES, compiles_slowly, effort
+import older_numpy
+from support import ALL_DEVICES, DEVICES, compiles_slowly, effort, numpy_is_before
 
 os.environ["SCIPY_ARRAY_API"] = "1"
 # A store that is left out then cannot pass because the memory happened to hold the right values.
@@ -90,6 +91,11 @@ def pytest_collection_modifyitems(config, items):
         (kept if runs else left_out).append(item)
     config.hook.pytest_deselected(items=left_out)
     items[:] = kept
+
+
+def pytest_runtest_setup(item):
+    if numpy_is_before("2.4") and (cause := older_numpy.why_not(item)):
+        pytest.skip(f"this NumPy is too old: {cause}")
 
 
 @pytest.fixture

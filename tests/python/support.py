@@ -42,6 +42,10 @@ def effort():
     return float(os.environ.get("HETRA_TEST_EFFORT", "1"))
 
 
+def numpy_is_before(release):
+    return np.lib.NumpyVersion(np.__version__) < f"{release}.0"
+
+
 def is_pocl(device):
     return device.sycl_platform.name == "Portable Computing Language"
 

@@ -27,12 +27,10 @@ make_sdist() {
   "$python" -m build --quiet --sdist --outdir "$root/dist" "$root"
 }
 
-# Makes the folder $trial outside the checkout, for builds and environments. Its builds are as deep
-# in their sources as build/dev is, so that ccache knows them again.
+# Makes the folder $trial, outside the checkout.
 make_trial_folder() {
   trial=$(mktemp -d)
   trap 'rm -rf "$trial"' EXIT
-  export TMPDIR=$trial CCACHE_BASEDIR=$trial SKBUILD_BUILD_DIR=build/pip
 }
 
 # Installs SOURCE in a fresh environment of PYTHON, $trial/venv, and runs the README's example there.
@@ -65,7 +63,7 @@ make_wheel() {
   rm -rf "$trial"/{built,repaired}
   CXX=$compiler-g++ CMAKE_PREFIX_PATH=$manylinux \
     LDFLAGS="-L$manylinux/lib -Wl,--exclude-libs,libstdc++.a" \
-    "$base" -m pip wheel -q --no-deps --no-cache-dir -w "$trial/built" "$root"/dist/hetra-*.tar.gz
+    "$base" -m pip wheel -q --no-deps -C build-dir=build -w "$trial/built" "$manylinux/source"
   PATH=$venv/bin:$PATH auditwheel repair --plat manylinux_2_28_x86_64 --only-plat \
     --wheel-dir "$trial/repaired" "$trial"/built/*.whl
   local wheel=("$trial"/repaired/*.whl)
@@ -82,6 +80,9 @@ run_wheel() {
   apt_install ocl-icd-libopencl1 pocl-opencl-icd
   make_sdist
   make_trial_folder
+  # The Pythons share one build of the library.
+  rm -rf "$manylinux/source" && mkdir "$manylinux/source"
+  tar -xf "$root"/dist/hetra-*.tar.gz --strip-components 1 -C "$manylinux/source"
   (($#)) || set -- "$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2] + sys.abiflags)')"
   for version in "$@"; do make_wheel "$version"; done
   ls -lh "$root"/dist
@@ -91,6 +92,8 @@ run_installs() {
   install_toolchain
   make_sdist
   make_trial_folder
+  # With these, the two builds' paths look alike to ccache.
+  export TMPDIR=$trial CCACHE_BASEDIR=$trial SKBUILD_BUILD_DIR=build/pip
   for source in "$root"/dist/hetra-*.tar.gz "git+file://$root"; do
     say "pip install $source"
     try_install "$python" "$source"

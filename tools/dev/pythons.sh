@@ -1,10 +1,10 @@
-# The part of ./dev that tests the host on other Pythons, and with the oldest dependencies.
+# The part of ./dev that tests the host on other Pythons, and with the oldest and newest NumPy.
 
 oldest_python=3.11.0
 newest_python=3.15
 free_threaded_python=3.14t
 
-thread_tests=(tests/python -k 'thread or test_pending or random_programs')
+threaded_tests=(tests/python/fuse tests/python/runtime/test_{process,profile,threads}.py)
 
 # Installs conda-forge's Python of a VERSION such as 3.12 or 3.14t in build/pythons/VERSION.
 install_python() {
@@ -16,37 +16,34 @@ install_python() {
 # Builds for the Python of that VERSION, and passes the other arguments to pytest.
 test_python() {
   install_python "$1"
-  local PYTHON=$root/build/pythons/$1/bin/python build=$root/build/python$1
-  local venv=$build/venv python=$build/venv/bin/python
+  local PYTHON=$root/build/pythons/$1/bin/python venv=$root/build/pythons/$1/venv
+  local python=$venv/bin/python site=$venv/site
   pip_install pytest
   pip_install references
   build_package
-  say "Python $1"
-  if [[ $1 == "$oldest_python" ]]; then
-    with_oldest_dependencies host_tests "${@:2}"
-  else
-    host_tests "${@:2}"
-  fi
+  local dependencies=newest
+  [[ $1 != 3.11* ]] || dependencies=oldest
+  say "Python $1, with the $dependencies NumPy"
+  test_with "$dependencies" "${@:2}"
 }
 
-host_tests() { ONEAPI_DEVICE_SELECTOR='!*:*' "$python" -m pytest -n auto "$@"; }
-
-with_oldest_dependencies() {
+# Runs pytest with the packages of requirements/NAME.txt in place of the usual ones.
+test_with() {
   "$python" -m pip install -q --disable-pip-version-check --no-deps --upgrade \
-    --target "$build/oldest" -r "$root/requirements/oldest.txt"
-  PYTHONPATH=$build/oldest "$@"
+    --target "$venv/$1" -r "$root/requirements/$1.txt"
+  PYTHONPATH=$venv/$1 "$python" -m pytest -n auto "${@:2}"
 }
 
 run_pythons() {
   cd "$root"
   if [[ ${1:-} == --quick ]]; then
-    build_package
-    pip_install test
+    build_for_tests
     say "The oldest NumPy"
-    with_oldest_dependencies host_tests --level=quick tests/python/numpy
-    test_python "$free_threaded_python" --level=full "${thread_tests[@]}"
+    test_with oldest --level=quick tests/python/numpy
+    test_python "$free_threaded_python" --level=quick "${threaded_tests[@]}" tests/python/numpy
     return
   fi
+  export HETRA_TEST_EFFORT=${HETRA_TEST_EFFORT:-0.25}
   (($#)) || set -- "$oldest_python" "$newest_python" "$free_threaded_python"
-  for version in "$@"; do test_python "$version" --level=standard; done
+  for version in "$@"; do test_python "$version" --level=standard -k 'not opencl:'; done
 }

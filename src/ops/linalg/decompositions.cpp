@@ -117,7 +117,9 @@ Svd singular(const Array& x, Factors factors, bool any_signs) {
   // A device decomposes a small triangle in one kernel.
   constexpr std::int64_t kSmallSide = 32;
   const bool is_thin = !batch.is_on_host() && batch.columns != 0 && batch.columns <= kSmallSide;
-  if (batch.rows > batch.columns && (is_large || is_thin)) {
+  const bool loses_digits =
+      real_type(batch.type) == DType::float32 && batch.rows > batch.limits().rows_in_single;
+  if (batch.rows > batch.columns && (is_large || is_thin || loses_digits)) {
     const auto [u, s, vh] = singular_by_qr(batch.prepared(x), factors);
     return {batch.result(u), batch.result(s), batch.result(vh)};
   }

@@ -18,10 +18,6 @@ namespace {
 
 using engine::Routine;
 
-/// The error in Q's first rows, beside their size, grows with the root of the number of rows.
-/// Beyond this many, single precision would leave fewer than four digits.
-constexpr std::int64_t kRowsInSingle = 1 << 20;
-
 Array rows_of(const Array& x, std::int64_t begin, std::int64_t end) {
   return slice_of(x, x.ndim() - 2, begin, end);
 }
@@ -119,7 +115,7 @@ Qr factorize(const Array& x, Factors factors) {
     return of_tall(batch, x, factors);
   }
   const DType wide = is_complex(batch.type) ? DType::complex128 : DType::float64;
-  if (batch.rows > kRowsInSingle && batch.type != wide &&
+  if (batch.rows > batch.limits().rows_in_single && batch.type != wide &&
       x.queue().device().info().has_aspect_fp64) {
     const auto [q, r] = factorize(asarray(x, {wide}), factors);
     return {asarray(q, {batch.type}), asarray(r, {batch.type})};

@@ -48,6 +48,7 @@ def projection(x):
 # Where NumPy has no such function, or gives it other types.
 STAND_INS = {
     "angle": lambda x: np.angle(as_complex(x)),
+    "positive": lambda x: np.negative(np.negative(x)),  # NumPy 2.6 takes bool, unlike the standard.
     "proj": projection,
     "reciprocal": lambda x: 1 / x,
     "round": lambda x: np.round(np.conj(x) if x.dtype == bool else x),
@@ -78,7 +79,7 @@ def truncated_power(x1, x2, dtype):
     """NumPy refuses negative powers of integers."""
     x1, x2 = np.asarray(x1, dtype), np.asarray(x2, dtype)
     power = np.power(x1, np.where(x2 < 0, x2 % 2, x2))
-    return np.where((x2 < 0) & (x1 != 1) & (x1 != -1), 0, power).astype(dtype)
+    return np.where((x2 < 0) & (np.abs(x1) != 1), 0, power).astype(dtype)
 
 
 def reference(name, *inputs):

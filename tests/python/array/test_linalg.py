@@ -207,7 +207,12 @@ def test_qr_of_a_matrix_too_wide_for_a_workspace(queue):
 
 @pytest.mark.parametrize(
     "shape",
-    [(70_000, 3), (2, 3, 70_000), pytest.param((2**23, 4), marks=pytest.mark.level("full"))],
+    [
+        (60_000, 3),
+        (70_000, 3),
+        (2, 3, 70_000),
+        pytest.param((2**23, 4), marks=pytest.mark.level("full")),
+    ],
 )
 @pytest.mark.parametrize("dtype", ["f4", "c8"])
 def test_svd_of_a_tall_matrix(shape, dtype, quick_queue):

@@ -6,6 +6,7 @@ from agreement import assert_agrees, check_call, check_refusal
 
 import hetra.numpy as hnp
 from calls import cases_of
+from support import numpy_is_before
 
 pytestmark = pytest.mark.host_and_gpus
 
@@ -45,7 +46,7 @@ REFUSALS = [
     lambda np, z: np.fft.irfft(z[:, :1]),
     lambda np, small: np.fft.fft2(small),
     lambda np, x: np.fft.fftn(x, (2,), (0, 1)),
-    lambda np, x: np.fft.rfftn(x, axes=()),
+    lambda np, x: np.fft.rfftn(x, axes=() if numpy_is_before("2.6") else (9,)),
     lambda np, x: np.fft.fftshift(x, 3),
     lambda np: np.fft.fftfreq(2.0),
     lambda np: np.fft.fftfreq(0),

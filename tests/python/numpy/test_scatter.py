@@ -10,7 +10,7 @@ import hetra.numpy as hnp
 import hetra.tensor as ht
 from calls import cases_of
 from hetra import _core
-from support import assert_matches, check_property, dtypes_on, run_python, twins
+from support import assert_matches, check_property, dtypes_on, numpy_is_before, run_python, twins
 
 KINDS = {
     "add": "biufc",
@@ -170,9 +170,9 @@ AT = [
     # Each step is stored in the array's type.
     lambda np, n, i: np.add.at(n, i, -1.5),
     lambda np, n, i, v: np.add.at(n, i, v),
-    lambda np, small, i: np.add.at(small, i, 300),
+    lambda np, small, i: np.add.at(small, i, 300 if numpy_is_before("2.6") else np.int64(300)),
     lambda np, small, i: np.subtract.at(small, i, 70),
-    lambda np, small, i: np.minimum.at(small, i, -1),
+    lambda np, small, i: np.minimum.at(small, i, -1 if numpy_is_before("2.6") else np.int64(-1)),
     lambda np, small, i, k: np.maximum.at(small, i, k),
     lambda np, mask, i: np.add.at(mask, i, -1),
     lambda np, mask, i, v: np.logical_xor.at(mask, i, v),

@@ -8,6 +8,7 @@ from agreement import check_call, check_refusal
 
 import hetra.numpy as hnp
 from calls import cases_of
+from support import numpy_is_before
 
 pytestmark = pytest.mark.host_and_gpus
 
@@ -85,7 +86,8 @@ CHOICES = [
     lambda np, x, i: (np.choose(abs(i[0]), x), np.choose(i, x, mode="wrap")),
     lambda np, b: (np.choose(b, [b, 1, 2], mode="clip"), np.choose(b > 0, [0.5, b])),
     lambda np, x, i: (np.choose(1, x), np.choose(i[1, 0], [3, 4]), np.choose([[0], [2]], list(x))),
-    lambda np, b: (np.select([b > 5], [b], 300), np.choose(b > 5, [b, 300])),
+    lambda np, b: np.select([b > 5], [b], 300),
+    lambda np, b: np.choose(b > 5, [b, 300]) if numpy_is_before("2.6") else None,
     lambda np, x, i: abs(i[0]).choose(x, out=x[0]),
 ]
 

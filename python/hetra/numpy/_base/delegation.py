@@ -6,6 +6,7 @@ whose rounding could differ from hetra's: an element's result must not depend on
 
 import functools
 import operator
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -46,9 +47,14 @@ _LIMITS = {
 _WRITERS = ("at", "copyto", "fill_diagonal", "place", "put_along_axis", "putmask")
 # The ufuncs whose methods are delegated.
 _FOLDING = ("add", "multiply", "maximum", "minimum", "fmax", "fmin", "logical_and", "logical_or")
+# NumPy is lent read-only views, so that it refuses an `out`. In older releases these write to one.
+_IGNORE_READ_ONLY = re.compile("accumulate|(nan)?cum.*")
+_IS_OLDER = np.lib.NumpyVersion(np.__version__) < "2.4.0"
 
 
 def _delegate(ours: native.Dispatcher, theirs: Callable[..., Any], name: str, most: int) -> None:
+    if _IS_OLDER and _IGNORE_READ_ONLY.fullmatch(name):
+        return
     # It has been seen that no argument overrides the function.
     theirs = getattr(theirs, "__wrapped__", theirs)
     if name in ("argsort", "sort"):  # Every sort of hetra's is stable.

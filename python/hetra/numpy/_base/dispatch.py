@@ -143,7 +143,9 @@ class function(Counterpart):
     ) -> None:
         super().__init__(theirs, route)
         functools.update_wrapper(self, theirs, updated=())
-        self.__module__ = f"hetra.{getattr(theirs, '__module__', 'numpy')}"
+        module = getattr(theirs, "__module__", "numpy")
+        # Older releases name the private module behind `emath`.
+        self.__module__ = "hetra." + module.replace("_scimath_impl", "scimath")
         self.__wrapped__ = body if route is Route.DEVICE else theirs
         # A call that NumPy has handed over must not come here again when it is handed back.
         direct = getattr(theirs, "__wrapped__", theirs)

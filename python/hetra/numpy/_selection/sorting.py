@@ -42,8 +42,13 @@ def _with_an_axis(x: ndarray) -> ndarray:
     return x if x.ndim else x[None]
 
 
+def _given(**options: Any) -> dict[str, Any]:
+    """Return the options that have a value. An older NumPy does not know them all."""
+    return {name: value for name, value in options.items() if value is not NO_VALUE}
+
+
 def _is_descending(kind: Any, order: Any, stable: Any, descending: Any) -> bool:
-    newer = {} if descending is NO_VALUE else {"descending": descending}
+    newer = _given(descending=descending)
     _NOTHING.sort(kind=kind, order=order, stable=stable, **newer)
     return bool(newer and descending)
 
@@ -113,11 +118,19 @@ def sort_complex(a: ArrayLike) -> ndarray:
     return as_array(sort(x), np.sort_complex(np.empty(0, x.dtype)).dtype)
 
 
-def _places(kth: ArrayLike, kind: Any, order: Any) -> list[int]:
+def _places(kth: ArrayLike, kind: Any, order: Any, descending: Any) -> list[int]:
     places = np.asarray(to_host(kth))
-    _NOTHING.partition(places, kind=kind, order=order)
+    _NOTHING.partition(places, **_given(kind=kind, order=order, descending=descending))
     listed: list[int] = places.astype(np.intp).ravel().tolist()
     return listed
+
+
+def _mirrored_if(descending: Any, x: ndarray) -> ndarray:
+    """Return keys in the opposite order, but with NaN still last. Mirroring them gives `x` back."""
+    if descending is NO_VALUE or not descending:
+        return x
+    mirrored: ndarray = -x if x.dtype.kind in "fc" else ~x
+    return mirrored
 
 
 @implements(np.partition)
@@ -125,11 +138,14 @@ def partition(
     a: ArrayLike,
     kth: ArrayLike,
     axis: int | None = -1,
-    kind: str = "introselect",
+    kind: str | None = NO_VALUE,
     order: Any = None,
+    descending: bool | None = NO_VALUE,
 ) -> ndarray:
     x, axis = _along(as_any_array(a), axis)
-    return _laid_out_like(x, native.adopted(_core.partition(x, _places(kth, kind, order), axis), x))
+    places = _places(kth, kind, order, descending)
+    keys = native.adopted(_core.partition(_mirrored_if(descending, x), places, axis), x)
+    return _laid_out_like(x, _mirrored_if(descending, keys))
 
 
 @implements(np.argpartition)
@@ -137,12 +153,37 @@ def argpartition(
     a: ArrayLike,
     kth: ArrayLike,
     axis: int | None = -1,
-    kind: str = "introselect",
+    kind: str | None = NO_VALUE,
     order: Any = None,
+    descending: bool | None = NO_VALUE,
 ) -> ndarray:
     x, axis = _along(_with_an_axis(as_any_array(a)), axis)
-    result: ndarray = native.adopted(_core.argpartition(x, _places(kth, kind, order), axis), x)
+    places = _places(kth, kind, order, descending)
+    result: ndarray = native.adopted(
+        _core.argpartition(_mirrored_if(descending, x), places, axis), x
+    )
     return result if x.ndim == 1 else convert(result, order="C", subok=True)
+
+
+if hasattr(np, "top_k"):  # Since NumPy 2.6.
+    __all__ += ["top_k"]
+
+    @implements(vars(np)["top_k"])
+    def top_k(
+        a: ArrayLike,
+        k: int,
+        /,
+        *,
+        axis: int | None = -1,
+        mode: str = "largest",
+        sorted: bool = True,
+    ) -> tuple[ndarray, ndarray]:
+        x, axis = _along(as_any_array(a), axis)
+        mirrors = mode == "largest" and x.dtype.kind in "fc"
+        keys, indices = primitives.top_k(
+            _mirrored_if(mirrors, x), k, axis=axis, mode="smallest" if mirrors else mode
+        )
+        return _mirrored_if(mirrors, keys), indices
 
 
 def _as_sorter(sorter: ArrayLike, size: int) -> ndarray:

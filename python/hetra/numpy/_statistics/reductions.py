@@ -166,6 +166,38 @@ def ptp(a: ArrayLike, axis: Axes = None, out: Any = None, keepdims: bool = NO_VA
     return hnp.subtract(max(x, axis, keepdims=keepdims), min(x, axis, keepdims=keepdims), out=out)
 
 
+if hasattr(np, "minmax"):  # Since NumPy 2.6.
+    __all__ += ["minmax"]
+
+    @implements(vars(np)["minmax"])
+    def minmax(
+        a: ArrayLike,
+        axis: Axes = None,
+        out: Any = None,
+        keepdims: bool = NO_VALUE,
+        initial: Any = NO_VALUE,
+        where: Any = NO_VALUE,
+    ) -> tuple[Result, Result]:
+        if not isinstance(out, tuple | None):
+            raise TypeError(
+                "'out' must be a tuple of arrays: one for the minimum, one for the maximum"
+            )
+        outs = (None, None) if out is None else out
+        initials = initial if isinstance(initial, tuple) else (initial, initial)
+        if len(outs) != 2 or len(initials) != 2:
+            raise ValueError(
+                "a tuple for 'out' or 'initial' must have one entry for each of 2 results"
+            )
+        x = as_any_array(a)
+        if outs[0] is not None:  # It may overlap `x`, which the second reduction still reads.
+            x = x.copy()
+        least, most = (
+            extreme(x, axis, target, keepdims, start, where)
+            for extreme, target, start in zip((min, max), outs, initials, strict=True)
+        )
+        return least, most
+
+
 def _extreme_number(op: ufunc, a: ArrayLike, axis: Axes, *options: Any) -> Result:
     result = reduce(op, a, axis, None, *options)
     warn_if_any(lambda: result != result, ALL_NAN)

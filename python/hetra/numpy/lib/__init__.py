@@ -28,6 +28,6 @@ def __dir__() -> list[str]:
 # An import such as `from hetra.numpy.lib.format import read_array` asks no `__getattr__`.
 sys.modules.update(
     (f"{__name__}.{name}", module)
-    for name in __all__
+    for name in {*__all__, "format"}  # Older releases do not list it.
     if isinstance(module := getattr(sys.modules[__name__], name), ModuleType)
 )
