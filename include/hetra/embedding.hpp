@@ -51,6 +51,13 @@ class HETRA_API Export {
 /// False in a forked child, for a device whose driver the parent had started.
 HETRA_API bool works_in_this_process(Device device);
 
+/// Does the host's pending work, and keeps other threads from adding any until this one has forked
+/// or calls `resume_after_fork`. A fork does both by itself. That is too late for an interpreter
+/// that first stops its other threads, since one of them may then never let go of its work.
+HETRA_API void pause_for_fork() noexcept;
+/// Ends this thread's `pause_for_fork`, if its fork has not.
+HETRA_API void resume_after_fork() noexcept;
+
 /// A place in each queue for a binding to note its own object. The binding guards it.
 HETRA_API void*& binding_slot(const Queue& queue);
 

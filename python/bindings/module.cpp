@@ -41,6 +41,11 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);   // Other libraries' caches may hold arrays until after exit.
   hetra::set_blocking_hooks({release_gil, acquire_gil});
   hetra::set_warning_handler(warn);
+  if constexpr (kIsFreeThreaded) {
+    nb::module_::import_("os").attr("register_at_fork")(
+        "before"_a = nb::cpp_function(hetra::pause_for_fork),
+        "after_in_parent"_a = nb::cpp_function(hetra::resume_after_fork));
+  }
 
   module.attr("__version__") = HETRA_VERSION;
   module.def("add_package_folder",

@@ -1,6 +1,7 @@
 #include "driver/cuda/nvrtc.hpp"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <iomanip>
 #include <memory>
@@ -16,6 +17,9 @@ namespace {
 
 constexpr int kOldestMajor = 12;
 constexpr const char* kNoContraction = "--fmad=false";
+/// Where headers such as cuda_fp16.h are, from NVRTC's folder. The last two are CUDA 12's wheels.
+constexpr std::array kHeaderFolders{"../include", "../include/cccl", "../../cuda_runtime/include",
+                                    "../../cuda_cccl/include"};
 
 void check(int result) {
   if (result != 0) fail(Errc::driver, "NVRTC failed with error ", result);
@@ -121,10 +125,9 @@ Code Nvrtc::compile(const KernelSource& source, BundleState state) const {
   const bool is_opencl = source.language == Language::opencl;
   if (is_opencl) options = options_for_cuda(options);
   if (state == BundleState::object) options.emplace_back("--relocatable-device-code=true");
-  // A toolkit and NVIDIA's wheels alike keep headers such as cuda_fp16.h there.
-  const auto headers = std::filesystem::path(path_).parent_path() / ".." / "include";
-  options.push_back(cat("-I", headers.string()));
-  options.push_back(cat("-I", (headers / "cccl").string()));
+  for (const char* headers : kHeaderFolders) {
+    options.push_back(cat("-I", (std::filesystem::path(path_).parent_path() / headers).string()));
+  }
   return run(is_opencl ? translate_opencl_c(source.code) : std::string(source.code),
              std::move(options), Errc::compilation);
 }

@@ -2,8 +2,11 @@
 
 #include <pthread.h>
 
+#include <algorithm>
+
 #include "base/blocking.hpp"
 #include "base/text.hpp"
+#include "hetra/embedding.hpp"
 #include "runtime/memory/block.hpp"
 #include "runtime/queues/live_queues.hpp"
 #include "runtime/queues/queue.hpp"
@@ -16,34 +19,14 @@ namespace {
 /// fork may come after the thread's destructors.
 constinit thread_local std::vector<Queue>* locked_for_fork = nullptr;
 
-void before_fork() noexcept {
-  auto locked = std::make_unique<std::vector<Queue>>();
-  for (const Queue& queue : live_queues()) {
-    PendingWork* const work = queue.impl().pending;
-    if (work == nullptr || !queue.device().impl().capabilities.is_in_process) continue;
-    try {
-      work->issue_all();
-    } catch (...) {  // NOLINT(bugprone-empty-catch): it stays pending, in both processes.
-    }
-    try {
-      work->lock();
-      locked->push_back(queue);
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): this thread has the lock.
-    }
-  }
-  locked_for_fork = locked.release();
-}
-
-void after_fork() noexcept {
-  const std::unique_ptr<std::vector<Queue>> queues(std::exchange(locked_for_fork, nullptr));
-  for (const Queue& queue : *queues) queue.impl().pending.load()->unlock();
+void watch_forks() {
+  [[maybe_unused]] static const int kWatching =
+      pthread_atfork(pause_for_fork, resume_after_fork, resume_after_fork);
 }
 
 }  // namespace
 
-PendingWork::PendingWork(QueueImpl& queue) : queue(queue) {
-  [[maybe_unused]] static const int kWatching = pthread_atfork(before_fork, after_fork, after_fork);
-}
+PendingWork::PendingWork(QueueImpl& queue) : queue(queue) { watch_forks(); }
 
 void PendingWork::lock() {
   queue.device.impl().platform.check_process();
@@ -87,3 +70,34 @@ void issue_all_queues() {
 }
 
 }  // namespace hetra::runtime
+
+namespace hetra {
+
+void pause_for_fork() noexcept {
+  runtime::watch_forks();
+  std::vector<Queue>*& locked = runtime::locked_for_fork;
+  if (locked == nullptr) locked = std::make_unique<std::vector<Queue>>().release();
+  for (const Queue& queue : runtime::live_queues()) {
+    runtime::PendingWork* const work = queue.impl().pending;
+    if (work == nullptr || !queue.device().impl().capabilities.is_in_process) continue;
+    if (std::ranges::count(*locked, queue) != 0) continue;
+    try {
+      work->issue_all();
+    } catch (...) {  // NOLINT(bugprone-empty-catch): it stays pending, in both processes.
+    }
+    try {
+      work->lock();
+      locked->push_back(queue);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): this thread has the lock.
+    }
+  }
+}
+
+void resume_after_fork() noexcept {
+  const std::unique_ptr<std::vector<Queue>> queues(
+      std::exchange(runtime::locked_for_fork, nullptr));
+  if (queues == nullptr) return;
+  for (const Queue& queue : *queues) queue.impl().pending.load()->unlock();
+}
+
+}  // namespace hetra

@@ -65,8 +65,8 @@ def test_functions_of_one_array_raise_the_shared_errors_that_they_list(entry):
     functions = [
         function
         for module in (ht, ht.linalg, ht.fft)
-        for _, function in inspect.getmembers(module, inspect.isfunction)
-        if _ENTRIES[entry] in inspect.getdoc(function)
+        for name, function in inspect.getmembers(module, inspect.isfunction)
+        if not name.startswith("_") and _ENTRIES[entry] in inspect.getdoc(function)
         and accepts(function, x, **keywords)
         and function not in (ht.concat, ht.stack)  # These take a list.
     ]

@@ -1,5 +1,6 @@
 """Threads that share hetra's objects. They truly run at once only on a free-threaded Python."""
 
+import contextlib
 import sys
 import sysconfig
 import threading
@@ -123,6 +124,9 @@ def test_a_list_changes_while_it_is_read():
             if number % 2:
                 numbers[:] = [float("1.5") for _ in range(1 + step % 40)]
             else:
-                assert (x + numbers)[-1] == hnp.array(numbers, device="host")[0] == 1.5
+                assert (x + numbers)[-1] == 1.5
+                # NumPy reads some lists for hetra, and refuses one that it sees change.
+                with contextlib.suppress(RuntimeError):
+                    assert hnp.concatenate([x, numbers])[-1] == 1.5
 
     at_once(change_or_read)
