@@ -15,7 +15,9 @@ CAUSES = {
         "test_dlpack_lends_it_both_ways",
         "test_memory_that_the_host_can_read_is_lent",
         "test_random_programs_match_numpy",
+        "test_random_programs_match_numpy_with_every_loop_generated",
     ],
+    "it lacks matvec": ["test_the_small_cells_of_the_census_are_right"],
     "its functions in C have no signatures": ["test_the_signatures_are_numpys"],
     "it takes arguments that newer releases refuse, or the reverse": [
         "test_errors_are_numpys np.reshape(x, 24, 'K')",
@@ -33,6 +35,7 @@ CAUSES = {
         "test_calls_agree_with_numpy np.unique(v, equal_nan=False)",
         "test_calls_agree_with_numpy x.flat[()]",
         "test_complex_function_at_the_edges acosh",
+        "test_cpp_prints_and_saves_what_numpy_does",
         "test_estimators_agree_with_numpy auto",
         "test_linalg_agrees_with_numpy np.linalg.cond(z, 1)",
         "test_the_result_is_numpys quantiles",

@@ -21,6 +21,8 @@ NAMES = TEST_DATA / "public-names.txt"
 SYMBOLS = TEST_DATA / "c-symbols.txt"
 MODULES = """dask enum_types memory program program.utils special utils tensor tensor.fft
     tensor.linalg tensor.random tensor.lib.stride_tricks"""
+# Newer Pythons give these to classes.
+PYTHONS_OWN = {"__annotate_func__", "__replace__"}
 
 
 def without_annotations(signature):
@@ -68,7 +70,7 @@ def public_names():
             for owner in reversed(member.__mro__):
                 for inner, value in vars(owner).items() if "hetra" in owner.__module__ else ():
                     is_method = inner.startswith("__") and parameters_of(value)
-                    if is_method or not inner.startswith("_"):
+                    if inner not in PYTHONS_OWN and (is_method or not inner.startswith("_")):
                         found[f"{module_name}.{name}.{inner}"] = parameters_of(value)
     return found
 

@@ -91,10 +91,7 @@ Nvrtc::Nvrtc(int driver_major, int architecture) {
 bool Nvrtc::adopt(const SharedLibrary& library, int architecture) {
 #define NVRTC_FUNCTION(name, ...) library.require(#name, name);
 #include "driver/cuda/api.def"
-  int major = 0;
-  int minor = 0;
-  check(nvrtcVersion(&major, &minor));
-  version_ = cat(major, ".", minor);
+  version_ = cat(version() / 1000, ".", version() % 1000 / 10);
   SharedLibrary::preload({cat("libnvrtc-builtins.so.", version_)});
 
   int count = 0;
@@ -108,6 +105,13 @@ bool Nvrtc::adopt(const SharedLibrary& library, int architecture) {
   target_option_ = cat("--gpu-architecture=", target == architecture ? "sm_" : "compute_", target);
   path_ = library.path();
   return true;
+}
+
+int Nvrtc::version() const {
+  int major = 0;
+  int minor = 0;
+  check(nvrtcVersion(&major, &minor));
+  return 1000 * major + 10 * minor;
 }
 
 std::string Nvrtc::identity() const {

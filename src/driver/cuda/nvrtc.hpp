@@ -37,6 +37,8 @@ class Nvrtc {
   /// The compiler's version and options.
   std::string identity() const;
   const std::string& path() const { return path_; }
+  /// In the form of the driver's: 13020 for 13.2.
+  int version() const;
 
   /// A generated kernel's `binary`.
   std::string compile(const std::string& source) const;

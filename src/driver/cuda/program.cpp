@@ -143,20 +143,28 @@ std::unique_ptr<Program> link_programs(CudaDevice& device, std::span<Program* co
   log.check(
       api().cuLinkCreate(log.options.size(), log.options.data(), log.values.data(), &linker.handle),
       "start its linker");
+  bool has_cubin = false;
+  const auto check = [&](int result) {
+    if (result == kNoBinaryForGpu && has_cubin && device.compiler().version() > driver_version()) {
+      fail(Errc::compilation, "this driver cannot link the objects of a newer NVRTC; update it, ",
+           "or install its own release: pip install 'nvidia-cuda-nvrtc",
+           driver_version() < 13'000 ? "-cu12" : "", "==", driver_version_text(), ".*'");
+    }
+    log.check(result, "link the objects");
+  };
   std::string all_ptx;
   for (const Program* program : objects) {
     const Code& code = static_cast<const CudaProgram*>(program)->object;
     std::string binary = code.binary();
     const bool is_ptx = code.cubin.empty();
-    log.check(
-        api().cuLinkAddData(linker.handle, is_ptx ? kJitInputPtx : kJitInputCubin, binary.data(),
-                            binary.size() + (is_ptx ? 1 : 0), "object", 0, nullptr, nullptr),
-        "link the objects");
+    has_cubin |= !is_ptx;
+    check(api().cuLinkAddData(linker.handle, is_ptx ? kJitInputPtx : kJitInputCubin, binary.data(),
+                              binary.size() + (is_ptx ? 1 : 0), "object", 0, nullptr, nullptr));
     append(all_ptx, code.ptx, '\n');
   }
   void* image = nullptr;
   std::size_t size = 0;
-  log.check(api().cuLinkComplete(linker.handle, &image, &size), "link the objects");
+  check(api().cuLinkComplete(linker.handle, &image, &size));
   return std::make_unique<CudaProgram>(load_module(device, image, Errc::compilation), all_ptx);
 }
 

@@ -66,7 +66,8 @@ def test_functions_of_one_array_raise_the_shared_errors_that_they_list(entry):
         function
         for module in (ht, ht.linalg, ht.fft)
         for name, function in inspect.getmembers(module, inspect.isfunction)
-        if not name.startswith("_") and _ENTRIES[entry] in inspect.getdoc(function)
+        if not name.startswith("_")
+        and _ENTRIES[entry] in inspect.getdoc(function)
         and accepts(function, x, **keywords)
         and function not in (ht.concat, ht.stack)  # These take a list.
     ]

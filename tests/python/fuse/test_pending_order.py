@@ -244,9 +244,11 @@ def test_a_fork_while_another_thread_records():
 import os, signal, threading, warnings, hetra.tensor as ht
 warnings.simplefilter("ignore", DeprecationWarning)
 x, done = ht.zeros(200_000, dtype="i4"), threading.Event()
+# Outside a fused function, a write with nothing pending runs at once, and a fork may cut it in two.
+step = ht.fuse(lambda x: x.__iadd__(1))
 def count():
     while not done.is_set():
-        x.__iadd__(1)
+        step(x)
 thread = threading.Thread(target=count)
 thread.start()
 statuses = set()
