@@ -48,6 +48,8 @@ def main():
     if glibc:
         assert os.confstr("CS_GNU_LIBC_VERSION") == f"glibc {glibc}"
         assert not [path for path in loaded_libraries() if path.startswith(("/lib", "/usr/lib"))]
+        (runtime,) = (path for path in loaded_libraries() if "/libstdc++.so" in path)
+        assert runtime.endswith(".6.0.24"), f"{runtime} is not GCC 7's"
     print("Python", sys.version.split()[0] + sys.abiflags, "on", os.confstr("CS_GNU_LIBC_VERSION"))
 
 
