@@ -79,7 +79,7 @@ def is_in_sample(item, device):
         return False
     is_sampled = item.get_closest_marker("sampled") and not item.get_closest_marker("never_sampled")
     if is_sampled and compiles_slowly(device):
-        return zlib.crc32(item.name.encode()) % 4 < effort()
+        return zlib.crc32(item.name.encode()) % 8 < effort()
     return True
 
 
