@@ -92,8 +92,8 @@ run_installs() {
   install_toolchain
   make_sdist
   make_trial_folder
-  # With these, ccache takes these builds for that of build/dev.
   export CMAKE_ARGS=-DHETRA_WARNINGS_AS_ERRORS=${CI:-OFF}
+  # With these, the two builds' paths look alike to ccache.
   export TMPDIR=$trial CCACHE_BASEDIR=$trial SKBUILD_BUILD_DIR=build/pip
   for source in "$root"/dist/hetra-*.tar.gz "git+file://$root"; do
     say "pip install $source"
